@@ -1,0 +1,68 @@
+import type { Rank } from '../domain/agent.ts'
+import type { Variables } from '../domain/environment.ts'
+import type { CallKind, TaskSpec } from '../domain/replies.ts'
+import type { Usage } from '../domain/usage.ts'
+
+/** An adapter as the settings configure it. It is plain data, because it travels to the runner. */
+export interface AdapterSettings {
+  name: 'claude' | 'command'
+  /** Null leaves the choice to the adapter. */
+  model: string | null
+  /** The program and its arguments, for `command`. */
+  command: string[]
+  /** The allow-listed environment, plus the variables that this adapter's own CLI reads. */
+  env: Variables
+}
+
+export type Readiness = { ready: true; description: string } | { ready: false; advice: string }
+
+export type Conversation =
+  /** Nothing is kept. */
+  | { mode: 'none' }
+  | { mode: 'new' }
+  | { mode: 'resume'; id: string }
+  /** Starts from a copy of the conversation and leaves the original as it is. */
+  | { mode: 'fork'; id: string }
+
+export interface CallRequest {
+  id: string
+  kind: CallKind
+  agent: { id: string; rank: Rank; folder: string }
+  instructions: string
+  prompt: string
+  schema: Record<string, unknown>
+  /** Only `write` makes the call writable. */
+  tools: 'none' | 'read' | 'write'
+  task: TaskSpec | null
+  /** A conversation may be resumed in another folder than it began in. */
+  cwd: string
+  /** Added to the adapter's environment: the project's package caches, for example. */
+  env: Variables
+  conversation: Conversation
+}
+
+export interface Failure {
+  reason: 'rate_limit' | 'overloaded' | 'auth' | 'conversation_lost' | 'invalid' | 'other'
+  message: string
+  /** When the provider said to try again, in milliseconds since the epoch. */
+  retryAt?: number
+}
+
+export type AdapterEvent =
+  | { type: 'text'; text: string }
+  /** A tool that the agent uses, in a few words. */
+  | { type: 'activity'; text: string }
+  /** An increment. One that corrects an estimate may be negative; the sum at the end is exact. */
+  | { type: 'usage'; usage: Usage }
+  /** The id to resume by, and the size in tokens that the conversation has reached. */
+  | { type: 'conversation'; id: string; tokens: number }
+  | { type: 'result'; output: unknown }
+  | { type: 'failure'; failure: Failure }
+
+/** Neither function throws. `call` ends with one `result` or one `failure`, unless it is aborted. */
+export interface Adapter {
+  /** Makes no model call. */
+  probe(settings: AdapterSettings): Promise<Readiness>
+  modelFor(settings: AdapterSettings, rank: Rank): string | null
+  call(settings: AdapterSettings, request: CallRequest, signal: AbortSignal): AsyncIterable<AdapterEvent>
+}

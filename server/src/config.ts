@@ -1,0 +1,152 @@
+import { existsSync, readFileSync } from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { parse } from 'dotenv'
+import { z } from 'zod'
+import type { AdapterSettings } from './adapters/contract.ts'
+import { allowListed, CLAUDE_VARIABLES, pickVariables, type Variables } from './domain/environment.ts'
+import { Problem } from './domain/problem.ts'
+import { type Home, homeAt } from './home.ts'
+
+export interface HostedSupabase {
+  dbUrl: string
+  url: string
+  secretKey: string
+  publishableKey: string
+}
+
+export interface Config {
+  home: Home
+  port: number
+  /** The adapters to try, in order. The first that is ready is used. */
+  adapters: AdapterSettings[]
+  slots: number
+  /** Null runs the embedded Supabase. */
+  hosted: HostedSupabase | null
+  logLevel: string
+  /** The allow-listed environment of agents, checks and git. */
+  env: Variables
+}
+
+const wholeNumber = (min: number, max: number): z.ZodType<number, string> => {
+  const error = `a whole number from ${min} to ${max}`
+  return z.string().transform(Number).pipe(z.int({ error }).min(min, { error }).max(max, { error }))
+}
+
+const oneOf = <const Name extends string>(...names: [Name, ...Name[]]): z.ZodType<Name, string> =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(names, { error: `one of ${names.join(', ')}` }))
+
+const Settings = z.object({
+  ECHELON_HOME: z.string().optional(),
+  ECHELON_PORT: wholeNumber(1, 65535).default(7420),
+  ECHELON_ADAPTER: oneOf('claude', 'command').optional(),
+  ECHELON_MODEL: z.string().optional(),
+  ECHELON_COMMAND: z.string().optional(),
+  ECHELON_SLOTS: wholeNumber(1, 64).default(3),
+  ECHELON_PASS_ENV: z.string().default(''),
+  ECHELON_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error').default('info'),
+  SUPABASE_DB_URL: z
+    .url({ protocol: /^postgres(ql)?$/, error: 'a postgres:// connection string' })
+    .optional(),
+  SUPABASE_URL: z.url({ protocol: /^https?$/, error: 'an http:// or https:// address' }).optional(),
+  SUPABASE_KEY: z.string().optional(),
+  SUPABASE_PUBLISHABLE_KEY: z.string().optional(),
+})
+type Settings = z.infer<typeof Settings>
+
+/** Reads the settings from the environment and from `.env` in the working folder. The environment wins. */
+export function loadConfig(
+  environment: NodeJS.ProcessEnv = process.env,
+  cwd: string = process.cwd(),
+): Config {
+  const file = path.join(cwd, '.env')
+  const fromFile = existsSync(file) ? parse(readFileSync(file)) : {}
+  const source = { ...withoutBlanks(fromFile), ...withoutBlanks(environment) }
+  if (source.PATH && source.npm_lifecycle_event) source.PATH = withoutNpmFolders(source.PATH)
+
+  const settings = parseSettings(source)
+  const env = allowListed(source, settings.ECHELON_PASS_ENV.split(/[\s,]+/))
+  return {
+    home: homeAt(homeFolder(settings.ECHELON_HOME, cwd)),
+    port: settings.ECHELON_PORT,
+    adapters: adapterCandidates(settings, source, env, cwd),
+    slots: settings.ECHELON_SLOTS,
+    hosted: hostedSupabase(settings),
+    logLevel: settings.ECHELON_LOG_LEVEL,
+    env,
+  }
+}
+
+function withoutBlanks(variables: NodeJS.ProcessEnv): Variables {
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  )
+}
+
+/** `npm start` puts Echelon's own Node and tools first on PATH. A project's checks must find the user's. */
+function withoutNpmFolders(searchPath: string): string {
+  const folders = searchPath.split(path.delimiter)
+  return folders
+    .slice(folders.findIndex((folder) => folder.endsWith('node-gyp-bin')) + 1)
+    .join(path.delimiter)
+}
+
+function parseSettings(source: Variables): Settings {
+  const parsed = Settings.safeParse(source)
+  if (parsed.success) return parsed.data
+  const lines = parsed.error.issues.map((issue) => {
+    const name = String(issue.path[0])
+    // A connection string holds a password, so it is not repeated.
+    const value = name === 'SUPABASE_DB_URL' ? '' : `, not "${source[name]}"`
+    return `${name} must be ${issue.message}${value}.`
+  })
+  throw new Problem(`${[...new Set(lines)].join('\n')}\nCorrect it in the environment or in .env.`)
+}
+
+function homeFolder(setting: string | undefined, cwd: string): string {
+  if (setting) return path.resolve(cwd, setting.replace(/^~(?=$|\/)/, os.homedir()))
+  // Postgres refuses to run as root, and the user it runs as instead cannot enter /root.
+  return process.getuid?.() === 0 ? '/var/lib/echelon' : path.join(os.homedir(), '.echelon')
+}
+
+function adapterCandidates(
+  settings: Settings,
+  source: Variables,
+  env: Variables,
+  cwd: string,
+): AdapterSettings[] {
+  const model = settings.ECHELON_MODEL ?? null
+  const command = (settings.ECHELON_COMMAND?.split(/ +/) ?? []).map((word) => anchored(word, cwd))
+  if (settings.ECHELON_ADAPTER === 'command' && command.length === 0) {
+    throw new Problem(
+      'ECHELON_ADAPTER is "command", so set ECHELON_COMMAND to the program and its arguments.',
+    )
+  }
+  const all: AdapterSettings[] = [
+    { name: 'claude', model, command: [], env: { ...env, ...pickVariables(source, CLAUDE_VARIABLES) } },
+  ]
+  if (command.length > 0) all.unshift({ name: 'command', model, command, env })
+  return all.filter(({ name }) => name === (settings.ECHELON_ADAPTER ?? name))
+}
+
+/** The program starts in each call's own folder, so a script named relative to this one is made absolute. */
+function anchored(word: string, cwd: string): string {
+  const file = path.resolve(cwd, word)
+  return /\w[./]\w|^\.\.?\/./.test(word) && existsSync(file) ? file : word
+}
+
+function hostedSupabase(settings: Settings): HostedSupabase | null {
+  const { SUPABASE_DB_URL: dbUrl, SUPABASE_URL: url } = settings
+  const { SUPABASE_KEY: secretKey, SUPABASE_PUBLISHABLE_KEY: publishableKey } = settings
+  if (!dbUrl) return null
+  if (url && secretKey && publishableKey) return { dbUrl, url, secretKey, publishableKey }
+  const missing = (['SUPABASE_URL', 'SUPABASE_KEY', 'SUPABASE_PUBLISHABLE_KEY'] as const).filter(
+    (name) => !settings[name],
+  )
+  throw new Problem(
+    `SUPABASE_DB_URL is set, so also set ${missing.join(' and ')}, or unset it to use the embedded Supabase.`,
+  )
+}

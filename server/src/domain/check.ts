@@ -1,0 +1,29 @@
+import { z } from 'zod'
+
+/** `flaky` failed once and then passed. `unverified` needs a tool that this host lacks, so it never ran. */
+export const CheckOutcome = z.enum(['passed', 'flaky', 'failed', 'unverified'])
+export type CheckOutcome = z.infer<typeof CheckOutcome>
+
+export const CheckResult = z.object({
+  command: z.string(),
+  outcome: CheckOutcome,
+  /** Standard output and error together, cut to the part that matters. */
+  output: z.string(),
+  ms: z.number(),
+})
+export type CheckResult = z.infer<typeof CheckResult>
+
+export const MissingTool = z.object({ command: z.string(), tool: z.string() })
+export type MissingTool = z.infer<typeof MissingTool>
+
+export const FileChange = z.object({
+  path: z.string(),
+  change: z.enum(['added', 'modified', 'deleted']),
+  added: z.number(),
+  removed: z.number(),
+})
+export type FileChange = z.infer<typeof FileChange>
+
+export function isPass(outcome: CheckOutcome | undefined): boolean {
+  return outcome === 'passed' || outcome === 'flaky'
+}

@@ -1,0 +1,29 @@
+export type Variables = Record<string, string>
+
+/** What toolchains need to find themselves, the user's locale and the network. Nothing here is a secret. */
+const SHARED = [
+  /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TMPDIR|TZ|LANG|LANGUAGE|LC_[A-Z]+)$/,
+  /^(https?|no|all)_proxy$/i,
+  /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE)$/,
+  /^(JAVA_HOME|ANDROID_HOME|ANDROID_SDK_ROOT|DEVELOPER_DIR|SDKROOT|GOROOT|RUSTUP_HOME|DOTNET_ROOT)$/,
+  /^(NVM_DIR|VOLTA_HOME|PYENV_ROOT|ASDF_DATA_DIR|MISE_DATA_DIR)$/,
+]
+
+/** How the user's Claude Code signs in and reaches its provider. */
+export const CLAUDE_VARIABLES = [
+  /^ANTHROPIC_/,
+  /^CLAUDE_(CONFIG_DIR|CODE_OAUTH_TOKEN|CODE_DISABLE_NONESSENTIAL_TRAFFIC)$/,
+  /^DISABLE_(TELEMETRY|AUTOUPDATER|ERROR_REPORTING)$/,
+]
+
+export function pickVariables(source: Variables, allowed: RegExp[]): Variables {
+  return Object.fromEntries(
+    Object.entries(source).filter(([name]) => allowed.some((rule) => rule.test(name))),
+  )
+}
+
+/** The environment of agents and checks: the allow list, and the names that the user added to it. */
+export function allowListed(source: Variables, extra: string[]): Variables {
+  const added = Object.entries(source).filter(([name]) => extra.includes(name))
+  return { ...pickVariables(source, SHARED), ...Object.fromEntries(added) }
+}

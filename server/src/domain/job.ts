@@ -1,0 +1,65 @@
+import { z } from 'zod'
+
+const agent = z.string()
+/** A task's `key`. */
+const task = z.number()
+
+/** A step that an agent carries out: one model call. */
+export const Call = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('intake'), agent }),
+  z.object({ kind: z.literal('opord'), agent }),
+  z.object({ kind: z.literal('debate'), agent, round: z.enum(['opinion', 'rebuttal']) }),
+  z.object({ kind: z.literal('ruling'), agent }),
+  z.object({ kind: z.literal('directive'), agent }),
+  z.object({ kind: z.literal('plan'), agent, domain: z.string() }),
+  z.object({ kind: z.literal('work'), agent, task }),
+  z.object({ kind: z.literal('evaluate'), agent, task }),
+  /** Summarises the sitreps addressed to `agent` into the one of this hop. */
+  z.object({ kind: z.literal('report'), agent, hop: z.number() }),
+  z.object({ kind: z.literal('andon'), agent, andon: z.number() }),
+])
+export type Call = z.infer<typeof Call>
+
+const checks = { commit: z.string(), commands: z.array(z.string()) }
+
+/** A step that the server carries out itself. */
+export const Chore = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('open_project') }),
+  z.object({ kind: z.literal('find_tools'), commands: z.array(z.string()) }),
+  z.object({ kind: z.literal('check_baseline'), ...checks }),
+  z.object({ kind: z.literal('check_task'), task, ...checks }),
+  z.object({ kind: z.literal('merge'), task, onto: z.string(), commit: z.string() }),
+  z.object({ kind: z.literal('check_merge'), task, ...checks }),
+  z.object({ kind: z.literal('catch_up'), commit: z.string() }),
+  z.object({ kind: z.literal('check_final'), ...checks }),
+  z.object({ kind: z.literal('deliver'), commit: z.string(), onto: z.string() }),
+  z.object({ kind: z.literal('keep_work') }),
+])
+export type Chore = z.infer<typeof Chore>
+
+export const Step = z.discriminatedUnion('kind', [Call, Chore])
+export type Step = z.infer<typeof Step>
+export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>
+
+/** One attempt at a step. A further attempt is a new job that carries the counts on. */
+export const Job = z.object({
+  id: z.number(),
+  step: Step,
+  /** False while the run holds it back. */
+  released: z.boolean(),
+  errors: z.number(),
+  timeouts: z.number(),
+  rejections: z.number(),
+  /** Why the step is being asked for again. The agent is told. */
+  again: z
+    .object({
+      cause: z.enum(['invalid', 'error', 'timeout', 'interrupted', 'rejected', 'retry']),
+      detail: z.string(),
+    })
+    .nullable(),
+})
+export type Job = z.infer<typeof Job>
+
+export function isCall(step: Step): step is Call {
+  return 'agent' in step
+}

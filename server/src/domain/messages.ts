@@ -1,0 +1,88 @@
+import { z } from 'zod'
+import { CheckOutcome, CheckResult, FileChange, MissingTool } from './check.ts'
+import { ProjectSettings } from './project.ts'
+import { Action, Sil, TaskSpec } from './replies.ts'
+import { AndonCause, EndStatus } from './run.ts'
+
+/** The database enforces the same figure. */
+export const MAX_ORDER_BYTES = 200_000
+
+export const MessageType = z.enum([
+  'user_message',
+  'decision',
+  'control',
+  'agent_message',
+  'opord',
+  'handoff',
+  'debate',
+  'approval_request',
+  'sitrep',
+  'report',
+  'alert',
+])
+export type MessageType = z.infer<typeof MessageType>
+
+export const Verdict = z.enum(['approve', 'reject', 'revise'])
+export type Verdict = z.infer<typeof Verdict>
+
+const Tokens = z.int().positive()
+
+export const OrderPayload = z.object({ project: z.string().nullish(), budget_tokens: Tokens.nullish() })
+export const DecisionPayload = z.object({ note: z.string().nullish(), budget_tokens: Tokens.nullish() })
+
+export const PlanCard = z.object({
+  kind: z.literal('plan'),
+  title: z.string(),
+  project: z.string(),
+  new_project: z.boolean(),
+  sil: Sil,
+  budget_tokens: z.number(),
+  tasks: z.array(
+    TaskSpec.extend({
+      domain: z.string(),
+      leader: z.string(),
+      owner: z.string(),
+      budget_tokens: z.number(),
+      merged: z.boolean(),
+    }),
+  ),
+  settings: ProjectSettings,
+  /** Every command that will run as a check. */
+  checks: z.array(z.string()),
+  cannot_run: z.array(MissingTool),
+  actions: z.array(Action),
+})
+export type PlanCard = z.infer<typeof PlanCard>
+
+export const AndonCard = z.object({
+  kind: z.literal('andon'),
+  cause: AndonCause,
+  detail: z.string(),
+  task: z.string().nullable(),
+  opinions: z.array(z.object({ agent: z.string(), reason: z.string() })),
+  tokens: z.number(),
+  budget_tokens: z.number(),
+})
+export type AndonCard = z.infer<typeof AndonCard>
+
+export const ReportCard = z.object({
+  status: EndStatus,
+  reason: z.string(),
+  summary: z.string(),
+  project: z.string().nullable(),
+  workspace: z.string().nullable(),
+  commit: z.string().nullable(),
+  branch: z.string().nullable(),
+  merge_command: z.string().nullable(),
+  run_command: z.string().nullable(),
+  files: z.array(z.string()),
+  changes: z.array(FileChange),
+  /** `baseline` is how the same check came out before any work. */
+  checks: z.array(CheckResult.extend({ baseline: CheckOutcome.nullable() })),
+  auto_fixes: z.number(),
+  calls: z.number(),
+  tokens: z.number(),
+  cost_usd: z.number().nullable(),
+  seconds: z.number(),
+})
+export type ReportCard = z.infer<typeof ReportCard>

@@ -1,0 +1,50 @@
+import { z } from 'zod'
+
+export const INTEGRATION_BRANCH = 'echelon/integration'
+
+export const ShellCommand = z.string().trim().min(1).max(4000)
+
+export const ProjectSettings = z.object({
+  setup: ShellCommand.nullable()
+    .default(null)
+    .describe('Prepares a fresh checkout, such as "npm ci". Null when nothing needs installing.'),
+  copy: z
+    .array(z.string().min(1))
+    .max(50)
+    .default([])
+    .describe('Git-ignored files that a checkout needs, such as ".env.test", relative to the repository.'),
+  hosts: z
+    .array(z.string().min(1))
+    .max(50)
+    .default([])
+    .describe('Host names that commands must reach, beyond the public package registries.'),
+  ports: z
+    .array(z.int().min(1).max(65535))
+    .max(20)
+    .default([])
+    .describe('Ports of services already running on this machine that commands must reach.'),
+  checks: z
+    .array(ShellCommand)
+    .max(20)
+    .default([])
+    .describe(
+      'Standing checks, run after every task: build, tests, and one that launches a runnable result.',
+    ),
+  run: ShellCommand.nullable()
+    .default(null)
+    .describe('The command a person types to start the result. It is shown in reports, never run.'),
+})
+export type ProjectSettings = z.infer<typeof ProjectSettings>
+
+export const NO_SETTINGS: ProjectSettings = ProjectSettings.parse({})
+
+/** A git repository that runs work in. */
+export interface Project {
+  id: number
+  name: string
+  path: string
+  /** The user's branch, which the integration branch follows. */
+  branch: string
+  /** Echelon made the repository, so it may also bring its checkout up to date. */
+  managed: boolean
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod'
+import { ProjectSettings, ShellCommand } from './project.ts'
+
+const Prose = z.string().max(50_000)
+const Word = z.string().trim().min(1).max(100)
+
+export const Sil = z.int().min(1).max(4)
+
+export const Route = z.enum(['answer', 'clarify', 'direct', 'operation', 'bugfix', 'staffing'])
+export type Route = z.infer<typeof Route>
+
+export const Size = z.enum(['S', 'M', 'L'])
+export type Size = z.infer<typeof Size>
+
+export const MAX_TASKS = 500
+
+export const Delegation = z.object({
+  officer: Word.describe("An officer's id, such as cto."),
+  objective: Prose.describe('The result this officer must bring about.'),
+})
+export type Delegation = z.infer<typeof Delegation>
+
+export const TaskSpec = z.object({
+  id: Word.describe('Short, and unique within the run.'),
+  title: z.string().trim().min(1).max(300),
+  brief: Prose.describe('All that the worker needs: what to build, where, and the interfaces it must keep.'),
+  size: Size.describe('S: a file or two. M: a feature across several files. L: a subsystem.'),
+  needs: z.array(Word).describe('Ids of the tasks that must be merged first.'),
+  checks: z
+    .array(ShellCommand)
+    .max(20)
+    .describe(
+      'Shell commands, run from the repository root, that fail now and exit 0 once the task is done.',
+    ),
+  criteria: z.array(Prose).max(50).describe('What the evaluator must find true in the diff.'),
+})
+export type TaskSpec = z.infer<typeof TaskSpec>
+
+export const Action = z.object({ command: ShellCommand, reason: Prose })
+export type Action = z.infer<typeof Action>
+
+const Actions = z
+  .array(Action)
+  .max(10)
+  .default([])
+  .describe('Commands that deploy, publish, push, pay or send. Each runs only if the chairman approves it.')
+
+const Accept = z.boolean().describe('False hands the request back.')
+const Delegations = z.array(Delegation).min(1).max(12)
+
+/** The reply that each kind of call must give, whatever the adapter. */
+export const Replies = {
+  intake: z.object({
+    route: Route,
+    sil: Sil,
+    title: z.string().max(300),
+    text: Prose.describe('The answer, the question, or a one-line acknowledgement.'),
+    project: z
+      .string()
+      .max(100)
+      .nullish()
+      .describe('The exact name of the project to continue, or a short name for a new one.'),
+    domain: z.string().max(100).nullish().describe('For the direct route: whose work this is.'),
+  }),
+  opord: z.object({
+    situation: Prose,
+    mission: Prose,
+    execution: Prose,
+    sustainment: Prose,
+    command: Prose,
+    delegations: Delegations,
+  }),
+  debate: z.object({ agree: z.boolean(), argument: Prose }),
+  ruling: z.object({ decision: Prose, delegations: Delegations }),
+  directive: z.object({
+    accept: Accept,
+    reason: Prose,
+    sections: z.array(z.object({ domain: Word, objective: Prose })).max(12),
+  }),
+  plan: z.object({
+    accept: Accept,
+    reason: Prose,
+    tasks: z.array(TaskSpec).max(MAX_TASKS),
+    settings: ProjectSettings.nullish().describe(
+      "The project's settings, when it has none or they must change.",
+    ),
+    actions: Actions,
+  }),
+  work: z.object({ accept: Accept, summary: Prose, actions: Actions }),
+  evaluate: z.object({ pass: z.boolean(), findings: z.array(Prose).max(50) }),
+  report: z.object({ summary: Prose }),
+  andon: z.object({ action: z.enum(['retry', 'replan', 'escalate']), reason: Prose }),
+}
+
+export type CallKind = keyof typeof Replies
+export type Reply<Kind extends CallKind> = z.infer<(typeof Replies)[Kind]>
+
+export function replySchema(kind: CallKind): Record<string, unknown> {
+  return z.toJSONSchema(Replies[kind], { target: 'draft-7', io: 'input' })
+}

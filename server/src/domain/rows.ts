@@ -1,0 +1,100 @@
+// The public tables, as REST and Realtime return them.
+import { z } from 'zod'
+import { MessageType } from './messages.ts'
+import { ProjectSettings } from './project.ts'
+import { Size } from './replies.ts'
+import { Phase, Status } from './run.ts'
+import { Stage } from './task.ts'
+
+export const MessageRow = z.object({
+  id: z.number(),
+  created_at: z.string(),
+  key: z.string().nullable(),
+  parent_id: z.number().nullable(),
+  run_id: z.number().nullable(),
+  node_type: z.enum(['root', 'reply']),
+  agent_id: z.string(),
+  msg_type: MessageType,
+  content: z.string(),
+  payload: z.record(z.string(), z.unknown()),
+})
+export type MessageRow = z.infer<typeof MessageRow>
+
+export const RunRow = z.object({
+  id: z.number(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  message_id: z.number(),
+  project_id: z.number().nullable(),
+  title: z.string(),
+  route: z.string().nullable(),
+  status: Status,
+  phase: Phase,
+  /** Why the run ended, or what it waits for. */
+  reason: z.string().nullable(),
+  /** Ids of the approval requests that are open. */
+  requests: z.array(z.number()),
+  sil: z.number(),
+  progress: z.number(),
+  budget_tokens: z.number(),
+  tokens: z.number(),
+  cost_usd: z.number().nullable(),
+  workspace: z.string().nullable(),
+  commit: z.string().nullable(),
+})
+export type RunRow = z.infer<typeof RunRow>
+
+export const TaskRow = z.object({
+  run_id: z.number(),
+  id: z.string(),
+  position: z.number(),
+  title: z.string(),
+  owner: z.string(),
+  size: Size,
+  needs: z.array(z.string()),
+  stage: Stage,
+  andon: z.boolean(),
+  budget_tokens: z.number(),
+  tokens: z.number(),
+  auto_fixes: z.number(),
+})
+export type TaskRow = z.infer<typeof TaskRow>
+
+export const CallRow = z.object({
+  id: z.string(),
+  run_id: z.number().nullable(),
+  task_id: z.string().nullable(),
+  agent_id: z.string(),
+  kind: z.string(),
+  writable: z.boolean(),
+  adapter: z.string(),
+  model: z.string().nullable(),
+  started_at: z.string(),
+  ended_at: z.string().nullable(),
+  /** `replied`, or why it failed. Null while it runs. */
+  outcome: z.string().nullable(),
+  tokens: z.number(),
+  cost_usd: z.number().nullable(),
+})
+export type CallRow = z.infer<typeof CallRow>
+
+export const ProjectRow = z.object({
+  id: z.number(),
+  name: z.string(),
+  path: z.string(),
+  branch: z.string(),
+  managed: z.boolean(),
+  settings: ProjectSettings.nullable(),
+  approved_checks: z.array(z.string()),
+  /** The token cap of the standing approval. Null when there is none. */
+  standing_tokens: z.number().nullable(),
+})
+export type ProjectRow = z.infer<typeof ProjectRow>
+
+export const CompanyRow = z.object({
+  /** Null while no adapter is ready; `advice` then says how to connect one. */
+  adapter: z.string().nullable(),
+  advice: z.string().nullable(),
+  slots: z.number(),
+})
+export type CompanyRow = z.infer<typeof CompanyRow>

@@ -1,0 +1,192 @@
+import { z } from 'zod'
+import { Member } from './agent.ts'
+import { CheckOutcome, CheckResult, FileChange, MissingTool } from './check.ts'
+import { Job, Step } from './job.ts'
+import { ProjectSettings } from './project.ts'
+import { Action, Delegation, Replies, Route, Sil, Size, TaskSpec } from './replies.ts'
+import { Task } from './task.ts'
+
+export const Language = z.enum(['en', 'ko'])
+export type Language = z.infer<typeof Language>
+
+export const Phase = z.enum(['intake', 'ceo', 'clevel', 'leader', 'worker', 'review', 'report'])
+export type Phase = z.infer<typeof Phase>
+
+export const EndStatus = z.enum(['done', 'unverified', 'failed', 'cancelled'])
+export type EndStatus = z.infer<typeof EndStatus>
+
+export const Status = z.enum(['queued', 'active', 'waiting', 'paused', ...EndStatus.options])
+export type Status = z.infer<typeof Status>
+
+export function hasEnded(status: Status): status is EndStatus {
+  return EndStatus.safeParse(status).success
+}
+
+/** Something the chairman said after the order. Every later call is given all of them. */
+export const Decision = z.object({
+  kind: z.enum(['answer', 'amendment', 'revision', 'note']),
+  text: z.string(),
+  /** For an answer: what the CEO asked. */
+  question: z.string().nullable(),
+})
+export type Decision = z.infer<typeof Decision>
+
+export const RunProject = z.object({
+  id: z.number(),
+  name: z.string(),
+  path: z.string(),
+  /** The user's branch. */
+  branch: z.string(),
+  managed: z.boolean(),
+  /** The base commit has no files. */
+  empty: z.boolean(),
+  /** Null until a first plan is approved. */
+  settings: ProjectSettings.nullable(),
+  /** Tokens for each task size, from the project's own history. */
+  sizes: z.record(Size, z.number()),
+})
+export type RunProject = z.infer<typeof RunProject>
+
+const Argument = z.object({ officer: z.string(), agree: z.boolean(), argument: z.string(), post: z.number() })
+
+export const Section = z.object({
+  domain: z.string(),
+  objective: z.string(),
+  /** Who handed it to the leader: an officer, or on the direct route the CEO. */
+  officer: z.string(),
+  leader: z.string(),
+  worker: z.string(),
+  /** The leader's latest plan. It is out of date until `planned`. */
+  tasks: z.array(TaskSpec),
+  actions: z.array(Action),
+  planned: z.boolean(),
+})
+export type Section = z.infer<typeof Section>
+
+export const AndonCause = z.enum(['fixes', 'rejections', 'errors', 'timeouts', 'task_budget', 'run_budget'])
+export type AndonCause = z.infer<typeof AndonCause>
+
+export const Andon = z.object({
+  id: z.number(),
+  cause: AndonCause,
+  detail: z.string(),
+  /** The step that a retry asks for again. Null when the run's budget holds everything. */
+  step: Step.nullable(),
+  /** An agent's id, or `chairman`. */
+  judge: z.string(),
+  /** What lower judges said as they passed it up. */
+  opinions: z.array(z.object({ agent: z.string(), reason: z.string() })),
+  /** The post that asks the chairman. */
+  request: z.number().nullable(),
+})
+export type Andon = z.infer<typeof Andon>
+
+export const Sitrep = z.object({
+  hop: z.number(),
+  from: z.string(),
+  to: z.string(),
+  summary: z.string(),
+  /** Keys of the tasks it covers. */
+  tasks: z.array(z.number()),
+})
+export type Sitrep = z.infer<typeof Sitrep>
+
+/** What the chairman agreed to. */
+export const Approval = z.object({
+  settings: ProjectSettings,
+  /** Every command that may run as a check. */
+  checks: z.array(z.string()),
+  sil: Sil,
+  /** The sum of the tasks' budgets. */
+  taskTokens: z.number(),
+})
+export type Approval = z.infer<typeof Approval>
+
+/** The pipeline's work on one order: the context of the machine. */
+export const Run = z.object({
+  id: z.number(),
+  order: z.object({
+    text: z.string(),
+    project: z.string().nullable(),
+    budget: z.number().nullable(),
+  }),
+  language: Language,
+  decisions: z.array(Decision),
+  roster: z.array(Member),
+  slots: z.number(),
+
+  // 1. Intake
+  title: z.string(),
+  sil: Sil,
+  route: Route.nullable(),
+  question: z.string().nullable(),
+  projectName: z.string().nullable(),
+  project: RunProject.nullable(),
+
+  // 2. CEO
+  opord: Replies.opord.omit({ delegations: true }).extend({ post: z.number() }).nullable(),
+  delegations: z.array(Delegation),
+
+  // 3. C-level
+  debate: z.object({
+    opinions: z.array(Argument),
+    rebuttals: z.array(Argument),
+    ruling: z.string().nullable(),
+  }),
+  sections: z.array(Section),
+
+  // 4. Leaders
+  /** Settings as the leaders propose them. */
+  settings: ProjectSettings.nullable(),
+  missingTools: z.array(MissingTool),
+  /** Why the plan is being made again. `from` is an agent's id, or `chairman`. */
+  replan: z.object({ from: z.string(), reason: z.string() }).nullable(),
+  /** The post that asks for approval of the plan, while it is open. */
+  planRequest: z.number().nullable(),
+  approval: Approval.nullable(),
+
+  // 5. Workers
+  /** The commit the run started from, and the one that holds all it has merged. */
+  base: z.string().nullable(),
+  head: z.string().nullable(),
+  tasks: z.array(Task),
+
+  // 6. Review
+  baseline: z.array(z.object({ command: z.string(), outcome: CheckOutcome })),
+  /** Standing checks that failed on the base commit and have passed since, so must keep passing. */
+  mended: z.array(z.string()),
+  /** The integration commit that `head` was last brought up to date with. */
+  integration: z.string().nullable(),
+  results: z.array(CheckResult),
+  files: z.array(FileChange),
+  /** The branch that holds the work, once the run has delivered it or given up. */
+  branch: z.string().nullable(),
+
+  // 7. Report
+  sitreps: z.array(Sitrep),
+  ending: z.object({ status: EndStatus, reason: z.string() }).nullable(),
+
+  /** Where a handler has sent the run. The machine takes the transition and clears it. */
+  next: z.enum(['intake', 'ceo', 'planning', 'worker', 'report', 'abandon']).nullable(),
+  jobs: z.array(Job),
+  andons: z.array(Andon),
+  /** Retries that superiors have granted, by the step or task they were for. */
+  retries: z.record(z.string(), z.number()),
+  replans: z.number(),
+  /** The source of ids for jobs, posts, tasks and andons. */
+  serial: z.number(),
+
+  begun: z.boolean(),
+  paused: z.boolean(),
+  budget: z.number(),
+  /** What the chairman has added to the budget by approving its andon. */
+  raised: z.number(),
+  tokens: z.number(),
+  costUsd: z.number().nullable(),
+  calls: z.number(),
+  autoFixes: z.number(),
+  /** Milliseconds since the epoch, taken from events. */
+  startedAt: z.number(),
+  now: z.number(),
+})
+export type Run = z.infer<typeof Run>

@@ -1,0 +1,57 @@
+import { z } from 'zod'
+import { CheckResult, FileChange } from './check.ts'
+import { Action, TaskSpec } from './replies.ts'
+
+/** What a task needs next. */
+export const Stage = z.enum(['pending', 'work', 'check', 'evaluate', 'merge', 'merged'])
+export type Stage = z.infer<typeof Stage>
+
+/** Why a task went back to its worker. */
+export const Setback = z.discriminatedUnion('cause', [
+  z.object({ cause: z.literal('empty') }),
+  z.object({
+    cause: z.literal('checks'),
+    /** On the task's own commit, on its merge with other tasks, or on the run's final commit. */
+    on: z.enum(['task', 'merge', 'final']),
+    failed: z.array(CheckResult),
+  }),
+  z.object({ cause: z.literal('evaluator'), findings: z.array(z.string()) }),
+  /** The files hold conflict markers in the worker's worktree. */
+  z.object({ cause: z.literal('conflict'), files: z.array(z.string()) }),
+])
+export type Setback = z.infer<typeof Setback>
+
+export const Task = z.object({
+  /** Unique within the run and chosen by code, so it is safe in paths. A replanned task gets a new one. */
+  key: z.number(),
+  spec: TaskSpec,
+  domain: z.string(),
+  leader: z.string(),
+  worker: z.string(),
+  stage: Stage,
+
+  /** The commit its worktree starts from. */
+  base: z.string().nullable(),
+  /** Earlier work to merge into the worktree, after `base` has moved on. */
+  carry: z.string().nullable(),
+  /** The worker's latest result: one commit on top of `base`. */
+  commit: z.string().nullable(),
+  files: z.array(FileChange),
+  summary: z.string(),
+  actions: z.array(Action),
+  /** The checks of `commit`. */
+  results: z.array(CheckResult),
+  /** Checks of others that failed on the final commit and that this task must now repair. */
+  repairs: z.array(z.string()),
+  setback: Setback.nullable(),
+
+  /** The current allowance. A superior's retry starts these again. */
+  budget: z.number(),
+  spent: z.number(),
+  fixes: z.number(),
+  conflicts: z.number(),
+
+  tokens: z.number(),
+  autoFixes: z.number(),
+})
+export type Task = z.infer<typeof Task>

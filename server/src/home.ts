@@ -1,0 +1,34 @@
+import path from 'node:path'
+
+/** Where everything lives under ECHELON_HOME. */
+export interface Home {
+  root: string
+  /** Keys and passwords of the embedded Supabase. */
+  keys: string
+  database: string
+  /** Orders written while the server was stopped. */
+  outbox: string
+  /** Repositories that Echelon made. */
+  projects: string
+  /** Echelon's private copy of each project's history. */
+  mirrors: string
+  worktrees: string
+  /** Package caches shared by a project's worktrees. */
+  caches: string
+  spool: string
+}
+
+export function homeAt(root: string): Home {
+  const at = (name: string): string => path.join(root, name)
+  return {
+    root,
+    keys: at('keys.json'),
+    database: at('database'),
+    outbox: at('outbox'),
+    projects: at('projects'),
+    mirrors: at('mirrors'),
+    worktrees: at('worktrees'),
+    caches: at('caches'),
+    spool: at('spool'),
+  }
+}

@@ -1,0 +1,32 @@
+import type { CheckResult } from '../domain/check.ts'
+import type { Call, Job } from '../domain/job.ts'
+import type { RunRow, TaskRow } from '../domain/rows.ts'
+import type { Run } from '../domain/run.ts'
+
+/** What the CEO knows of the company when an order comes in. All of it is read from the database. */
+export interface CompanyFacts {
+  /** The latest exchanges with the chairman before this order, oldest first. */
+  conversation: { from: 'chairman' | 'ceo'; text: string; run: number | null; project: string | null }[]
+  /** Most recently worked on first. */
+  projects: { name: string; lastOrder: string | null }[]
+  /** Every other live run and the latest ended ones, newest first. Only live ones list tasks. */
+  runs: (Pick<RunRow, 'id' | 'title' | 'status' | 'phase' | 'progress' | 'reason' | 'tokens'> & {
+    project: string | null
+    tasks: Pick<TaskRow, 'title' | 'owner' | 'stage' | 'auto_fixes'>[]
+  })[]
+}
+
+/** Everything that a call's prompt is made from. */
+export interface Briefing {
+  run: Run
+  call: Call
+  again: Job['again']
+  /** For `intake`. */
+  company?: CompanyFacts
+  /** For `opord`, `directive`, `plan`, `work` and `evaluate`: the repository at the commit the call sees. */
+  repository?: { files: string[]; conventions: string | null }
+  /** For `evaluate`. */
+  diff?: { path: string; patch: string }[]
+  /** For `work`: the setup command, when it failed in the worker's worktree. */
+  failedSetup?: CheckResult
+}

@@ -1,0 +1,65 @@
+import type { AdapterEvent, AdapterSettings, CallRequest, Failure } from '../adapters/contract.ts'
+import type { CheckResult } from '../domain/check.ts'
+import type { Variables } from '../domain/environment.ts'
+import type { Usage } from '../domain/usage.ts'
+
+export interface CallLimits {
+  /** Budget tokens that this call may spend. */
+  tokens: number
+  /** Totals shared with other calls, by name. Runners keep them on disk, so they hold with the server down. */
+  meters: { name: string; limit: number }[]
+  /** The longest the call may go without an event, and the longest it may take in all. */
+  silenceMs: number
+  totalMs: number
+}
+
+export interface CallOrders {
+  type: 'call'
+  adapter: AdapterSettings
+  request: CallRequest
+  limits: CallLimits
+}
+
+/** Shell commands, run one after another, each with a free `PORT` of its own. */
+export interface ShellOrders {
+  type: 'shell'
+  commands: string[]
+  cwd: string
+  env: Variables
+  /** For each command. Past it the command is ended and has failed. */
+  timeoutMs: number
+  /** Run a failed command once more, and call it flaky if it then passes. */
+  rerun: boolean
+}
+
+/** Why a runner was cut short. `lost`: it died without a word. */
+export type Cut = { reason: 'budget' | 'timeout' | 'stopped' | 'lost'; message: string }
+
+export interface CallEnd {
+  outcome: { ok: true; output: unknown } | { ok: false; failure: Failure | Cut }
+  /** All that the call spent, however it ended. */
+  usage: Usage
+  conversation: { id: string; tokens: number } | null
+}
+
+export type ShellEnd = { ok: true; results: CheckResult[] } | { ok: false; failure: Cut }
+
+/** The server's hold on the detached runners of one home. An id names one piece of work and runs once. */
+export interface Runners {
+  /** Whether this id was started before, by this server or an earlier one. */
+  has(id: string): boolean
+  start(id: string, orders: CallOrders | ShellOrders): Promise<void>
+  /** Reads the spool from its start, and resolves once the work and every process it started have ended. */
+  followCall(id: string, onEvent?: (event: AdapterEvent) => void): Promise<CallEnd>
+  followShell(id: string): Promise<ShellEnd>
+  /** Ends the work and every process it started. It then reads as `stopped`, unless it had finished. */
+  stop(id: string): Promise<void>
+  stopAll(): Promise<void>
+  /** Every id that has a spool. */
+  list(): string[]
+  /** Stops the work if need be, and deletes its spool. */
+  remove(id: string): Promise<void>
+  removeMeter(name: string): Promise<void>
+  /** Ends the spare runner and stops following. Work in flight goes on, unless `stopAll` came first. */
+  close(): Promise<void>
+}

@@ -1,0 +1,72 @@
+import type { FileChange } from '../domain/check.ts'
+import type { Variables } from '../domain/environment.ts'
+import type { Project } from '../domain/project.ts'
+
+export type Merge = { ok: true; commit: string } | { ok: false; conflicts: string[] }
+
+export interface WorktreeSource {
+  base: string
+  /** A commit to merge into the files, leaving markers where it conflicts. */
+  carry?: string | null
+  /** Git-ignored paths to copy in from the user's checkout. */
+  copy?: string[]
+}
+
+/**
+ * One project's git history, held in a private mirror. Every method is safe to call again after a crash, and
+ * at the same time as any other. Worktree names are chosen by code: letters, digits and dashes.
+ */
+export interface Repository {
+  /**
+   * The commit a run starts from: the integration branch merged with the user's branch. It moves no branch
+   * of the user's repository. A conflict between the two is a `Problem` that says how to settle it.
+   */
+  openRun(): Promise<{ base: string; empty: boolean }>
+
+  /** Makes a worktree, or leaves it as it is (`fresh: false`) when it was made from the same source. */
+  openWorktree(name: string, source: WorktreeSource): Promise<{ path: string; fresh: boolean }>
+  worktreePath(name: string): string
+  listWorktrees(): Promise<string[]>
+  removeWorktree(name: string): Promise<void>
+
+  /**
+   * Commits the worktree's files as one commit on its base, whatever the worker did with git there.
+   * `files` is empty when nothing changed. `unresolved` lists carried conflicts that still have markers.
+   */
+  commitWorktree(
+    name: string,
+    message: string,
+  ): Promise<{ commit: string; files: FileChange[]; unresolved: string[] }>
+
+  /** Lands a task's commit on `onto` as one commit: the very same one when `onto` is its parent. */
+  land(commit: string, onto: string): Promise<Merge>
+
+  /** Merges the integration branch, as it is now, into `commit`. `integration` is what was merged. */
+  catchUp(commit: string, base: string): Promise<Merge & { integration: string }>
+
+  /**
+   * Moves the integration branch of the user's repository to `commit`. False, with nothing changed, when the
+   * branch has gained commits that `commit` lacks. A managed project's clean checkout follows.
+   */
+  deliver(commit: string): Promise<boolean>
+
+  /** Puts a commit on a branch under `echelon/` in the user's repository. */
+  keep(branch: string, commit: string): Promise<void>
+
+  changes(from: string, to: string): Promise<FileChange[]>
+  /** A unified diff for each file. */
+  diff(from: string, to: string): Promise<{ path: string; patch: string }[]>
+  listFiles(commit: string): Promise<string[]>
+  /** The repository's own CLAUDE.md and AGENTS.md, or null. */
+  conventions(commit: string): Promise<string | null>
+  /** Variables that point package managers at the project's shared cache. */
+  cacheVariables(): Variables
+}
+
+export interface Workspace {
+  /** Makes a repository with one empty commit under the data folder. Safe to call again for the same id. */
+  create(id: number, name: string): Promise<{ path: string; branch: string }>
+  /** The root and current branch of the repository at a path, or a `Problem` that says what is wrong. */
+  inspect(path: string): Promise<{ path: string; branch: string }>
+  open(project: Project): Repository
+}
