@@ -25,14 +25,14 @@ const checks = { commit: z.string(), commands: z.array(z.string()) }
 /** A step that the server carries out itself. */
 export const Chore = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('open_project') }),
-  z.object({ kind: z.literal('find_tools'), commands: z.array(z.string()) }),
+  z.object({ kind: z.literal('vet_plan'), commands: z.array(z.string()) }),
   z.object({ kind: z.literal('check_baseline'), ...checks }),
   z.object({ kind: z.literal('check_task'), task, ...checks }),
   z.object({ kind: z.literal('merge'), task, onto: z.string(), commit: z.string() }),
   z.object({ kind: z.literal('check_merge'), task, ...checks }),
   z.object({ kind: z.literal('catch_up'), commit: z.string() }),
   z.object({ kind: z.literal('check_final'), ...checks }),
-  z.object({ kind: z.literal('deliver'), commit: z.string(), onto: z.string() }),
+  z.object({ kind: z.literal('deliver'), commit: z.string() }),
   z.object({ kind: z.literal('keep_work') }),
 ])
 export type Chore = z.infer<typeof Chore>
@@ -62,4 +62,9 @@ export type Job = z.infer<typeof Job>
 
 export function isCall(step: Step): step is Call {
   return 'agent' in step
+}
+
+/** The key of the task that a step belongs to. */
+export function taskKeyOf(step: Step | null): number | null {
+  return step && 'task' in step ? step.task : null
 }

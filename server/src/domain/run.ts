@@ -59,11 +59,20 @@ export const Section = z.object({
   /** The leader's latest plan. It is out of date until `planned`. */
   tasks: z.array(TaskSpec),
   actions: z.array(Action),
+  settings: ProjectSettings.nullable(),
   planned: z.boolean(),
 })
 export type Section = z.infer<typeof Section>
 
-export const AndonCause = z.enum(['fixes', 'rejections', 'errors', 'timeouts', 'task_budget', 'run_budget'])
+export const AndonCause = z.enum([
+  'fixes',
+  'rejections',
+  'errors',
+  'timeouts',
+  'problem',
+  'task_budget',
+  'run_budget',
+])
 export type AndonCause = z.infer<typeof AndonCause>
 
 export const Andon = z.object({
@@ -94,6 +103,7 @@ export type Sitrep = z.infer<typeof Sitrep>
 /** What the chairman agreed to. */
 export const Approval = z.object({
   settings: ProjectSettings,
+  domains: z.array(z.string()),
   /** Every command that may run as a check. */
   checks: z.array(z.string()),
   sil: Sil,
@@ -139,6 +149,8 @@ export const Run = z.object({
   /** Settings as the leaders propose them. */
   settings: ProjectSettings.nullable(),
   missingTools: z.array(MissingTool),
+  /** The chairman's standing approval, as it was when the plan was last vetted. */
+  standing: z.object({ tokens: z.number(), checks: z.array(z.string()) }).nullable(),
   /** Why the plan is being made again. `from` is an agent's id, or `chairman`. */
   replan: z.object({ from: z.string(), reason: z.string() }).nullable(),
   /** The post that asks for approval of the plan, while it is open. */
@@ -167,7 +179,7 @@ export const Run = z.object({
   ending: z.object({ status: EndStatus, reason: z.string() }).nullable(),
 
   /** Where a handler has sent the run. The machine takes the transition and clears it. */
-  next: z.enum(['intake', 'ceo', 'planning', 'worker', 'report', 'abandon']).nullable(),
+  next: z.enum(['ceo', 'leader', 'worker', 'abandon']).nullable(),
   jobs: z.array(Job),
   andons: z.array(Andon),
   /** Retries that superiors have granted, by the step or task they were for. */

@@ -1,0 +1,55 @@
+// Leaders plan one after another, so that each can depend on the tasks planned before.
+import type { Job, StepOf } from '../domain/job.ts'
+import type { Reply } from '../domain/replies.ts'
+import type { Run, Section } from '../domain/run.ts'
+import { sectionOf } from './chain.ts'
+import { askAgain } from './failure.ts'
+import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
+import { issue } from './jobs.ts'
+import { proposedSettings } from './plan.ts'
+import { graphProblems } from './task-graph.ts'
+import type { Turn } from './turn.ts'
+
+function handoffOf({ officer, leader, objective }: Section): Handoff {
+  return { from: officer, to: leader, subject: objective }
+}
+
+export function planNextSection(turn: Turn): void {
+  const section = turn.run.sections.find(({ planned }) => !planned)
+  if (!section) return
+  requestHandoff(turn, handoffOf(section))
+  issue(turn, { kind: 'plan', agent: section.leader, domain: section.domain })
+}
+
+export function takePlan(turn: Turn, job: Job, { domain }: StepOf<'plan'>, reply: Reply<'plan'>): void {
+  const { run } = turn
+  const section = sectionOf(run, domain)
+  if (!section) throw new Error(`Run ${run.id} has no section for ${domain}`)
+  if (!reply.accept) return rejectHandoff(turn, job, handoffOf(section), reply.reason)
+  const problems = planProblems(run, section, reply)
+  if (problems.length > 0) return askAgain(turn, job, problems.slice(0, 10).join('\n'))
+
+  acceptHandoff(turn, handoffOf(section), reply.reason)
+  section.tasks = reply.tasks
+  section.actions = reply.actions
+  section.settings = reply.settings ?? section.settings
+  section.planned = true
+  run.settings = proposedSettings(run)
+  planNextSection(turn)
+}
+
+function planProblems(run: Run, section: Section, { tasks }: Reply<'plan'>): string[] {
+  const rest = run.sections.filter(({ domain }) => domain !== section.domain)
+  const planned = rest.filter((other) => other.planned).flatMap((other) => other.tasks)
+  const unsettled = rest.filter((other) => !other.planned).flatMap((other) => other.tasks.map(({ id }) => id))
+  const listed = new Set([...planned, ...tasks].map(({ id }) => id))
+  const merged = run.tasks
+    .filter(({ stage, spec }) => stage === 'merged' && !listed.has(spec.id))
+    .map(({ spec }) => ({ ...spec, needs: [] }))
+
+  const others = [...planned, ...merged]
+  if (tasks.length + others.length === 0 && rest.every((other) => other.planned)) {
+    return ['The plan has no tasks. Give at least one, or reject the handoff.']
+  }
+  return graphProblems(tasks, { others, unsettled })
+}

@@ -1,0 +1,89 @@
+// Hands out the approved tasks: each one's next step, as soon as it can be taken.
+import type { CheckResult } from '../domain/check.ts'
+import { type Job, type Step, type StepOf, taskKeyOf } from '../domain/job.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+import { reviewStep, sendBack } from './6-review.ts'
+import { withStanding } from './checks.ts'
+import type { Results } from './events.ts'
+import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
+import { isSettled, issue, openSteps } from './jobs.ts'
+import { isMerging, startMerge } from './merge-queue.ts'
+import { phrases } from './phrases.ts'
+import { silOfChange } from './sil.ts'
+import { taskByKey } from './tasks.ts'
+import type { Turn } from './turn.ts'
+
+export function checkBaseline(turn: Turn): void {
+  const { base, approval, baseline } = turn.run
+  const unseen =
+    approval?.checks.filter((command) => !baseline.some((check) => check.command === command)) ?? []
+  if (base && unseen.length > 0) {
+    issue(turn, { kind: 'check_baseline', commit: base, commands: withStanding(turn.run, unseen) })
+  }
+}
+
+export function takeBaseline({ run }: Turn, results: CheckResult[]): void {
+  const kept = run.baseline.filter((check) => !results.some(({ command }) => command === check.command))
+  run.baseline = [...kept, ...results.map(({ command, outcome }) => ({ command, outcome }))]
+}
+
+/** A task that can move now. Work that is under way goes before work that has not begun. */
+function readyTask(run: Run): Task | undefined {
+  const busy = new Set(openSteps(run).map(taskKeyOf))
+  const merged = new Set(run.tasks.filter(({ stage }) => stage === 'merged').map(({ spec }) => spec.id))
+  const slotFree = run.jobs.filter(({ step }) => step.kind === 'work').length < run.slots
+  const merging = isMerging(run)
+  const ready = run.tasks.filter(({ key, stage, spec }) => {
+    if (busy.has(key) || stage === 'merged') return false
+    if (stage === 'pending') return slotFree && spec.needs.every((id) => merged.has(id))
+    if (stage === 'work') return slotFree
+    return stage !== 'merge' || !merging
+  })
+  return ready.find(({ stage }) => stage !== 'pending') ?? ready[0]
+}
+
+export function hasReadyTask(run: Run): boolean {
+  return isSettled(run) && readyTask(run) !== undefined
+}
+
+export function allMerged(run: Run): boolean {
+  return isSettled(run) && run.tasks.every(({ stage }) => stage === 'merged')
+}
+
+export function moveReadyTask(turn: Turn): void {
+  const task = readyTask(turn.run)
+  if (!task) return
+  if (task.stage === 'pending') {
+    task.stage = 'work'
+    task.base = turn.run.head
+    requestHandoff(turn, handoffOf(task))
+  }
+  if (task.stage === 'merge') startMerge(turn, task)
+  else issue(turn, task.stage === 'work' ? workStep(task) : reviewStep(turn.run, task))
+}
+
+function workStep({ worker, key }: Task): Step {
+  return { kind: 'work', agent: worker, task: key }
+}
+
+function handoffOf({ leader, worker, spec }: Task): Handoff {
+  return { from: leader, to: worker, subject: spec.title }
+}
+
+/** The worker's summary proves nothing. What counts is the commit that the server made of its worktree. */
+export function takeWork(turn: Turn, job: Job, call: StepOf<'work'>, reply: Results['work']): void {
+  const { run } = turn
+  const task = taskByKey(run, call.task)
+  if (!reply.accept) return rejectHandoff(turn, job, handoffOf(task), reply.summary)
+  if (task.commit === null) acceptHandoff(turn, handoffOf(task), phrases(run).accepted)
+
+  const { commit, files, unresolved } = reply.change
+  // A fix's summary tells only of the fix, so the first one stays.
+  const summary = task.files.length > 0 ? task.summary : reply.summary
+  Object.assign(task, { commit, files, summary, actions: reply.actions, results: [] })
+  run.sil = Math.max(run.sil, silOfChange(files))
+  if (unresolved.length > 0) sendBack(turn, task, { cause: 'conflict', files: unresolved })
+  else if (files.length === 0) sendBack(turn, task, { cause: 'empty' })
+  else task.stage = 'check'
+}

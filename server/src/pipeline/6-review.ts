@@ -1,0 +1,70 @@
+// A task's review: the server runs its checks, then a separate evaluator judges its diff.
+import type { CheckResult } from '../domain/check.ts'
+import type { Step, StepOf } from '../domain/job.ts'
+import type { Reply } from '../domain/replies.ts'
+import type { Run } from '../domain/run.ts'
+import type { Setback, Task } from '../domain/task.ts'
+import { pullAndon } from './andon.ts'
+import { whoCovers } from './chain.ts'
+import { failuresOf, ownChecks, withStanding } from './checks.ts'
+import { taskByKey } from './tasks.ts'
+import { setbackText } from './texts.ts'
+import type { Turn } from './turn.ts'
+
+export const AUTO_FIXES = 3
+
+/** Conflicts come from other tasks landing first, so they are counted apart from a worker's own mistakes. */
+const CONFLICTS_ALLOWED = 5
+
+export function commitOf(task: Task): string {
+  if (task.commit === null) throw new Error(`Task ${task.spec.id} has no commit yet`)
+  return task.commit
+}
+
+export function reviewStep(run: Run, task: Task): Step {
+  if (task.stage === 'evaluate') {
+    return { kind: 'evaluate', agent: whoCovers(run, 'evaluator', task.domain), task: task.key }
+  }
+  return {
+    kind: 'check_task',
+    task: task.key,
+    commit: commitOf(task),
+    commands: withStanding(run, ownChecks(task)),
+  }
+}
+
+export function takeTaskChecks(turn: Turn, chore: StepOf<'check_task'>, results: CheckResult[]): void {
+  const { run } = turn
+  const task = taskByKey(run, chore.task)
+  task.results = results
+  const failed = failuresOf(run, task, results, task.base === run.head)
+  if (failed.length > 0) sendBack(turn, task, { cause: 'checks', on: 'task', failed })
+  else task.stage = 'evaluate'
+}
+
+export function takeEvaluation(
+  turn: Turn,
+  call: StepOf<'evaluate'>,
+  { pass, findings }: Reply<'evaluate'>,
+): void {
+  const task = taskByKey(turn.run, call.task)
+  if (pass) task.stage = 'merge'
+  else sendBack(turn, task, { cause: 'evaluator', findings })
+}
+
+/** Returns a task to its worker with what went wrong, or pulls the andon once it is out of auto-fixes. */
+export function sendBack(turn: Turn, task: Task, setback: Setback): void {
+  const { run } = turn
+  task.stage = 'work'
+  task.setback = setback
+  const isConflict = setback.cause === 'conflict'
+  if (isConflict ? task.conflicts >= CONFLICTS_ALLOWED : task.fixes >= AUTO_FIXES) {
+    pullAndon(turn, 'fixes', setbackText(run, setback), { kind: 'work', agent: task.worker, task: task.key })
+  } else if (isConflict) {
+    task.conflicts += 1
+  } else {
+    task.fixes += 1
+    task.autoFixes += 1
+    run.autoFixes += 1
+  }
+}

@@ -1,0 +1,97 @@
+// The pipeline's whole interface: a stored run and an event in, a stored run and effects out.
+import { initialTransition, type SnapshotFrom, transition } from 'xstate'
+import type { Member } from '../domain/agent.ts'
+import type { Run } from '../domain/run.ts'
+import { runBudget } from './budget.ts'
+import type { Effect } from './effects.ts'
+import type { RunEvent } from './events.ts'
+import { EFFECT } from './glue.ts'
+import { machine } from './machine.ts'
+import { languageOf } from './phrases.ts'
+import { RUN_VERSION, type StoredRun } from './stored.ts'
+
+export interface Advance {
+  stored: StoredRun
+  effects: Effect[]
+}
+
+export interface Opening {
+  id: number
+  order: Run['order']
+  roster: Member[]
+  slots: number
+  at: number
+}
+
+export function openRun(opening: Opening): Advance {
+  const run = newRun(opening)
+  return toAdvance(initialTransition(machine, { ...run, budget: runBudget(run) }))
+}
+
+export function advance({ value, context }: StoredRun, event: RunEvent): Advance {
+  const snapshot = machine.resolveState({ value, context: { ...context, now: event.at } })
+  return toAdvance(transition(machine, snapshot, event))
+}
+
+function toAdvance([snapshot, actions]: [
+  SnapshotFrom<typeof machine>,
+  { type: string; params: unknown }[],
+]): Advance {
+  if (snapshot.status === 'error') throw snapshot.error
+  return {
+    stored: { version: RUN_VERSION, value: snapshot.value as StoredRun['value'], context: snapshot.context },
+    effects: actions.filter(({ type }) => type === EFFECT).map(({ params }) => params as Effect),
+  }
+}
+
+function newRun({ at, ...opening }: Opening): Run {
+  const { text } = opening.order
+  return {
+    ...opening,
+    language: languageOf(text),
+    decisions: [],
+    title: text.trim().replace(/\s+/g, ' ').slice(0, 80).toWellFormed(),
+    sil: 1,
+    route: null,
+    question: null,
+    projectName: opening.order.project,
+    project: null,
+    opord: null,
+    delegations: [],
+    debate: { opinions: [], rebuttals: [], ruling: null },
+    sections: [],
+    settings: null,
+    missingTools: [],
+    standing: null,
+    replan: null,
+    planRequest: null,
+    approval: null,
+    base: null,
+    head: null,
+    tasks: [],
+    baseline: [],
+    mended: [],
+    integration: null,
+    results: [],
+    files: [],
+    branch: null,
+    sitreps: [],
+    ending: null,
+    next: null,
+    jobs: [],
+    andons: [],
+    retries: {},
+    replans: 0,
+    serial: 0,
+    begun: false,
+    paused: false,
+    budget: 0,
+    raised: 0,
+    tokens: 0,
+    costUsd: null,
+    calls: 0,
+    autoFixes: 0,
+    startedAt: at,
+    now: at,
+  }
+}

@@ -1,0 +1,136 @@
+// The gate between planning and work. `adopt` is the only code that gives a run its tasks.
+import { CEO, CHAIRMAN } from '../domain/agent.ts'
+import { NO_SETTINGS } from '../domain/project.ts'
+import type { Approval, Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+import { runBudget, taskBudget } from './budget.ts'
+import { standingChecks } from './checks.ts'
+import type { EventOf, Results } from './events.ts'
+import { abandon, isSettled, issue } from './jobs.ts'
+import { phrases } from './phrases.ts'
+import { isSame, planCard, type PlannedTask, plannedTasks, proposal, sameTask } from './plan.ts'
+import { redoPlan } from './replan.ts'
+import { silOfPlan } from './sil.ts'
+import { dropTask } from './tasks.ts'
+import { planText } from './texts.ts'
+import { nextId, plain, post, type Turn } from './turn.ts'
+
+const STANDING_SIL = 2
+
+export function vetPlan(turn: Turn): void {
+  const { run } = turn
+  const specs = plannedTasks(run).map(({ spec }) => spec)
+  const actions = run.sections.flatMap((section) => section.actions)
+  run.sil = Math.max(run.sil, silOfPlan(specs, actions))
+  issue(turn, { kind: 'vet_plan', commands: proposal(run).checks })
+}
+
+export function takeVetting({ run }: Turn, { missingTools, standing }: Results['vet_plan']): void {
+  run.missingTools = missingTools
+  run.standing = standing
+}
+
+export function seekApproval(turn: Turn): void {
+  const { run } = turn
+  const grounds = approvedAlready(run, proposal(run))
+  const card = planCard(run)
+  if (grounds === null) {
+    run.planRequest = post(turn, {
+      from: CEO,
+      type: 'approval_request',
+      content: planText(run, card),
+      payload: card,
+    })
+    return
+  }
+  const note = phrases(run).approvedAlready[grounds]
+  const content = grounds === 'unchanged' ? note : `${note}\n\n${planText(run, card)}`
+  post(turn, { from: CEO, type: 'agent_message', content, payload: { approved: grounds, plan: card } })
+  adopt(turn, grounds === 'standing' ? proposal(run) : (run.approval ?? proposal(run)))
+}
+
+export function decidePlan(turn: Turn, { verdict, note, budget }: EventOf<'decided'>): void {
+  const { run } = turn
+  run.planRequest = null
+  if (verdict === 'reject') return abandon(turn, 'cancelled', phrases(run).planRejected(note))
+  if (budget !== null) Object.assign(run, { order: { ...run.order, budget }, raised: 0, budget })
+  if (verdict === 'revise') return redoPlan(turn, CHAIRMAN, note ?? '')
+
+  const approval = proposal(run)
+  adopt(turn, approval)
+  if (!run.project) return
+  const settings = isSame(run.settings, run.project.settings) ? null : run.settings
+  turn.effects.push(
+    plain({ type: 'save_approval', project: run.project.id, settings, checks: approval.checks }),
+  )
+}
+
+export function isApproved(run: Run): boolean {
+  return isSettled(run) && run.planRequest === null && run.approval !== null
+}
+
+function approvedAlready(run: Run, plan: Approval): 'unchanged' | 'inside' | 'standing' | null {
+  const { approval } = run
+  const byChairman = run.replan?.from === CHAIRMAN
+  if (approval === null) return !byChairman && fitsStandingApproval(run, plan) ? 'standing' : null
+
+  // Leaving a check out changes what the chairman was promised as much as adding one does.
+  const inside =
+    isSame(plan.checks.toSorted(), approval.checks.toSorted()) &&
+    isSame(plan.settings, approval.settings) &&
+    plan.domains.every((domain) => approval.domains.includes(domain)) &&
+    plan.taskTokens <= approval.taskTokens &&
+    plan.sil <= approval.sil
+  if (!inside) return null
+  if (!byChairman) return 'inside'
+  const tasks = plannedTasks(run)
+  const unchanged = tasks.length === run.tasks.length && tasks.every(({ spec }) => sameTask(run, spec))
+  return unchanged && run.decisions.at(-1)?.kind === 'amendment' ? 'unchanged' : null
+}
+
+function fitsStandingApproval(run: Run, plan: Approval): boolean {
+  const settings = run.project?.settings ?? NO_SETTINGS
+  const known = [...standingChecks(settings), ...(run.standing?.checks ?? [])]
+  return (
+    run.standing !== null &&
+    plan.sil <= STANDING_SIL &&
+    runBudget(run, plan.taskTokens) <= run.standing.tokens &&
+    isSame(plan.settings, settings) &&
+    plan.checks.every((command) => known.includes(command))
+  )
+}
+
+/** An unchanged task keeps its progress. Any other starts afresh. */
+function adopt(turn: Turn, approval: Approval): void {
+  const { run } = turn
+  const tasks = plannedTasks(run).map((planned) => sameTask(run, planned.spec) ?? newTask(run, planned))
+  const keys = new Set(tasks.map(({ key }) => key))
+  for (const task of run.tasks.filter(({ key }) => !keys.has(key))) dropTask(turn, task)
+  run.tasks = tasks
+  run.approval = approval
+  run.budget = runBudget(run)
+  run.replan = null
+}
+
+function newTask(run: Run, planned: PlannedTask): Task {
+  return {
+    ...planned,
+    key: nextId(run),
+    stage: 'pending',
+    base: null,
+    carry: null,
+    commit: null,
+    files: [],
+    summary: '',
+    actions: [],
+    results: [],
+    repairs: [],
+    setback: null,
+    budget: taskBudget(run, planned.spec),
+    spent: 0,
+    fixes: 0,
+    conflicts: 0,
+    tokens: 0,
+    autoFixes: 0,
+  }
+}

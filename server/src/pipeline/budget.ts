@@ -1,0 +1,50 @@
+import { andonLine, DEFAULT_SIZES, PLANNING_TOKENS } from '../domain/budget.ts'
+import type { Step } from '../domain/job.ts'
+import type { TaskSpec } from '../domain/replies.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+import { addCost } from '../domain/usage.ts'
+import type { Spend } from './events.ts'
+import { taskOfStep } from './tasks.ts'
+
+export function taskBudget(run: Run, spec: TaskSpec): number {
+  return (run.project?.sizes ?? DEFAULT_SIZES)[spec.size]
+}
+
+/** The chairman's figure, or else planning plus the tasks, and then whatever the chairman has added. */
+export function runBudget(run: Run, taskTokens: number = run.approval?.taskTokens ?? 0): number {
+  const planning = PLANNING_TOKENS[run.route === 'operation' ? 'operation' : 'direct']
+  return (run.order.budget ?? planning + taskTokens) + run.raised
+}
+
+export function raiseBudget(run: Run, figure: number | null): void {
+  const original = run.budget - run.raised
+  run.budget = figure ?? run.tokens + original
+  run.raised = run.budget - original
+}
+
+/** `step` is null for a call that was withdrawn before it ended. It is paid for all the same. */
+export function charge(run: Run, step: Step | null, spend: Spend): void {
+  run.calls += 1
+  run.tokens += spend.tokens
+  run.costUsd = addCost(run.costUsd, spend.costUsd)
+  const task = taskOfStep(run, step)
+  if (!task) return
+  task.spent += spend.tokens
+  task.tokens += spend.tokens
+}
+
+export function isOverBudget(run: Run): boolean {
+  return run.tokens >= andonLine(run.budget)
+}
+
+export function isTaskOverBudget(task: Task): boolean {
+  return task.spent >= andonLine(task.budget)
+}
+
+/** The tokens a call may spend before its task or its run reaches the andon. */
+export function allowance(run: Run, step: Step): number {
+  const task = taskOfStep(run, step)
+  const forRun = andonLine(run.budget) - run.tokens
+  return task ? Math.min(forRun, andonLine(task.budget) - task.spent) : forRun
+}

@@ -1,0 +1,64 @@
+// What the chairman's messages do to a run, in whatever phase they find it.
+import { CEO, CHAIRMAN } from '../domain/agent.ts'
+import { decidePlan } from './approval.ts'
+import { isCommitted } from './delivery.ts'
+import type { EventOf } from './events.ts'
+import { abandon, issue, withdraw } from './jobs.ts'
+import { decideAndon, reopenAndons } from './judgement.ts'
+import { phrases } from './phrases.ts'
+import { redoPlan } from './replan.ts'
+import { silOfWords } from './sil.ts'
+import { post, type Turn } from './turn.ts'
+
+export function takeReply(turn: Turn, { text }: EventOf<'replied'>): void {
+  const { run } = turn
+  if (isCommitted(run)) return
+  const { question } = run
+  run.decisions.push({ kind: question === null ? 'amendment' : 'answer', text, question })
+  run.question = null
+  if (question !== null) return
+
+  if (run.route === null) {
+    // The CEO is still reading the order, and may be about to answer it without these words.
+    withdraw(turn, () => true)
+    issue(turn, { kind: 'intake', agent: CEO })
+    return
+  }
+  run.sil = Math.max(run.sil, silOfWords(text))
+  reopenAndons(turn, text)
+  if (run.project) redoPlan(turn, CHAIRMAN, text)
+}
+
+export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
+  const { run } = turn
+  const andon = run.andons.find(({ request }) => request === event.request)
+  if (!andon && run.planRequest !== event.request) return alert(turn, phrases(run).requestClosed)
+
+  if (event.note?.trim()) {
+    run.decisions.push({
+      kind: event.verdict === 'revise' ? 'revision' : 'note',
+      text: event.note,
+      question: null,
+    })
+  }
+  if (andon) decideAndon(turn, andon, event)
+  else decidePlan(turn, event)
+}
+
+export function pause({ run }: Turn): void {
+  run.paused = true
+}
+
+export function resume({ run }: Turn): void {
+  run.paused = false
+}
+
+export function cancel(turn: Turn): void {
+  const say = phrases(turn.run)
+  if (isCommitted(turn.run)) alert(turn, say.tooLateToCancel)
+  else abandon(turn, 'cancelled', say.cancelledByChairman)
+}
+
+function alert(turn: Turn, content: string): void {
+  post(turn, { from: CEO, type: 'alert', content, payload: { kind: 'error' } })
+}

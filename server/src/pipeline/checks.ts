@@ -1,0 +1,50 @@
+// The BuildValidator's rules: which commands run on a commit, and which failures count.
+import type { CheckResult } from '../domain/check.ts'
+import { NO_SETTINGS, type ProjectSettings } from '../domain/project.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+
+export function unique<Item>(items: Item[]): Item[] {
+  return [...new Set(items)]
+}
+
+/** The setup command comes first, and has to succeed like any check. */
+export function standingChecks({ setup, checks }: ProjectSettings): string[] {
+  return setup ? [setup, ...checks] : checks
+}
+
+export function ownChecks(task: Task): string[] {
+  return [...task.spec.checks, ...task.repairs]
+}
+
+/** The standing checks, then the given ones. */
+export function withStanding(run: Run, commands: string[]): string[] {
+  return unique([...standingChecks(run.approval?.settings ?? NO_SETTINGS), ...commands])
+}
+
+export function failedAtBaseline(run: Run, command: string): boolean {
+  return run.baseline.some((check) => check.command === command && check.outcome === 'failed')
+}
+
+/**
+ * The failures that a task must fix. A standing check that failed before any work is not the task's fault,
+ * until it has passed on the run's branch. `current` says that the commit holds all of that branch.
+ */
+export function failuresOf(run: Run, task: Task, results: CheckResult[], current: boolean): CheckResult[] {
+  const excused = (command: string): boolean =>
+    failedAtBaseline(run, command) &&
+    !ownChecks(task).includes(command) &&
+    !(current && run.mended.includes(command))
+  return results.filter(({ command, outcome }) => outcome === 'failed' && !excused(command))
+}
+
+/** On the final commit only a standing check that the repository was already failing goes unrepaired. */
+export function finalFailures(run: Run, results: CheckResult[]): CheckResult[] {
+  const listed = new Set(run.tasks.flatMap(ownChecks))
+  const inherited = (command: string): boolean =>
+    !run.project?.empty &&
+    failedAtBaseline(run, command) &&
+    !listed.has(command) &&
+    !run.mended.includes(command)
+  return results.filter(({ command, outcome }) => outcome === 'failed' && !inherited(command))
+}

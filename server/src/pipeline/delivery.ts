@@ -1,0 +1,116 @@
+// The end of review: every check runs on the final commit, and only that commit is delivered.
+import type { CheckResult } from '../domain/check.ts'
+import type { StepOf } from '../domain/job.ts'
+import { INTEGRATION_BRANCH } from '../domain/project.ts'
+import type { Run } from '../domain/run.ts'
+import type { Setback, Task } from '../domain/task.ts'
+import { sendBack } from './6-review.ts'
+import { pullAndon } from './andon.ts'
+import { finalFailures, ownChecks, unique, withStanding } from './checks.ts'
+import type { Results } from './events.ts'
+import { abandon, issue, sendTo } from './jobs.ts'
+import { headOf } from './merge-queue.ts'
+import { phrases } from './phrases.ts'
+import type { Turn } from './turn.ts'
+
+/** How often a run may find that the integration branch moved while it was checking. */
+const RACES_ALLOWED = 10
+
+export function catchUp(turn: Turn): void {
+  issue(turn, { kind: 'catch_up', commit: headOf(turn.run) })
+}
+
+export function takeCatchUp(turn: Turn, chore: StepOf<'catch_up'>, merged: Results['catch_up']): void {
+  const { run } = turn
+  run.integration = merged.integration
+  if (!merged.ok) {
+    // Another run finished first. All of this run's work is carried onto it, for one worker to reconcile.
+    run.head = merged.integration
+    const owner = run.tasks.find(({ files }) => files.some(({ path }) => merged.conflicts.includes(path)))
+    reopen(turn, owner ?? lastTask(run), chore.commit, { cause: 'conflict', files: merged.conflicts })
+  } else if (merged.files.length === 0) {
+    abandon(turn, 'failed', phrases(run).nothingChanged)
+  } else {
+    run.head = merged.commit
+    run.files = merged.files
+  }
+}
+
+export function checkFinalCommit(turn: Turn): void {
+  const { run } = turn
+  issue(turn, {
+    kind: 'check_final',
+    commit: headOf(run),
+    commands: withStanding(run, run.tasks.flatMap(ownChecks)),
+  })
+}
+
+export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
+  const { run } = turn
+  const flaky = run.tasks.flatMap((task) => task.results).filter(({ outcome }) => outcome === 'flaky')
+  run.results = results.map((result) =>
+    result.outcome === 'passed' && flaky.some(({ command }) => command === result.command)
+      ? { ...result, outcome: 'flaky' }
+      : result,
+  )
+  const failed = finalFailures(run, results)
+  if (failed.length === 0) return
+  const commands = failed.map(({ command }) => command)
+  const owner =
+    run.tasks.find((task) => ownChecks(task).some((own) => commands.includes(own))) ?? lastTask(run)
+  owner.repairs = unique([
+    ...owner.repairs,
+    ...commands.filter((command) => !owner.spec.checks.includes(command)),
+  ])
+  reopen(turn, owner, null, { cause: 'checks', on: 'final', failed })
+}
+
+export function deliver(turn: Turn): void {
+  issue(turn, { kind: 'deliver', commit: headOf(turn.run) })
+}
+
+export function takeDelivery(turn: Turn, { delivered }: Results['deliver']): void {
+  const { run } = turn
+  if (delivered) {
+    run.branch = INTEGRATION_BRANCH
+    run.ending = verdict(run)
+    return
+  }
+  run.retries.deliver = (run.retries.deliver ?? 0) + 1
+  if (run.retries.deliver > RACES_ALLOWED) {
+    pullAndon(turn, 'problem', phrases(run).integrationKeepsMoving, { kind: 'catch_up', commit: headOf(run) })
+  }
+}
+
+/** Past this point the work may be on the integration branch already, so it can be neither amended nor cancelled. */
+export function isCommitted(run: Run): boolean {
+  return run.ending !== null || run.jobs.some(({ step, released }) => step.kind === 'deliver' && released)
+}
+
+function verdict(run: Run): Run['ending'] {
+  const say = phrases(run)
+  const having = (outcome: CheckResult['outcome']): string[] =>
+    run.results.filter((result) => result.outcome === outcome).map(({ command }) => command)
+  const tools = unique(
+    run.missingTools.filter(({ command }) => having('unverified').includes(command)).map(({ tool }) => tool),
+  )
+  const doubts = [
+    ...(having('unverified').length > 0 ? [say.couldNotRun(having('unverified').length, tools)] : []),
+    ...(having('failed').length > 0 ? [say.stillFailing(having('failed'))] : []),
+  ]
+  if (doubts.length > 0) return { status: 'unverified', reason: doubts.join(' ') }
+  return { status: 'done', reason: say.proved(run.results.length) }
+}
+
+function lastTask(run: Run): Task {
+  const task = run.tasks.at(-1)
+  if (!task) throw new Error(`Run ${run.id} has no tasks`)
+  return task
+}
+
+function reopen(turn: Turn, task: Task, carry: string | null, setback: Setback): void {
+  task.base = turn.run.head
+  task.carry = carry
+  sendTo(turn, 'worker')
+  sendBack(turn, task, setback)
+}

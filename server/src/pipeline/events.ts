@@ -1,0 +1,61 @@
+import type { CheckResult, FileChange, MissingTool } from '../domain/check.ts'
+import type { Verdict } from '../domain/messages.ts'
+import type { CallKind, Reply } from '../domain/replies.ts'
+import type { Run, RunProject } from '../domain/run.ts'
+
+export type Merged = { ok: true; commit: string } | { ok: false; conflicts: string[] }
+
+/** What a worker left in its worktree, as the server found it. */
+export interface Change {
+  commit: string
+  files: FileChange[]
+  unresolved: string[]
+}
+
+/** What each kind of step gives back. */
+export type Results = { [Kind in Exclude<CallKind, 'work'>]: Reply<Kind> } & {
+  work: Reply<'work'> & { change: Change }
+  open_project: { project: RunProject; base: string }
+  vet_plan: { missingTools: MissingTool[]; standing: Run['standing'] }
+  check_baseline: CheckResult[]
+  check_task: CheckResult[]
+  check_merge: CheckResult[]
+  check_final: CheckResult[]
+  merge: Merged
+  /** `files` is what the run changes, seen from `integration`. */
+  catch_up: Merged & { integration: string; files: FileChange[] }
+  deliver: { delivered: boolean }
+  keep_work: { branch: string | null }
+}
+
+export interface JobFailure {
+  /**
+   * `interrupted` is nobody's fault and counts as no error. `problem` is one that only the chairman can
+   * put right, so it is not tried again.
+   */
+  reason: 'invalid' | 'error' | 'timeout' | 'budget' | 'interrupted' | 'problem'
+  message: string
+}
+
+export type Outcome = { ok: true; result: Results[keyof Results] } | { ok: false; failure: JobFailure }
+
+export interface Spend {
+  tokens: number
+  costUsd: number | null
+}
+
+export type Happening =
+  /** The run's first call has started. */
+  | { type: 'begun' }
+  /** `spend` is null when no model was called. */
+  | { type: 'job_ended'; job: number; outcome: Outcome; spend: Spend | null }
+  /** The chairman replied to the run: an answer or an amendment. */
+  | { type: 'replied'; text: string }
+  | { type: 'decided'; request: number; verdict: Verdict; note: string | null; budget: number | null }
+  | { type: 'pause' }
+  | { type: 'resume' }
+  | { type: 'cancel' }
+
+/** `at` is the pipeline's only clock, in milliseconds since the epoch. */
+export type RunEvent = Happening & { at: number }
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>

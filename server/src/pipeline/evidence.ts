@@ -1,0 +1,59 @@
+// The facts that go up with a report. They come from the run, never from an agent's prose.
+import { quote } from 'shell-quote'
+import type { CheckResult } from '../domain/check.ts'
+import type { ReportCard } from '../domain/messages.ts'
+import { INTEGRATION_BRANCH } from '../domain/project.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+import { unique } from './checks.ts'
+
+export function deliveredCommit(run: Run): string | null {
+  return run.branch === INTEGRATION_BRANCH ? run.head : null
+}
+
+export function taskFacts(tasks: Task[]): Record<string, unknown> {
+  return {
+    tasks: tasks.map(({ spec }) => spec.id),
+    files: unique(tasks.flatMap(({ files }) => files.map(({ path }) => path))),
+    checks: latestResults(tasks).map(({ command, outcome }) => ({ command, outcome })),
+    auto_fixes: tasks.reduce((sum, task) => sum + task.autoFixes, 0),
+    tokens: tasks.reduce((sum, task) => sum + task.tokens, 0),
+  }
+}
+
+export function reportCard(run: Run, ending: NonNullable<Run['ending']>, summary: string): ReportCard {
+  const commit = deliveredCommit(run)
+  const changes = commit ? run.files : run.tasks.flatMap(({ files }) => files)
+  const results = commit ? run.results : latestResults(run.tasks, run.results)
+  const { project } = run
+  return {
+    ...ending,
+    summary,
+    project: project?.name ?? null,
+    workspace: project?.path ?? null,
+    commit,
+    branch: run.branch,
+    merge_command: project && commit ? `git -C ${quote([project.path])} merge ${INTEGRATION_BRANCH}` : null,
+    run_command: commit ? (run.approval?.settings.run ?? null) : null,
+    files: unique(changes.map(({ path }) => path)),
+    changes,
+    checks: results.map((result) => ({
+      ...result,
+      baseline: run.baseline.find(({ command }) => command === result.command)?.outcome ?? null,
+    })),
+    auto_fixes: run.autoFixes,
+    calls: run.calls,
+    tokens: run.tokens,
+    cost_usd: run.costUsd,
+    seconds: Math.round((run.now - run.startedAt) / 1000),
+  }
+}
+
+/** One result for each command. Where tasks differ, a failure is the one that is shown. */
+function latestResults(tasks: Task[], others: CheckResult[] = []): CheckResult[] {
+  const byCommand = new Map<string, CheckResult>()
+  for (const result of [...tasks.flatMap(({ results }) => results), ...others]) {
+    if (byCommand.get(result.command)?.outcome !== 'failed') byCommand.set(result.command, result)
+  }
+  return [...byCommand.values()]
+}

@@ -1,0 +1,54 @@
+// A failed job is tried again a bounded number of times, and then pulls the andon.
+import type { Job } from '../domain/job.ts'
+import type { AndonCause } from '../domain/run.ts'
+import { passOn } from './7-report.ts'
+import { pullAndon, pullBudgetAndon } from './andon.ts'
+import { isTaskOverBudget } from './budget.ts'
+import type { JobFailure } from './events.ts'
+import { issue } from './jobs.ts'
+import { skipJudge } from './judgement.ts'
+import { taskOfStep } from './tasks.ts'
+import type { Turn } from './turn.ts'
+
+const ERRORS_IN_A_ROW = 3
+const TIMEOUTS_IN_A_ROW = 2
+
+export function takeFailure(turn: Turn, job: Job, { reason, message }: JobFailure): void {
+  if (reason === 'problem') {
+    giveUp(turn, job, 'problem', message)
+  } else if (reason === 'budget') {
+    takeBudgetCut(turn, job, message)
+  } else if (reason === 'interrupted') {
+    issue(turn, job.step, { ...job, again: job.again ?? { cause: reason, detail: message } })
+  } else {
+    const errors = job.errors + Number(reason !== 'timeout')
+    const timeouts = job.timeouts + Number(reason === 'timeout')
+    if (errors >= ERRORS_IN_A_ROW) giveUp(turn, job, 'errors', message)
+    else if (timeouts >= TIMEOUTS_IN_A_ROW) giveUp(turn, job, 'timeouts', message)
+    else issue(turn, job.step, { ...job, errors, timeouts, again: { cause: reason, detail: message } })
+  }
+}
+
+/** For a reply that fits its schema and still cannot be used. */
+export function askAgain(turn: Turn, job: Job, problem: string): void {
+  takeFailure(turn, job, { reason: 'invalid', message: problem })
+}
+
+function takeBudgetCut(turn: Turn, job: Job, message: string): void {
+  if (job.step.kind === 'report') {
+    passOn(turn, job.step)
+    return
+  }
+  // Other calls in flight may have used up the run's budget, though the run has not been told of them yet.
+  const task = taskOfStep(turn.run, job.step)
+  if (!task || !isTaskOverBudget(task)) pullBudgetAndon(turn)
+  issue(turn, job.step, { ...job, again: { cause: 'interrupted', detail: message } })
+}
+
+function giveUp(turn: Turn, { step }: Job, cause: AndonCause, detail: string): void {
+  // A run that has reached its verdict reports it, with or without a summary or a branch.
+  if (step.kind === 'keep_work') return
+  if (step.kind === 'report') passOn(turn, step)
+  else if (step.kind === 'andon') skipJudge(turn, step)
+  else pullAndon(turn, cause, detail, step)
+}

@@ -1,0 +1,101 @@
+// The chain of command. A state's entry asks for its steps, and the run moves on once they are settled.
+import { setup } from 'xstate'
+import type { Run } from '../domain/run.ts'
+import { classifyOrder, hasAnswer, hasQuestion, isAnswered, isDirect, openProject } from './1-intake.ts'
+import { writeOpord } from './2-ceo.ts'
+import { handToOfficers } from './3-clevel.ts'
+import { planNextSection } from './4-leader.ts'
+import { allMerged, checkBaseline, hasReadyTask, moveReadyTask } from './5-worker.ts'
+import * as report from './7-report.ts'
+import { isApproved, seekApproval, vetPlan } from './approval.ts'
+import { cancel, pause, resume, takeDecision, takeReply } from './chairman.ts'
+import { askForRuling, hearOpinions, hearRebuttals, officersDisagree } from './debate.ts'
+import { catchUp, checkFinalCommit, deliver } from './delivery.ts'
+import type { RunEvent } from './events.ts'
+import { act, jumpTo, step, when } from './glue.ts'
+import { isSettled } from './jobs.ts'
+import { hasJobsToRelease, releaseJobs } from './release.ts'
+import { takeResult } from './results.ts'
+
+export const machine = setup({
+  types: { context: {} as Run, input: {} as Run, events: {} as RunEvent },
+}).createMachine({
+  context: ({ input }) => input,
+  initial: 'intake',
+  states: {
+    intake: {
+      initial: 'classify',
+      states: {
+        classify: step(classifyOrder, 'project', when(isAnswered, '#ended'), when(hasQuestion, 'clarify')),
+        clarify: { always: when(hasAnswer, 'classify') },
+        project: step(openProject, '#ceo', when(isDirect, '#leader')),
+      },
+    },
+    ceo: { id: 'ceo', ...step(writeOpord, 'clevel') },
+    clevel: {
+      initial: 'opinions',
+      states: {
+        opinions: step(hearOpinions, 'directives', when(officersDisagree, 'rebuttals')),
+        rebuttals: step(hearRebuttals, 'ruling'),
+        ruling: step(askForRuling, 'directives'),
+        directives: step(handToOfficers, '#leader'),
+      },
+    },
+    leader: {
+      id: 'leader',
+      initial: 'planning',
+      states: {
+        planning: step(planNextSection, 'vetting'),
+        vetting: step(vetPlan, 'approval'),
+        approval: { entry: act(seekApproval), always: when(isApproved, '#worker') },
+      },
+    },
+    worker: {
+      id: 'worker',
+      initial: 'baseline',
+      states: {
+        baseline: step(checkBaseline, 'tasks'),
+        tasks: { always: [when(allMerged, '#review'), when(hasReadyTask, moveReadyTask)] },
+      },
+    },
+    review: {
+      id: 'review',
+      initial: 'catchUp',
+      states: {
+        catchUp: step(catchUp, 'checks'),
+        checks: step(checkFinalCommit, 'delivery'),
+        delivery: step(deliver, 'catchUp', when(report.isDelivered, '#report')),
+      },
+    },
+    report: {
+      id: 'report',
+      initial: 'workers',
+      states: {
+        workers: step(report.workersReport, 'leaders'),
+        leaders: step(report.leadersReport, 'officers'),
+        officers: step(report.officersReport, 'ceo'),
+        ceo: step(report.ceoReports, 'chairman'),
+        abandon: { id: 'abandon', ...step(report.keepWork, 'chairman') },
+        chairman: { entry: act(report.reportToChairman), always: when(isSettled, '#ended') },
+      },
+    },
+    // Not a final state: a call that was stopped by the ending still has its tokens to report.
+    ended: { id: 'ended' },
+  },
+  on: {
+    begun: { actions: act(({ run }) => (run.begun = true)) },
+    job_ended: { actions: act(takeResult) },
+    replied: { actions: act(takeReply) },
+    decided: { actions: act(takeDecision) },
+    pause: { actions: act(pause) },
+    resume: { actions: act(resume) },
+    cancel: { actions: act(cancel) },
+  },
+  always: [
+    jumpTo('abandon'),
+    jumpTo('ceo'),
+    jumpTo('leader'),
+    jumpTo('worker'),
+    when(hasJobsToRelease, releaseJobs),
+  ],
+})

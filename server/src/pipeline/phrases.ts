@@ -1,0 +1,14 @@
+import type { Language } from '../domain/run.ts'
+import { en, type Phrases } from './phrases/en.ts'
+import { ko } from './phrases/ko.ts'
+
+/** What the server itself says to the chairman, in the language of the order. */
+export function phrases({ language }: { language: Language }): Phrases {
+  return language === 'ko' ? ko : en
+}
+
+/** A Korean order often holds more Latin letters than Hangul, in names and code, so a small share decides. */
+export function languageOf(text: string): Language {
+  const count = (letters: RegExp): number => text.match(letters)?.length ?? 0
+  return count(/\p{Script=Hangul}/gu) > count(/\p{L}/gu) * 0.15 ? 'ko' : 'en'
+}

@@ -1,0 +1,80 @@
+const number = (value: number): string => value.toLocaleString('en-US')
+const checks = (count: number): string => (count === 1 ? '1 check' : `${count} checks`)
+
+export const en = {
+  accepted: 'Accepted.',
+  confirmed: (agent: string) => `Confirmed: ${agent} has it.`,
+  rejectedTwice: (agent: string) => `${agent} has rejected this twice, so it goes up a level.`,
+
+  planHeading: (title: string, project: string, sil: number, tokens: number) =>
+    `Plan: ${title}\nProject ${project}, SIL ${sil}, a budget of ${number(tokens)} tokens.`,
+  checksHeading: 'These commands will run as checks:',
+  lacksTool: (tool: string) => `cannot run here: this host has no ${tool}`,
+  approvedAlready: {
+    unchanged: 'Noted. The plan stays as you approved it, and the work goes on with your note.',
+    inside: 'The plan was redone inside the scope, checks and budget that you approved.',
+    standing: 'This plan is covered by your standing approval, so work has begun.',
+  },
+
+  step: {
+    intake: 'Reading the order',
+    opord: 'Writing the OPORD',
+    debate: 'The debate',
+    ruling: 'The ruling',
+    directive: "An officer's directive",
+    plan: 'Planning',
+    work: 'The work',
+    evaluate: 'The evaluation',
+    report: 'The report',
+    andon: 'Judging an andon',
+    open_project: 'Opening the project',
+    vet_plan: 'Vetting the plan',
+    check_baseline: 'Checking the base commit',
+    check_task: 'Checking a task',
+    merge: 'Merging',
+    check_merge: 'Checking a merge',
+    catch_up: 'Merging the integration branch',
+    check_final: 'Checking the final commit',
+    deliver: 'Delivery',
+    keep_work: 'Keeping the work',
+  },
+  andon: {
+    fixes: (subject: string) => `Andon: "${subject}" is out of auto-fixes.`,
+    rejections: (subject: string) => `Andon: "${subject}" was rejected twice.`,
+    errors: (subject: string) => `Andon: "${subject}" met 3 errors in a row.`,
+    timeouts: (subject: string) => `Andon: "${subject}" timed out twice in a row.`,
+    problem: (subject: string) => `Andon: "${subject}" needs your help.`,
+    task_budget: (subject: string) => `Andon: "${subject}" has reached 150% of its token budget.`,
+    run_budget: (subject: string) => `Andon: the run "${subject}" has reached 150% of its token budget.`,
+  },
+  andonChoices: 'Approve to try again, revise to have it planned another way, or reject to end the run.',
+  budgetChoices: 'Approve to raise the budget and go on, or reject to end the run.',
+  judged: { retry: 'Try again:', replan: 'Plan it another way:', escalate: 'Passing this up:' },
+  spent: (tokens: number, budget: number) =>
+    `${number(tokens)} tokens spent, of a budget of ${number(budget)}.`,
+  emptyDiff: 'The worker changed nothing: the diff is empty.',
+  evaluatorRefused: 'The evaluator did not pass the work.',
+  conflictIn: (files: string[]) => `A merge conflict remains in ${files.join(', ')}.`,
+  integrationKeepsMoving: 'The integration branch moved every time this run was about to deliver.',
+
+  waiting: { plan: 'The plan needs your approval.', question: 'The CEO has a question for you.' },
+  pausedByChairman: 'Paused by the chairman.',
+  requestClosed: 'That request was withdrawn, so the decision changes nothing. Answer the latest one.',
+  tooLateToCancel: 'This run has reached its verdict, so it can no longer be cancelled.',
+
+  status: { done: 'Done.', unverified: 'Unverified.', failed: 'Failed.', cancelled: 'Cancelled.' },
+  answered: 'Answered by the CEO.',
+  proved: (count: number) =>
+    `The evaluator passed every task, and ${checks(count)} passed on the final commit.`,
+  couldNotRun: (count: number, tools: string[]) =>
+    `${checks(count)} could not run, because this host has no ${tools.join(' or ')}.`,
+  stillFailing: (commands: string[]) => `Failing before this run and failing still: ${commands.join('; ')}`,
+  nothingChanged: 'Taken together, the tasks changed nothing.',
+  planRejected: (note: string | null) => `The chairman rejected the plan.${note ? ` ${note}` : ''}`,
+  cancelledByChairman: 'The chairman cancelled the run.',
+  gaveUp: (andon: string) => `The chairman ended the run. ${andon}`,
+  mergeWith: (command: string) => `To merge it: ${command}`,
+  keptOn: (branch: string) => `The work so far is on the branch ${branch}.`,
+}
+
+export type Phrases = typeof en

@@ -1,0 +1,77 @@
+import type { Phrases } from './en.ts'
+
+const number = (value: number): string => value.toLocaleString('ko-KR')
+
+export const ko: Phrases = {
+  accepted: '수락합니다.',
+  confirmed: (agent) => `확인: ${agent} 담당입니다.`,
+  rejectedTwice: (agent) => `${agent} 측에서 두 번 거부해 한 단계 위로 올립니다.`,
+
+  planHeading: (title, project, sil, tokens) =>
+    `계획: ${title}\n프로젝트 ${project}, SIL ${sil}, 예산 ${number(tokens)} 토큰.`,
+  checksHeading: '검사로 실행할 명령:',
+  lacksTool: (tool) => `실행 불가: 이 호스트에 ${tool} 없음`,
+  approvedAlready: {
+    unchanged: '알겠습니다. 승인하신 계획은 그대로이며, 말씀을 반영해 계속 진행합니다.',
+    inside: '승인하신 범위, 검사, 예산 안에서 계획을 다시 세웠습니다.',
+    standing: '상시 승인 범위 안의 계획이어서 작업을 시작했습니다.',
+  },
+
+  step: {
+    intake: '지시 접수',
+    opord: 'OPORD 작성',
+    debate: '토론',
+    ruling: '판정',
+    directive: '임원 지침',
+    plan: '계획 수립',
+    work: '작업',
+    evaluate: '평가',
+    report: '보고',
+    andon: '안돈 판단',
+    open_project: '프로젝트 열기',
+    vet_plan: '계획 점검',
+    check_baseline: '기준 커밋 검사',
+    check_task: '작업 검사',
+    merge: '병합',
+    check_merge: '병합 검사',
+    catch_up: '통합 브랜치 병합',
+    check_final: '최종 커밋 검사',
+    deliver: '전달',
+    keep_work: '작업 보존',
+  },
+  andon: {
+    fixes: (subject) => `안돈: "${subject}" 자동 수정 횟수를 다 썼습니다.`,
+    rejections: (subject) => `안돈: "${subject}" 두 번 거부되었습니다.`,
+    errors: (subject) => `안돈: "${subject}" 오류가 3번 연속 발생했습니다.`,
+    timeouts: (subject) => `안돈: "${subject}" 시간 초과가 2번 연속 발생했습니다.`,
+    problem: (subject) => `안돈: "${subject}" 회장님의 조치가 필요합니다.`,
+    task_budget: (subject) => `안돈: "${subject}" 토큰 예산의 150%에 도달했습니다.`,
+    run_budget: (subject) => `안돈: "${subject}" 실행 전체가 토큰 예산의 150%에 도달했습니다.`,
+  },
+  andonChoices: '승인하면 다시 시도하고, 수정을 요청하면 계획을 다시 세우고, 거부하면 실행을 끝냅니다.',
+  budgetChoices: '승인하면 예산을 늘려 계속하고, 거부하면 실행을 끝냅니다.',
+  judged: { retry: '다시 시도:', replan: '계획 변경:', escalate: '상부에 보고:' },
+  spent: (tokens, budget) => `예산 ${number(budget)} 토큰 중 ${number(tokens)} 토큰을 썼습니다.`,
+  emptyDiff: '작업자가 아무것도 바꾸지 않았습니다.',
+  evaluatorRefused: '평가자가 작업을 통과시키지 않았습니다.',
+  conflictIn: (files) => `병합 충돌이 남아 있습니다: ${files.join(', ')}`,
+  integrationKeepsMoving: '전달하려 할 때마다 통합 브랜치가 바뀌었습니다.',
+
+  waiting: { plan: '계획 승인을 기다립니다.', question: 'CEO의 질문에 대한 답을 기다립니다.' },
+  pausedByChairman: '회장님이 일시 정지했습니다.',
+  requestClosed: '이미 철회된 요청이어서 결정이 반영되지 않았습니다. 가장 최근 요청에 답해 주세요.',
+  tooLateToCancel: '이미 결과가 확정된 실행이어서 취소할 수 없습니다.',
+
+  status: { done: '완료.', unverified: '미검증.', failed: '실패.', cancelled: '취소됨.' },
+  answered: 'CEO가 답변했습니다.',
+  proved: (count) => `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`,
+  couldNotRun: (count, tools) =>
+    `이 호스트에 없는 도구(${tools.join(', ')}) 때문에 검사 ${count}개를 실행하지 못했습니다.`,
+  stillFailing: (commands) => `이번 실행 전부터 실패했고 지금도 실패하는 검사: ${commands.join('; ')}`,
+  nothingChanged: '작업을 모두 합쳐 보니 바뀐 것이 없습니다.',
+  planRejected: (note) => `회장님이 계획을 거부했습니다.${note ? ` ${note}` : ''}`,
+  cancelledByChairman: '회장님이 실행을 취소했습니다.',
+  gaveUp: (andon) => `회장님이 실행을 종료했습니다. ${andon}`,
+  mergeWith: (command) => `병합 명령: ${command}`,
+  keptOn: (branch) => `지금까지의 작업은 ${branch} 브랜치에 있습니다.`,
+}

@@ -1,0 +1,34 @@
+import { CHAIRMAN } from '../domain/agent.ts'
+import type { Run } from '../domain/run.ts'
+import { sendTo } from './jobs.ts'
+import type { Turn } from './turn.ts'
+
+function noteWhy(run: Run, from: string, reason: string): void {
+  // Once the chairman has asked for a change, the outcome is theirs to approve, whoever else asks for one.
+  run.replan = { from: run.replan?.from === CHAIRMAN ? CHAIRMAN : from, reason }
+}
+
+/** Has one domain's leader, or every leader, plan again. */
+export function redoPlan(turn: Turn, from: string, reason: string, domain?: string): void {
+  const { run } = turn
+  noteWhy(run, from, reason)
+  // While the officers are still at work, the leaders have yet to be asked.
+  if (!hasReachedLeaders(run)) return
+  for (const section of run.sections) {
+    if (domain === undefined || section.domain === domain) section.planned = false
+  }
+  sendTo(turn, 'leader')
+}
+
+/** Has the CEO delegate afresh. A direct order becomes an operation. */
+export function redoOpord(turn: Turn, from: string, reason: string): void {
+  noteWhy(turn.run, from, reason)
+  turn.run.route = 'operation'
+  turn.run.sections = []
+  sendTo(turn, 'ceo')
+}
+
+function hasReachedLeaders(run: Run): boolean {
+  const directing = [...run.jobs, ...run.andons].some(({ step }) => step?.kind === 'directive')
+  return run.sections.length > 0 && !directing
+}

@@ -1,0 +1,60 @@
+// Passes each job's result to the phase that asked for it.
+import type { Job, Step, StepOf } from '../domain/job.ts'
+import { takeIntake, takeProject } from './1-intake.ts'
+import { takeOpord } from './2-ceo.ts'
+import { takeDirective } from './3-clevel.ts'
+import { takePlan } from './4-leader.ts'
+import { takeBaseline, takeWork } from './5-worker.ts'
+import { takeEvaluation, takeTaskChecks } from './6-review.ts'
+import { takeSummary } from './7-report.ts'
+import { takeVetting } from './approval.ts'
+import { charge } from './budget.ts'
+import { takeArgument, takeRuling } from './debate.ts'
+import { takeCatchUp, takeDelivery, takeFinalChecks } from './delivery.ts'
+import type { EventOf, Results } from './events.ts'
+import { takeFailure } from './failure.ts'
+import { takeJudgement } from './judgement.ts'
+import { takeMerge, takeMergeChecks } from './merge-queue.ts'
+import type { Turn } from './turn.ts'
+
+type Taker<Kind extends Step['kind']> = (
+  turn: Turn,
+  result: Results[Kind],
+  step: StepOf<Kind>,
+  job: Job,
+) => void
+
+const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
+  intake: (turn, reply, _, job) => takeIntake(turn, job, reply),
+  open_project: takeProject,
+  opord: (turn, reply, _, job) => takeOpord(turn, job, reply),
+  debate: (turn, reply, call) => takeArgument(turn, call, reply),
+  ruling: (turn, reply, _, job) => takeRuling(turn, job, reply),
+  directive: (turn, reply, call, job) => takeDirective(turn, job, call, reply),
+  plan: (turn, reply, call, job) => takePlan(turn, job, call, reply),
+  vet_plan: takeVetting,
+  check_baseline: takeBaseline,
+  work: (turn, reply, call, job) => takeWork(turn, job, call, reply),
+  check_task: (turn, results, chore) => takeTaskChecks(turn, chore, results),
+  evaluate: (turn, reply, call) => takeEvaluation(turn, call, reply),
+  merge: (turn, merged, chore) => takeMerge(turn, chore, merged),
+  check_merge: (turn, results, chore) => takeMergeChecks(turn, chore, results),
+  catch_up: (turn, merged, chore) => takeCatchUp(turn, chore, merged),
+  check_final: takeFinalChecks,
+  deliver: takeDelivery,
+  report: (turn, { summary }, call) => takeSummary(turn, call, summary),
+  keep_work: (turn, { branch }) => (turn.run.branch = branch),
+  andon: (turn, reply, call) => takeJudgement(turn, call, reply),
+}
+
+export function takeResult(turn: Turn, { job: id, outcome, spend }: EventOf<'job_ended'>): void {
+  const { run } = turn
+  const job = run.jobs.find((candidate) => candidate.id === id && candidate.released)
+  if (spend) charge(run, job?.step ?? null, spend)
+  if (!job) return
+
+  run.jobs = run.jobs.filter((other) => other.id !== id)
+  if (!outcome.ok) return takeFailure(turn, job, outcome.failure)
+  const take = takers[job.step.kind] as Taker<Step['kind']>
+  take(turn, outcome.result, job.step, job)
+}

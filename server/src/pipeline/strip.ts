@@ -1,0 +1,80 @@
+// The task strips: what the `runs` and `tasks` tables show of a stored run.
+import { CHAIRMAN } from '../domain/agent.ts'
+import { taskKeyOf } from '../domain/job.ts'
+import type { RunRow, TaskRow } from '../domain/rows.ts'
+import { Phase, type Run } from '../domain/run.ts'
+import { andonHeadline } from './andon.ts'
+import { deliveredCommit } from './evidence.ts'
+import { phrases } from './phrases.ts'
+import type { StoredRun } from './stored.ts'
+
+export type RunStrip = Omit<RunRow, 'id' | 'created_at' | 'updated_at' | 'message_id' | 'requests'> & {
+  /** Ids of the posts that wait for a decision. */
+  requests: number[]
+}
+
+export function isOver({ value }: StoredRun): boolean {
+  return value === 'ended'
+}
+
+export function runStrip(stored: StoredRun): RunStrip {
+  const run = stored.context
+  return {
+    ...standing(stored),
+    project_id: run.project?.id ?? null,
+    title: run.title,
+    route: run.route,
+    phase: phaseOf(stored),
+    requests: [run.planRequest, ...run.andons.map(({ request }) => request)].filter((id) => id !== null),
+    sil: run.sil,
+    progress: progressOf(stored),
+    budget_tokens: run.budget,
+    tokens: run.tokens,
+    cost_usd: run.costUsd,
+    workspace: run.project?.path ?? null,
+    commit: deliveredCommit(run),
+  }
+}
+
+export function taskStrips(run: Run): TaskRow[] {
+  const stuck = new Set(run.andons.map(({ step }) => taskKeyOf(step)))
+  return run.tasks.map((task, position) => ({
+    run_id: run.id,
+    id: task.spec.id,
+    position,
+    title: task.spec.title,
+    owner: task.worker,
+    size: task.spec.size,
+    needs: task.spec.needs,
+    stage: task.stage,
+    andon: stuck.has(task.key),
+    budget_tokens: task.budget,
+    tokens: task.tokens,
+    auto_fixes: task.autoFixes,
+  }))
+}
+
+function phaseOf({ value }: StoredRun): Phase {
+  if (value === 'ended') return 'report'
+  return Phase.parse(typeof value === 'string' ? value : Object.keys(value)[0])
+}
+
+function standing(stored: StoredRun): Pick<RunRow, 'status' | 'reason'> {
+  const run = stored.context
+  const say = phrases(run)
+  if (isOver(stored) && run.ending) return run.ending
+  if (run.paused) return { status: 'paused', reason: say.pausedByChairman }
+  const andon = run.andons.find(({ judge }) => judge === CHAIRMAN)
+  if (andon) return { status: 'waiting', reason: andonHeadline(run, andon) }
+  if (run.planRequest !== null) return { status: 'waiting', reason: say.waiting.plan }
+  if (run.question !== null) return { status: 'waiting', reason: say.waiting.question }
+  return { status: run.begun ? 'active' : 'queued', reason: null }
+}
+
+/** Merged tasks over planned ones. Only a run that has delivered or answered shows 100. */
+function progressOf(stored: StoredRun): number {
+  const run = stored.context
+  if (isOver(stored) && (run.route === 'answer' || deliveredCommit(run))) return 100
+  const merged = run.tasks.filter(({ stage }) => stage === 'merged').length
+  return Math.min(99, Math.floor((100 * merged) / Math.max(run.tasks.length, 1)))
+}

@@ -1,0 +1,40 @@
+// The readable `content` of cards. Their payloads hold the same facts for programs.
+import type { PlanCard, ReportCard } from '../domain/messages.ts'
+import type { Run } from '../domain/run.ts'
+import type { Setback } from '../domain/task.ts'
+import { phrases } from './phrases.ts'
+
+export function planText(run: Run, card: PlanCard): string {
+  const say = phrases(run)
+  const check = (command: string): string => {
+    const missing = card.cannot_run.find((entry) => entry.command === command)
+    return `$ ${command}${missing ? `  (${say.lacksTool(missing.tool)})` : ''}`
+  }
+  return [
+    say.planHeading(card.title, card.project, card.sil, card.budget_tokens),
+    card.tasks.map(({ id, title, owner, size }) => `- ${id}: ${title} (${owner}, ${size})`).join('\n'),
+    [say.checksHeading, ...card.checks.map(check)].join('\n'),
+  ].join('\n\n')
+}
+
+export function reportText(run: Run, card: ReportCard): string {
+  const say = phrases(run)
+  const where = card.merge_command
+    ? say.mergeWith(card.merge_command)
+    : card.branch && say.keptOn(card.branch)
+  return [`${say.status[card.status]} ${card.reason}`, card.summary, where].filter(Boolean).join('\n\n')
+}
+
+export function setbackText(run: Run, setback: Setback): string {
+  const say = phrases(run)
+  switch (setback.cause) {
+    case 'empty':
+      return say.emptyDiff
+    case 'checks':
+      return setback.failed.map(({ command, output }) => `$ ${command}\n${output}`).join('\n\n')
+    case 'evaluator':
+      return [say.evaluatorRefused, ...setback.findings.map((finding) => `- ${finding}`)].join('\n')
+    case 'conflict':
+      return say.conflictIn(setback.files)
+  }
+}
