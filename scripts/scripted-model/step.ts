@@ -1,0 +1,36 @@
+export interface ToolCall {
+  name: string
+  input: Record<string, unknown>
+}
+
+export interface StepUsage {
+  input: number
+  output: number
+  cacheRead: number
+  cacheWrite: number
+}
+
+/** One message from the model. Its parts are sent in the order of these fields. */
+export interface MessageStep {
+  thinking?: string
+  text?: string
+  tools?: ToolCall[]
+  /** The structured reply, which ends the call. */
+  reply?: unknown
+  /** Input and output left out are a token for every four bytes of the request and of the message. */
+  usage?: Partial<StepUsage>
+  /** Streams `characters` at a time, with a pause after each piece, for as long as the client listens. */
+  slow?: { characters: number; everyMs: number }
+}
+
+export interface ErrorStep {
+  error: {
+    status: number
+    /** The API's name for the error, such as `rate_limit_error`. */
+    type: string
+    message: string
+    headers?: Record<string, string>
+  }
+}
+
+export type Step = MessageStep | ErrorStep
