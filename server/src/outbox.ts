@@ -1,0 +1,55 @@
+// Orders given while the embedded Supabase is stopped wait here, one file each, until the server starts.
+import { existsSync } from 'node:fs'
+import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
+import path from 'node:path'
+import { z } from 'zod'
+import type { Home } from './home.ts'
+
+const SpooledOrder = z.object({
+  /** Unique, so that an insert repeated after a crash does not double the order. */
+  key: z.string().min(1),
+  content: z.string(),
+  payload: z.record(z.string(), z.unknown()),
+})
+export type SpooledOrder = z.infer<typeof SpooledOrder>
+
+export async function spoolOrder(home: Home, order: SpooledOrder): Promise<void> {
+  await mkdir(home.outbox, { recursive: true, mode: 0o700 })
+  // Numbered after the last one waiting, because a clock can step back.
+  const last = Number.parseInt((await spooledFiles(home)).at(-1) ?? '') || 0
+  const file = path.join(home.outbox, `${String(last + 1).padStart(9, '0')}-${crypto.randomUUID()}.json`)
+  await writeFile(`${file}.part`, JSON.stringify(order), { mode: 0o600, flush: true })
+  await rename(`${file}.part`, file)
+  await using folder = await open(home.outbox)
+  await folder.sync()
+}
+
+/**
+ * Hands over each order, oldest first, and then deletes it. When `insert` throws, that order and the later
+ * ones stay. A file that holds no order is renamed to `.damaged`.
+ */
+export async function drainOutbox(home: Home, insert: (order: SpooledOrder) => Promise<void>): Promise<void> {
+  for (const name of await spooledFiles(home)) {
+    const file = path.join(home.outbox, name)
+    const order = parseOrder(await readFile(file, 'utf8'))
+    if (order) {
+      await insert(order)
+      await rm(file, { force: true })
+    } else {
+      await rename(file, `${file}.damaged`)
+    }
+  }
+}
+
+export async function spooledFiles(home: Home): Promise<string[]> {
+  if (!existsSync(home.outbox)) return []
+  return (await readdir(home.outbox)).filter((name) => name.endsWith('.json')).toSorted()
+}
+
+function parseOrder(text: string): SpooledOrder | null {
+  try {
+    return SpooledOrder.parse(JSON.parse(text))
+  } catch {
+    return null
+  }
+}
