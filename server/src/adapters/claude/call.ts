@@ -1,0 +1,75 @@
+import { messageOf } from '../../domain/problem.ts'
+import type { AdapterEvent, AdapterSettings, CallRequest } from '../contract.ts'
+import { type Clues, cluesIn, endingOf, failure, longPause } from './ending.ts'
+import { answer, initialize, INITIALIZE, prompt } from './input.ts'
+import { startMeter } from './meter.ts'
+import { decide } from './permissions.ts'
+import { type ClaudeProcess, startClaude } from './process.ts'
+import { findClaude, NOT_INSTALLED } from './program.ts'
+import { progressOf } from './progress.ts'
+
+export async function* call(
+  settings: AdapterSettings,
+  request: CallRequest,
+  signal: AbortSignal,
+): AsyncGenerator<AdapterEvent> {
+  if (signal.aborted) return
+  const program = findClaude(settings)
+  let ending: AdapterEvent
+  try {
+    ending = program
+      ? yield* run(startClaude(program, settings, request), request, signal)
+      : failure('auth', NOT_INSTALLED)
+  } catch (error) {
+    ending = failure('other', `Claude Code could not be run: ${messageOf(error)}`)
+  }
+  // A reply that beat the abort is paid for, so it is kept.
+  if (!signal.aborted || ending.type === 'result') yield ending
+}
+
+/** Returns only once the process is gone, so that the conversation is on disk for the next call. */
+async function* run(
+  cli: ClaudeProcess,
+  request: CallRequest,
+  signal: AbortSignal,
+): AsyncGenerator<AdapterEvent, AdapterEvent> {
+  const interrupt = (): void => cli.interrupt()
+  signal.addEventListener('abort', interrupt)
+  try {
+    const ending = yield* converse(cli, request)
+    return ending ?? failure('other', `Claude Code ended without a result: ${await cli.exited()}`)
+  } finally {
+    signal.removeEventListener('abort', interrupt)
+    interrupt()
+    await cli.exited()
+  }
+}
+
+async function* converse(
+  cli: ClaudeProcess,
+  request: CallRequest,
+): AsyncGenerator<AdapterEvent, AdapterEvent | undefined> {
+  const meter = startMeter()
+  const clues: Clues = {}
+  let paused: AdapterEvent | undefined
+
+  cli.send(initialize(request))
+  for await (const output of cli.outputs) {
+    yield* progressOf(output, meter, request)
+    Object.assign(clues, cluesIn(output))
+    if (output.type === 'result') return paused ?? endingOf(output, clues, request)
+
+    if (output.type === 'control_request') {
+      cli.send(answer(output.request_id, await decide(output.request, request)))
+    } else if (output.type === 'control_response' && output.response.request_id === INITIALIZE) {
+      // The prompt waits for this, so that no turn runs without its instructions and its Bash hook.
+      const { error } = output.response
+      if (error) return failure('other', `Claude Code refused the call: ${error}`)
+      cli.send(prompt(request.prompt))
+    } else if (!paused) {
+      paused = longPause(output)
+      if (paused) cli.interrupt()
+    }
+  }
+  return paused
+}

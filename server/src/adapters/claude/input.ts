@@ -1,0 +1,39 @@
+import type { CallRequest } from '../contract.ts'
+
+/** A line for Claude Code's standard input. */
+export type Input = Record<string, unknown>
+
+export const INITIALIZE = 'initialize'
+
+/** A hook that times out counts as having no opinion, so it is given longer than any call lasts. */
+const HOOK_SECONDS = 7 * 24 * 3600
+
+export const INTERRUPT: Input = {
+  type: 'control_request',
+  request_id: 'interrupt',
+  request: { subtype: 'interrupt' },
+}
+
+export function initialize({ instructions, schema, tools }: CallRequest): Input {
+  return {
+    type: 'control_request',
+    request_id: INITIALIZE,
+    request: {
+      subtype: 'initialize',
+      // Only those who write code need Claude Code's own long prompt about writing it.
+      ...(tools === 'write' ? { appendSystemPrompt: instructions } : { systemPrompt: [instructions] }),
+      jsonSchema: schema,
+      // Unlike a permission prompt, a hook also sees the commands that Claude Code takes for harmless.
+      hooks: { PreToolUse: [{ matcher: 'Bash', hookCallbackIds: ['bash'], timeout: HOOK_SECONDS }] },
+    },
+  }
+}
+
+/** Without `client_composed`, `@/file` would inline that file and `/clear` would run. */
+export function prompt(text: string): Input {
+  return { type: 'user', message: { role: 'user', content: text }, client_composed: true }
+}
+
+export function answer(id: string, response: Record<string, unknown>): Input {
+  return { type: 'control_response', response: { subtype: 'success', request_id: id, response } }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { Rank } from '../../domain/agent.ts'
+import type { Variables } from '../../domain/environment.ts'
+import type { AdapterSettings, CallRequest, Conversation } from '../contract.ts'
+
+const READ_TOOLS = ['Read', 'Grep', 'Glob']
+const TOOLS = { none: [], read: READ_TOOLS, write: [...READ_TOOLS, 'Edit', 'Write', 'Bash'] }
+
+/** A skill could otherwise run commands that `permissions.ts` never sees. Its callback is not affected. */
+const SETTINGS = { disableAllHooks: true, disableSkillShellExecution: true }
+
+const VARIABLES: Variables = {
+  CLAUDE_ENV_FILE: path.join(import.meta.dirname, 'hide-credentials.sh'),
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1',
+  CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
+  // Echelon makes the commits.
+  CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1',
+  // A background task would start another turn after the reply.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+  // A response that is not streamed cannot be stopped on budget.
+  CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
+  // Enough to refresh a token or ride out a blip. Longer waits are the server's to schedule.
+  CLAUDE_CODE_MAX_RETRIES: '2',
+  MAX_STRUCTURED_OUTPUT_RETRIES: '3',
+}
+
+export function modelFor(settings: AdapterSettings, rank: Rank): string {
+  return settings.model ?? (rank === 'worker' ? 'haiku' : 'sonnet')
+}
+
+export function variablesFor(settings: AdapterSettings, request: CallRequest): Variables {
+  return { ...settings.env, ...request.env, ...VARIABLES }
+}
+
+/** Instructions, schema and prompt go through standard input: arguments are public, and limited in size. */
+export function argumentsFor(settings: AdapterSettings, request: CallRequest): string[] {
+  return [
+    '--print',
+    '--input-format=stream-json',
+    '--output-format=stream-json',
+    '--verbose',
+    '--include-partial-messages',
+    `--model=${modelFor(settings, request.agent.rank)}`,
+    // Confines the file tools to the working folder, through symbolic links too.
+    '--restricted',
+    '--setting-sources=',
+    '--strict-mcp-config',
+    `--settings=${JSON.stringify(SETTINGS)}`,
+    '--permission-mode=manual',
+    '--permission-prompt-tool=stdio',
+    // Otherwise a resumed conversation keeps the instructions that it began with.
+    '--system-prompt-snapshot=off',
+    ...toolArguments(request),
+    ...conversationArguments(request.conversation),
+  ]
+}
+
+function toolArguments({ tools, agent }: CallRequest): string[] {
+  const plugin = path.join(agent.folder, '.claude')
+  const skills = path.join(plugin, 'skills')
+  if (tools === 'none' || !existsSync(skills)) {
+    return [`--tools=${TOOLS[tools].join(',')}`, '--disable-slash-commands']
+  }
+  // The added folder lets the agent read the files that a skill refers to.
+  return [`--tools=${[...TOOLS[tools], 'Skill'].join(',')}`, `--plugin-dir=${plugin}`, `--add-dir=${skills}`]
+}
+
+/** Claude Code finds a conversation by its id from any folder, and tells the model that it has moved. */
+function conversationArguments(conversation: Conversation): string[] {
+  switch (conversation.mode) {
+    case 'none':
+      return ['--no-session-persistence']
+    case 'new':
+      return []
+    case 'resume':
+      return [`--resume=${conversation.id}`]
+    case 'fork':
+      return [`--resume=${conversation.id}`, '--fork-session']
+  }
+}

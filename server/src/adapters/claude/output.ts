@@ -1,0 +1,93 @@
+import { z } from 'zod'
+
+const ToolInput = z.record(z.string(), z.unknown())
+
+const ApiUsage = z.object({
+  input_tokens: z.number().nullish(),
+  output_tokens: z.number().nullish(),
+  cache_read_input_tokens: z.number().nullish(),
+  cache_creation_input_tokens: z.number().nullish(),
+})
+export type ApiUsage = z.infer<typeof ApiUsage>
+
+const StreamEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('message_start'), message: z.object({ usage: ApiUsage }) }),
+  z.object({
+    type: z.literal('content_block_delta'),
+    delta: z.object({
+      text: z.string().optional(),
+      thinking: z.string().optional(),
+      partial_json: z.string().optional(),
+    }),
+  }),
+  z.object({ type: z.literal('message_delta'), usage: ApiUsage }),
+])
+export type StreamEvent = z.infer<typeof StreamEvent>
+
+const Question = z.discriminatedUnion('subtype', [
+  z.object({ subtype: z.literal('hook_callback'), input: z.object({ tool_input: ToolInput }) }),
+  z.object({ subtype: z.literal('can_use_tool'), tool_name: z.string(), input: ToolInput }),
+])
+export type Question = z.infer<typeof Question>
+
+const Block = z.object({ type: z.string(), name: z.string().default(''), input: ToolInput.default({}) })
+export type Block = z.infer<typeof Block>
+
+const ModelUsage = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cacheReadInputTokens: z.number(),
+  cacheCreationInputTokens: z.number(),
+  costUSD: z.number(),
+})
+export type ModelUsage = z.infer<typeof ModelUsage>
+
+const Result = z.object({
+  type: z.literal('result'),
+  subtype: z.string(),
+  is_error: z.boolean(),
+  result: z.string().nullish(),
+  errors: z.array(z.string()).default([]),
+  structured_output: z.unknown().optional(),
+  api_error_status: z.number().nullish(),
+  terminal_reason: z.string().nullish(),
+  startup_failure_reason: z.string().nullish(),
+  /** This call's share. `total_cost_usd` and `modelUsage` run on across resume and fork. */
+  model_usage_since_last_result: z.record(z.string(), ModelUsage).default({}),
+})
+export type Result = z.infer<typeof Result>
+
+const Output = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('stream_event'), session_id: z.string(), event: StreamEvent }),
+  z.object({
+    type: z.literal('assistant'),
+    message: z.object({ content: z.array(Block) }),
+    error: z.string().nullish(),
+  }),
+  z.object({ type: z.literal('control_request'), request_id: z.string(), request: Question }),
+  z.object({
+    type: z.literal('control_response'),
+    response: z.object({ request_id: z.string(), error: z.string().optional() }),
+  }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional() }),
+  }),
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('api_retry'),
+    retry_delay_ms: z.number(),
+    error_status: z.number().nullish(),
+  }),
+  Result,
+])
+export type Output = z.infer<typeof Output>
+
+/** A line of Claude Code's standard output, or nothing for the many that Echelon has no use for. */
+export function readOutput(line: string): Output | undefined {
+  try {
+    return Output.safeParse(JSON.parse(line)).data
+  } catch {
+    return undefined
+  }
+}

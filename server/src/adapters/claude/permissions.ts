@@ -1,0 +1,44 @@
+import { existsSync, realpathSync } from 'node:fs'
+import path from 'node:path'
+import type { CallRequest } from '../contract.ts'
+import type { Question } from './output.ts'
+
+type Permission = { allow: true } | { allow: false; reason: string }
+
+/** Sees every Bash command before it runs. The agent is told the reason for a denial. */
+function permitBash(_command: string, _request: CallRequest): Promise<Permission> {
+  return Promise.resolve({ allow: true })
+}
+
+/** Claude Code asks about every write, and about whatever else it does not allow by itself. */
+function permitTool(tool: string, input: Record<string, unknown>, request: CallRequest): Permission {
+  if (tool === 'Skill') return { allow: true }
+  if (request.tools !== 'write' || (tool !== 'Edit' && tool !== 'Write')) {
+    return { allow: false, reason: `This use of ${tool} is not allowed.` }
+  }
+  const file = realPath(path.resolve(request.cwd, String(input.file_path)))
+  const parts = path.relative(realPath(request.cwd), file).toLowerCase().split(path.sep)
+  return parts[0] === '..' || parts.includes('.git')
+    ? { allow: false, reason: 'Only files in the working folder, and outside .git, may be changed.' }
+    : { allow: true }
+}
+
+/** The answer to a question from Claude Code, in the shape that the question calls for. */
+export async function decide(question: Question, request: CallRequest): Promise<Record<string, unknown>> {
+  if (question.subtype === 'hook_callback') {
+    const permission = await permitBash(String(question.input.tool_input.command), request)
+    const decision = permission.allow
+      ? { permissionDecision: 'allow' }
+      : { permissionDecision: 'deny', permissionDecisionReason: permission.reason }
+    return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } }
+  }
+  const permission = permitTool(question.tool_name, question.input, request)
+  return permission.allow
+    ? { behavior: 'allow', updatedInput: question.input }
+    : { behavior: 'deny', message: permission.reason }
+}
+
+/** Follows symbolic links in a path whose last parts may not exist yet. */
+function realPath(file: string): string {
+  return existsSync(file) ? realpathSync(file) : path.join(realPath(path.dirname(file)), path.basename(file))
+}

@@ -1,0 +1,26 @@
+import { statSync } from 'node:fs'
+import path from 'node:path'
+import type { AdapterSettings } from '../contract.ts'
+
+export const HOW_TO_SIGN_IN = 'Run `claude auth login`, or set ANTHROPIC_API_KEY and restart Echelon.'
+
+export const NOT_INSTALLED =
+  'Claude Code is not on PATH. Install it with `npm install -g @anthropic-ai/claude-code`. ' + HOW_TO_SIGN_IN
+
+/** Relative folders are skipped: they would let a repository supply a `claude` of its own. */
+export function findClaude(settings: AdapterSettings): string | undefined {
+  return (settings.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => path.join(folder, 'claude'))
+    .find(isProgram)
+}
+
+function isProgram(file: string): boolean {
+  try {
+    const stats = statSync(file)
+    return stats.isFile() && (stats.mode & 0o111) !== 0
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,40 @@
+import path from 'node:path'
+import type { Usage } from '../../domain/usage.ts'
+import type { AdapterEvent, CallRequest } from '../contract.ts'
+import type { Meter } from './meter.ts'
+import type { Block, Output } from './output.ts'
+import { plainText } from './text.ts'
+
+const REPLY_TOOL = 'StructuredOutput'
+const ACTIVITY_LENGTH = 120
+
+/** The events that a line of output stands for, apart from the one that ends the call. */
+export function* progressOf(output: Output, meter: Meter, request: CallRequest): Generator<AdapterEvent> {
+  if (output.type === 'stream_event') {
+    const { event } = output
+    yield* spending(meter.count(event))
+    if (event.type === 'content_block_delta') {
+      if (event.delta.text) yield { type: 'text', text: plainText(event.delta.text) }
+    } else if (request.conversation.mode !== 'none') {
+      // Told at the start of a message too, so that a call that is cut short can be resumed.
+      yield { type: 'conversation', id: output.session_id, tokens: meter.size() }
+    }
+  } else if (output.type === 'assistant') {
+    for (const block of output.message.content) {
+      if (block.type === 'tool_use' && block.name !== REPLY_TOOL) yield activityOf(block, request.cwd)
+    }
+  } else if (output.type === 'result') {
+    yield* spending(meter.settle(Object.values(output.model_usage_since_last_result)))
+  }
+}
+
+function* spending(usage: Usage): Generator<AdapterEvent> {
+  if (Object.values(usage).some(Boolean)) yield { type: 'usage', usage }
+}
+
+function activityOf({ name, input }: Block, cwd: string): AdapterEvent {
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.skill
+  const words = typeof subject === 'string' ? `${name} ${subject.replaceAll(cwd + path.sep, '')}` : name
+  const text = plainText(words).replace(/\s+/g, ' ').slice(0, ACTIVITY_LENGTH).toWellFormed()
+  return { type: 'activity', text }
+}
