@@ -1,0 +1,44 @@
+import type { Briefing } from '../briefing.ts'
+import { companyFacts } from '../company.ts'
+import { bullets, named } from '../layout.ts'
+import { knownDomains } from '../orders.ts'
+import type { Request } from '../request.ts'
+
+const ROUTES = bullets(
+  '`answer`: a question, a status request or small talk, where no file has to change. Your text is the whole response, and nothing happens after it.',
+  '`clarify`: you cannot tell what is wanted or which project is meant, and a wrong guess would waste the work. Ask one short question. Never ask what has been answered, or about details with a sensible default: the chairman sees the plan before any work starts.',
+  '`direct`: a change, a small tool or a document that one leader can plan in one domain. A reported defect is `direct`.',
+  '`operation`: a new product, or work across domains that needs officers to divide it. It costs many more calls.',
+)
+
+const SILS = bullets(
+  '1: read only.',
+  '2: changes inside the workspace.',
+  '3: dependencies, schemas, authentication, or wide changes.',
+  '4: irreversible or outside the workspace: deploy, publish, push, pay, send, delete.',
+)
+
+export function intakeRequest({ run, company }: Briefing): Request {
+  return {
+    title: "Route the chairman's order",
+    facts: [company && companyFacts(company), knownDomains(run)],
+    duty: [
+      'Choose the shortest route that does the job:',
+      ROUTES,
+      'Do not use `bugfix`. `staffing` is not available: if asked to hire or dismiss an agent, say so with `answer`.',
+      run.order.project === null
+        ? 'Work out the project from the conversation. A follow-up such as "add a search box to it" continues the project last talked about. Only something new gets a new project.'
+        : `The chairman sent this order to the project ${named(run.order.project)}. Any work happens there.`,
+      'Answer "how is it going?" from the runs above, and say so when they do not tell. `waiting` means that a run needs the chairman; `unverified` means delivered but not fully proved. You cannot see the code from here, or change another run: to amend, approve or cancel one, the chairman replies to or acts on that run itself.',
+      'Set the safety integrity level (SIL) to the highest that applies:',
+      SILS,
+    ],
+    reply: bullets(
+      '`route` and `sil`: as above.',
+      '`title`: the outcome wanted, in a few words that make sense alone. Those below you do not see the conversation, so name whatever "it" or "that" stands for.',
+      '`text`: what the chairman reads: the answer, the question, or one line to say that a plan will follow.',
+      '`project`: for `direct` and `operation`. The exact name of the project to continue. For a new one, the name the chairman gave, or else a short one that no project has.',
+      '`domain`: for `direct`. One of the domains above.',
+    ),
+  }
+}

@@ -1,0 +1,30 @@
+import type { Briefing } from '../briefing.ts'
+import { bullets, named } from '../layout.ts'
+import { officers, operationsOrder, whyReplan } from '../orders.ts'
+import { repositoryFiles } from '../repository.ts'
+import type { Request } from '../request.ts'
+
+export function opordRequest(briefing: Briefing): Request {
+  const { run } = briefing
+  return {
+    title: 'Write the operations order',
+    facts: [repositoryFiles(briefing), officers(run), operationsOrder(run), whyReplan(run)],
+    duty: [
+      `You took this order as ${named(run.title)}, at SIL ${run.sil}. Turn it into five short paragraphs and an objective for each officer who is needed.`,
+      run.opord && 'Your new operations order replaces the one above. Change what made it fail.',
+      bullets(
+        'Carry over every name, version and limit that the chairman gave, exactly.',
+        'State results, not methods. Officers decide what each domain delivers, and leaders plan the tasks.',
+        'Involve an officer only when the order touches their role. Two or more will debate your delegation, which costs calls and pays off when there is a real trade-off, such as scope against cost.',
+      ),
+    ],
+    reply: bullets(
+      '`situation`: what exists now, and what you assume.',
+      '`mission`: in a sentence or two, what the chairman will have at the end.',
+      '`execution`: the priorities, what is left out, and how success will be seen.',
+      '`sustainment`: the tools, data and services needed. Nothing paid, unless the chairman said so.',
+      '`command`: who answers for what, and what must go back to the chairman.',
+      "`delegations`: one for each officer involved. `officer` is an id from the list above, and `objective` is that officer's result.",
+    ),
+  }
+}

@@ -1,0 +1,36 @@
+import { CEO } from '../../domain/agent.ts'
+import type { StepOf } from '../../domain/job.ts'
+import type { Run, Sitrep } from '../../domain/run.ts'
+import { bullets, headed, quote, quoteEach } from '../layout.ts'
+import type { Request } from '../request.ts'
+
+export function reportRequest(run: Run, { agent }: StepOf<'report'>): Request {
+  const received = run.sitreps.filter(({ to }) => to === agent)
+  return {
+    title: agent === CEO ? 'Report to the chairman' : 'Report to your superior',
+    facts: [
+      headed(
+        'Reports addressed to you',
+        quoteEach(received.map((sitrep) => ({ label: labelOf(run, sitrep), text: sitrep.summary }))),
+      ),
+      run.ending &&
+        headed(`The server's verdict on the whole run: ${run.ending.status}`, quote(run.ending.reason)),
+    ],
+    duty: [
+      'Sum these reports up in one.',
+      bullets(
+        agent === CEO
+          ? 'Say what the chairman can now do, measured against their order, in words that need no knowledge of the code.'
+          : 'Say what your part now delivers, by result and not by who did what.',
+        "Keep every failure, gap, assumption and thing left unproved. Add nothing that the reports do not say. Where one claims more than the server's verdict, the verdict is right.",
+        'The server attaches the commit, files, checks, tokens, cost and time, so leave those out.',
+      ),
+    ],
+    reply: bullets('`summary`: plain text, in under 150 words.'),
+  }
+}
+
+function labelOf(run: Run, { from, tasks }: Sitrep): string {
+  const titles = run.tasks.filter(({ key }) => tasks.includes(key)).map(({ spec }) => spec.title)
+  return `From ${from} (${titles.join('; ')})`
+}

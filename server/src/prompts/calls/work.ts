@@ -1,0 +1,88 @@
+import type { StepOf } from '../../domain/job.ts'
+import type { Run } from '../../domain/run.ts'
+import type { Task } from '../../domain/task.ts'
+import type { Briefing } from '../briefing.ts'
+import { BOUNDS, bullets, headed, lines, named, oneLine, quote, quoteEach, quoteList } from '../layout.ts'
+import { conventions, repositoryFiles } from '../repository.ts'
+import type { Request } from '../request.ts'
+import { describeSetback } from '../setback.ts'
+import { allChecks, baselineOf, outputsOf, ownChecks, specification, taskOf } from '../task.ts'
+
+const RULES = bullets(
+  'Work only inside your working folder, a checkout of your own. Keep to this task and its files, since other tasks are merged with yours.',
+  'Do not commit, or switch branches. When you reply, the server commits every file that git does not ignore, runs the checks itself on that commit, and has an evaluator read the diff. Remove scratch files, and keep dependencies and build output ignored.',
+  'Run the checks before you reply. Set `PORT` to a free port for those that use it, and stop every process that you start.',
+  'Make a check pass by making the code right. Do not delete, skip or loosen a test, or change what a check runs, unless the task calls for it. The evaluator is told of each such change.',
+  "Never push, deploy, publish, pay or send anything yourself, even when the order asks for it. Such a command goes only in your reply's `actions`.",
+)
+
+export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
+  const { run, failedSetup } = briefing
+  const task = taskOf(run, call.task)
+  return {
+    title: task.setback ? 'Fix your task' : 'Carry out your task',
+    facts: [
+      specification(task),
+      headed('Checks that the server will run', quoteList(checkLines(run, task), BOUNDS.plan)),
+      headed('Merged tasks that yours builds on', foundations(run, task)),
+      headed('Tasks that are not yours, and not merged yet', quoteList(neighbours(run, task), BOUNDS.files)),
+      repositoryFiles(briefing),
+      conventions(briefing),
+      failedSetup &&
+        headed(
+          'The setup command failed in your folder',
+          'Dependencies may be missing. That is expected if your task creates the files it needs. Run it again once you have dealt with the cause.',
+          outputsOf([failedSetup]),
+        ),
+      headed(
+        'Actions that you listed before, to repeat if they still apply',
+        task.actions.length > 0 && quote(JSON.stringify(task.actions)),
+      ),
+      task.setback && headed('Why the task came back', describeSetback(task.setback)),
+    ],
+    duty: [
+      task.setback
+        ? 'Your earlier work is in your working folder. Put right what is described above, and keep every criterion met.'
+        : 'The plan is approved. Make the change in full, with no stubs, so that every criterion is met and the checks pass.',
+      RULES,
+    ],
+    reply: bullets(
+      "`accept`: true once you have done the work. False hands the task back: use it only if the task is impossible, goes against the chairman's words, or has a check that no correct work could pass.",
+      '`summary`: in a few sentences, what now works, what you ran to see it, and anything unfinished, assumed or not run. Name the interfaces that later tasks will use. If you hand the task back, say why.',
+      '`actions`: usually empty. Each is a `command` and its `reason`, and runs only if the chairman approves it.',
+    ),
+  }
+}
+
+function checkLines(run: Run, task: Task): string[] {
+  return allChecks(run, task).map((command) => lines(`$ ${command}`, noteOn(run, task, command)))
+}
+
+function noteOn(run: Run, task: Task, command: string): string | null {
+  const missing = run.missingTools.find((entry) => entry.command === command)
+  if (missing) {
+    return `  cannot run here: this host lacks ${named(missing.tool)}. Write the code that would pass it, and do not install or imitate the tool.`
+  }
+  if (ownChecks(task).includes(command)) return "  this task's own check: it must pass."
+  if (baselineOf(run, command) !== 'failed' || run.mended.includes(command))
+    return '  standing check: it must keep passing.'
+  return run.project?.empty
+    ? '  standing check: it must pass by the end of the run. Make it pass if it depends on your task.'
+    : '  standing check that failed before any work: not yours to fix unless the task says so, but make it no worse.'
+}
+
+function foundations(run: Run, task: Task): string {
+  const needed = run.tasks.filter(({ spec }) => task.spec.needs.includes(spec.id))
+  return quoteEach(
+    needed.map(({ spec, files, summary }) => ({
+      label: `${named(spec.id)} (${spec.title})`,
+      text: lines(summary, `Files: ${oneLine(files.map(({ path }) => path).join(', '))}`),
+    })),
+  )
+}
+
+function neighbours(run: Run, task: Task): string[] {
+  return run.tasks
+    .filter(({ key, stage }) => key !== task.key && stage !== 'merged')
+    .map(({ spec }) => oneLine(spec.title))
+}

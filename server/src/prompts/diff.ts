@@ -1,0 +1,42 @@
+import type { Briefing } from './briefing.ts'
+import { isGenerated } from './generated.ts'
+import { BOUNDS, clip, fairShare, fence, named, oneLine, paragraphs, quoteList } from './layout.ts'
+
+export type FilePatch = NonNullable<Briefing['diff']>[number]
+
+/** Less of a patch than this tells a reader nothing. */
+const LEAST_CHARS = 1500
+
+/** Written files share the bound evenly. Lock files and generated files get a little of what is left. */
+export function quoteDiff(diff: FilePatch[]): string {
+  const written = diff.filter(({ path }) => !isGenerated(path))
+  const generated = diff.filter(({ path }) => isGenerated(path))
+  const share = Math.max(
+    fairShare(
+      written.map(({ patch }) => patch),
+      BOUNDS.diff,
+    ),
+    LEAST_CHARS,
+  )
+
+  const shown: string[] = []
+  const cut: string[] = []
+  let left = BOUNDS.diff
+  for (const { path, patch } of [...written, ...generated]) {
+    const length = Math.min(patch.length, isGenerated(path) ? BOUNDS.generatedPatch : share)
+    if (length > left) {
+      cut.push(`${oneLine(path)}: not shown`)
+      continue
+    }
+    // An empty patch still costs its heading.
+    left -= Math.max(length, 1)
+    shown.push(`${named(path)}\n${fence(clip(patch, length).trimEnd())}`)
+    if (length < patch.length) cut.push(`${oneLine(path)}: shown in part`)
+  }
+  return paragraphs(
+    shown.join('\n\n'),
+    cut.length > 0 &&
+      `The diff is cut to ${BOUNDS.diff} characters, lock files and generated files first. Open any of these that bears on a criterion:`,
+    quoteList(cut, BOUNDS.files),
+  )
+}

@@ -1,0 +1,54 @@
+import type { CheckResult } from '../domain/check.ts'
+import { plainText } from '../domain/excerpt.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+import { BOUNDS, fairShare, fence, headed, named, paragraphs, quoteList, quoteOutput } from './layout.ts'
+
+export function taskOf(run: Run, key: number): Task {
+  const task = run.tasks.find((candidate) => candidate.key === key)
+  if (!task) throw new Error(`Run ${run.id} has no task with the key ${key}`)
+  return task
+}
+
+export function specification({ spec }: Task): string {
+  const criteria = spec.criteria.map((criterion, index) => `${index + 1}. ${criterion}`).join('\n')
+  return paragraphs(
+    headed(`Task ${named(spec.id)}: ${named(spec.title)}`, fence(plainText(spec.brief))),
+    headed(
+      'Acceptance criteria',
+      criteria ? fence(plainText(criteria)) : 'None are listed: go by the brief.',
+    ),
+  )
+}
+
+export function ownChecks({ spec, repairs }: Task): string[] {
+  return [...spec.checks, ...repairs]
+}
+
+/** The task's own checks, then the setup command and the standing checks. */
+export function allChecks({ approval }: Run, task: Task): string[] {
+  const { setup, checks = [] } = approval?.settings ?? {}
+  return [...new Set([...ownChecks(task), ...(setup ? [setup] : []), ...checks])]
+}
+
+export function baselineOf(run: Run, command: string): CheckResult['outcome'] | undefined {
+  return run.baseline.find((check) => check.command === command)?.outcome
+}
+
+const OUTPUTS_SHOWN = 10
+
+export function outputsOf(results: CheckResult[]): string {
+  const shown = results.slice(0, OUTPUTS_SHOWN)
+  const share = Math.min(
+    fairShare(
+      shown.map(({ output }) => output),
+      BOUNDS.outputs,
+    ),
+    BOUNDS.output,
+  )
+  const rest = results.slice(OUTPUTS_SHOWN).map(({ command }) => `$ ${command}`)
+  return paragraphs(
+    ...shown.map(({ command, output }) => `Output of ${named(command)}:\n${quoteOutput(output, share)}`),
+    rest.length > 0 && `[cut: the output of these is not shown]\n${quoteList(rest)}`,
+  )
+}
