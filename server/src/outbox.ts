@@ -14,6 +14,8 @@ const SpooledOrder = z.object({
 export type SpooledOrder = z.infer<typeof SpooledOrder>
 
 export async function spoolOrder(home: Home, order: SpooledOrder): Promise<void> {
+  // Only the outbox is private: as root, Postgres runs as another user and must be able to enter the home.
+  await mkdir(home.root, { recursive: true })
   await mkdir(home.outbox, { recursive: true, mode: 0o700 })
   // Numbered after the last one waiting, because a clock can step back.
   const last = Number.parseInt((await spooledFiles(home)).at(-1) ?? '') || 0

@@ -1,11 +1,23 @@
-import { Command } from 'commander'
+import { CommanderError } from 'commander'
 import { Problem } from '../domain/problem.ts'
+import { EXIT, exitCodeOf } from './exit.ts'
+import { createProgram } from './program/program.ts'
+import { warn } from './terminal/print.ts'
 
-const program = new Command('echelon')
-program.command('start').action(async () => (await import('./commands/start.ts')).start())
 try {
-  await program.parseAsync()
+  await createProgram().parseAsync()
 } catch (error) {
-  console.error(error instanceof Problem ? error.message : error)
-  process.exit(1)
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage
+  } else {
+    if (error instanceof Problem) warn(error.message, 'red')
+    else console.error(error)
+    process.exitCode = exitCodeOf(error)
+  }
 }
+
+// A socket that is still reconnecting must not keep a finished command alive, nor the exit cut its output.
+for (const stream of [process.stdout, process.stderr]) {
+  await new Promise((resolve) => stream.on('error', resolve).write('', resolve))
+}
+process.exit()

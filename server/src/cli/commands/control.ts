@@ -1,0 +1,18 @@
+import { Problem } from '../../domain/problem.ts'
+import { hasEnded } from '../../domain/run.ts'
+import { reachCompany } from '../company/reach.ts'
+import { readRun } from '../company/runs.ts'
+import { send } from '../company/send.ts'
+import { print } from '../terminal/print.ts'
+
+export async function control(name: 'pause' | 'resume' | 'cancel', id: number): Promise<void> {
+  const db = await reachCompany()
+  const { status } = await readRun(db, id)
+  if (hasEnded(status)) {
+    throw new Problem(
+      `Run ${id} has already ended as ${status}. "echelon reply ${id} TEXT" follows up on it.`,
+    )
+  }
+  await send(db, { msg_type: 'control', content: name, run_id: id })
+  print(`Told run ${id} to ${name}.`)
+}

@@ -1,0 +1,61 @@
+import type { Verdict } from '../../domain/messages.ts'
+import { Problem } from '../../domain/problem.ts'
+import type { RunRow } from '../../domain/rows.ts'
+import { reachCompany } from '../company/reach.ts'
+import { readLiveRuns, readRun } from '../company/runs.ts'
+import { sendDecision } from '../company/send.ts'
+import { Misuse } from '../exit.ts'
+import { isId } from '../program/values.ts'
+import { oneLine } from '../terminal/clean.ts'
+import { section, table } from '../terminal/layout.ts'
+import { print } from '../terminal/print.ts'
+
+export interface DecideOptions {
+  note?: string
+  request?: number
+  budget?: number
+}
+
+const SAID = { approve: 'Approved', reject: 'Rejected', revise: 'Sent back' }
+
+export async function decide(verdict: Verdict, words: string[], options: DecideOptions): Promise<void> {
+  const { id, rest } = splitRun(words)
+  const note = [...rest, options.note ?? ''].join(' ').trim() || undefined
+  if (verdict === 'revise' && !note) {
+    throw new Misuse(`Say what to change: echelon revise ${id ?? 'RUN'} "what to change"`)
+  }
+
+  const db = await reachCompany()
+  const named = id === null ? null : await readRun(db, id)
+  const open = (named ? [named] : await readLiveRuns(db))
+    .flatMap((run) => run.requests.map((request) => ({ run, request })))
+    .filter(({ request }) => request === (options.request ?? request))
+
+  const [chosen, another] = open
+  if (!chosen) throw new Problem(nothingOpen(named, options.request))
+  if (another) {
+    const choices = open.map(({ run, request }) => [
+      `echelon ${verdict} ${run.id} --request ${request}`,
+      run.title,
+    ])
+    throw new Misuse(section('Several requests wait. Name one:', [table(choices)]))
+  }
+  await sendDecision(db, chosen.request, { verdict, note, budget: options.budget })
+  print(`${SAID[verdict]} request ${chosen.request} of run ${chosen.run.id}: ${oneLine(chosen.run.title)}`)
+}
+
+/** A quoted sentence in RUN's place is the note. A single word may be a mistyped run, so it decides nothing. */
+function splitRun(words: string[]): { id: number | null; rest: string[] } {
+  const [first, ...rest] = words
+  if (first === undefined || /\S\s+\S/.test(first)) return { id: null, rest: words }
+  if (isId(first)) return { id: Number(first), rest }
+  throw new Misuse(`"${first}" is not a run's number. For a note without a run, use --note.`)
+}
+
+function nothingOpen(run: RunRow | null, request: number | undefined): string {
+  if (request) return `Request ${request} is not open${run ? ` in run ${run.id}` : ''}. See "echelon status".`
+  if (!run) return 'Nothing waits for a decision. See "echelon status".'
+  const question =
+    run.status === 'waiting' ? ` To answer its question: echelon reply ${run.id} "your answer"` : ''
+  return `Run ${run.id} is ${run.status}, and has no request to decide.${question}`
+}

@@ -1,0 +1,58 @@
+import { loadConfig } from '../../config.ts'
+import { type SpooledOrder, spoolOrder } from '../../outbox.ts'
+import { reachCompany } from '../company/reach.ts'
+import { readCompany } from '../company/runs.ts'
+import { awaitRunOfOrder, send } from '../company/send.ts'
+import { Unreachable } from '../exit.ts'
+import { followOrder } from '../follow/follow-order.ts'
+import { readOrderText } from '../terminal/order-text.ts'
+import { type Format, print, printJson, warn } from '../terminal/print.ts'
+
+export interface OrderOptions extends Format {
+  project?: string
+  budget?: number
+  follow: boolean
+}
+
+export async function order(words: string[], options: OrderOptions): Promise<void> {
+  const config = loadConfig()
+  const draft: SpooledOrder = {
+    key: `cli:${crypto.randomUUID()}`,
+    content: await readOrderText(words),
+    payload: { project: options.project, budget_tokens: options.budget },
+  }
+  const receipt = { type: 'order', key: draft.key, spooled: false, message_id: null, run_id: null }
+
+  let db, message
+  try {
+    db = await reachCompany(config)
+    message = await send(db, { ...draft, msg_type: 'user_message' })
+  } catch (error) {
+    if (config.hosted || !(error instanceof Unreachable)) throw error
+    // If the insert went through after all, its key makes the spooled copy a no-op.
+    await spoolOrder(config.home, draft)
+    if (options.json) return printJson({ ...receipt, spooled: true })
+    return print(
+      `${error.message}\nThe order is spooled in ${config.home.outbox}, and runs when the server starts.`,
+    )
+  }
+
+  if (options.follow) {
+    if (options.json) printJson({ ...receipt, message_id: message.id })
+    process.exitCode = await followOrder(db, message.id, options)
+    return
+  }
+
+  // The order is stored. A server that stops now is no failure, or a script would send it twice.
+  const taken = await Promise.all([awaitRunOfOrder(db, message.id), readCompany(db)]).catch(
+    (error: unknown) => {
+      if (error instanceof Unreachable) return []
+      throw error
+    },
+  )
+  const [run, company] = taken
+  if (options.json) printJson({ ...receipt, message_id: message.id, run_id: run?.id ?? null })
+  else if (run) print(`Run ${run.id} has the order. Follow it with: echelon follow ${run.id}`)
+  else print('The order is stored, and waits for a server to read it. See "echelon status".')
+  if (company?.advice) warn(`The run waits until an agent CLI is ready.\n${company.advice}`)
+}

@@ -1,0 +1,38 @@
+import { ReportCard } from '../../domain/messages.ts'
+import { reachCompany } from '../company/reach.ts'
+import { readCalls, readMessages, readRun, readTasks } from '../company/runs.ts'
+import { matterHint } from '../follow/narrate.ts'
+import { openMatters } from '../follow/snapshot.ts'
+import { oneLine } from '../terminal/clean.ts'
+import { indent } from '../terminal/layout.ts'
+import { type Format, print, printJson } from '../terminal/print.ts'
+import { messageText } from '../views/message.ts'
+import { reportText } from '../views/report.ts'
+import { callsTable, stripText, tasksTable } from '../views/run.ts'
+
+export async function show(id: number, { json }: Format): Promise<void> {
+  const db = await reachCompany()
+  const run = await readRun(db, id)
+  const [messages, tasks, calls] = await Promise.all([
+    readMessages(db, run),
+    readTasks(db, run),
+    readCalls(db, run),
+  ])
+  const reported = messages.findLast((message) => message.msg_type === 'report' && message.run_id === id)
+  const report = ReportCard.safeParse(reported?.payload).data ?? null
+  if (json) return printJson({ run, messages, tasks, calls, report })
+
+  print(oneLine(run.title, 300), 'bold')
+  print([stripText(run), run.reason, run.workspace].filter(Boolean).join('\n'))
+  const chain = messages.filter((message) => !report || message !== reported)
+  part('Chain of command', chain.map((message) => messageText(message, 'full')).join('\n'))
+  if (tasks.length > 0) part('Tasks', tasksTable(tasks))
+  if (calls.length > 0) part('Model calls', callsTable(calls))
+  if (report) part('Report', reportText(report, 'full'))
+  for (const matter of openMatters({ run, messages })) print(`\n${matterHint(id, matter)}`)
+}
+
+function part(heading: string, body: string): void {
+  print(`\n${heading}`, 'bold')
+  print(indent(body))
+}

@@ -1,0 +1,52 @@
+import { type Config, loadConfig } from '../../config.ts'
+import type { RunRow } from '../../domain/rows.ts'
+import { spooledFiles } from '../../outbox.ts'
+import { reachCompany } from '../company/reach.ts'
+import { readAllRuns, readCompany, readLatestEndedRuns, readLiveRuns } from '../company/runs.ts'
+import { oneLine } from '../terminal/clean.ts'
+import { paragraphs, section } from '../terminal/layout.ts'
+import { type Format, print, printJson, warn } from '../terminal/print.ts'
+import { counted } from '../views/figures.ts'
+import { runsTable } from '../views/run.ts'
+
+export interface StatusOptions extends Format {
+  all?: boolean
+}
+
+const ENDED_SHOWN = 10
+
+export async function status({ all, json }: StatusOptions): Promise<void> {
+  const config = loadConfig()
+  await mentionOutbox(config)
+  const db = await reachCompany(config)
+  const company = await readCompany(db)
+  // Live ones first, so that a run that ends between the two reads is listed, and as ended.
+  const read = all
+    ? await readAllRuns(db)
+    : [...(await readLiveRuns(db)), ...(await readLatestEndedRuns(db, ENDED_SHOWN))]
+  const runs = [...new Map(read.map((run) => [run.id, run])).values()].toSorted((a, b) => a.id - b.id)
+  if (json) return printJson({ company, runs })
+
+  print(
+    paragraphs(
+      company.adapter
+        ? `Agents: ${company.adapter}, ${counted(company.slots, 'worker slot')}`
+        : `No agent CLI is ready, so orders stay queued.\n${company.advice ?? ''}`,
+      runs.length > 0 ? runsTable(runs) : 'No runs yet. Give an order with: echelon order "what you want"',
+      section('Waiting for you', runs.flatMap(waitingLines)),
+    ),
+  )
+}
+
+async function mentionOutbox({ home }: Config): Promise<void> {
+  const { length } = await spooledFiles(home)
+  if (length > 0) warn(`${counted(length, 'order')} spooled in ${home.outbox}.`)
+}
+
+function waitingLines({ id, status, reason, requests }: RunRow): string[] {
+  if (status !== 'waiting' && status !== 'paused') return []
+  const decide =
+    requests.length > 0 ? `echelon approve|revise|reject ${id}` : `echelon reply ${id} "your answer"`
+  const next = status === 'paused' ? `echelon resume ${id}` : `echelon show ${id}, then ${decide}`
+  return [`Run ${id}: ${oneLine(reason ?? status, 200)}`, `  ${next}`]
+}

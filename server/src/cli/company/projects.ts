@@ -1,0 +1,18 @@
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { Problem } from '../../domain/problem.ts'
+import { ProjectRow } from '../../domain/rows.ts'
+import { allRows } from './query.ts'
+
+export function readProjects(db: SupabaseClient): Promise<ProjectRow[]> {
+  return allRows(ProjectRow, () => db.from('projects').select().order('id'))
+}
+
+export function findNamed(projects: ProjectRow[], name: string): ProjectRow | undefined {
+  return projects.find((project) => project.name.toLowerCase() === name.toLowerCase())
+}
+
+export async function readProject(db: SupabaseClient, name: string): Promise<ProjectRow> {
+  const project = findNamed(await readProjects(db), name)
+  if (!project) throw new Problem(`There is no project "${name}". "echelon project list" lists the projects.`)
+  return project
+}

@@ -1,0 +1,46 @@
+import type { PostgrestSingleResponse } from '@supabase/supabase-js'
+import type { z } from 'zod'
+import { Problem } from '../../domain/problem.ts'
+import { Unreachable } from '../exit.ts'
+
+/** What every supabase-js query builder can do. */
+interface Query extends PromiseLike<PostgrestSingleResponse<unknown>> {
+  retry(enabled: boolean): Query
+  abortSignal(signal: AbortSignal): Query
+  range(from: number, to: number): Query
+}
+
+/** Supabase returns no more than this in one answer. */
+const PAGE_ROWS = 1000
+const TIMEOUT_MS = 30_000
+
+export async function rows<Row>(schema: z.ZodType<Row>, query: Query): Promise<Row[]> {
+  const { data, error, status } = await query.retry(false).abortSignal(AbortSignal.timeout(TIMEOUT_MS))
+  if (!error) return schema.array().parse(data)
+  if (status === 0 || status >= 500) {
+    throw new Unreachable(`Supabase gave no answer (${error.message}). Run "echelon doctor".`)
+  }
+  const advice = status === 401 ? ' Supabase refused the key: check SUPABASE_KEY and ECHELON_HOME.' : ''
+  throw new Problem(error.message + advice)
+}
+
+export async function firstRow<Row>(schema: z.ZodType<Row>, query: Query): Promise<Row | null> {
+  return (await rows(schema, query))[0] ?? null
+}
+
+/** For a query that cannot come back empty, such as an insert. */
+export async function oneRow<Row>(schema: z.ZodType<Row>, query: Query): Promise<Row> {
+  const row = await firstRow(schema, query)
+  if (row) return row
+  throw new Problem('Supabase returned no row. Check that SUPABASE_KEY is the secret key, then try again.')
+}
+
+/** The query must be ordered, or its pages could overlap. */
+export async function allRows<Row>(schema: z.ZodType<Row>, query: () => Query): Promise<Row[]> {
+  const all: Row[] = []
+  for (;;) {
+    const page = await rows(schema, query().range(all.length, all.length + PAGE_ROWS - 1))
+    all.push(...page)
+    if (page.length < PAGE_ROWS) return all
+  }
+}

@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { type Config, loadConfig } from '../../config.ts'
+import { connect, supabaseAddress } from '../../supabase/address.ts'
+import { Unreachable } from '../exit.ts'
+import { describeState, serverState } from './health.ts'
+
+const START_WAIT_MS = 60_000
+
+/** A client of the company's Supabase. No key goes to a local port before it has named this home. */
+export async function reachCompany(config: Config = loadConfig()): Promise<SupabaseClient> {
+  // A hosted Supabase takes messages whether or not a server runs here.
+  if (!config.hosted) await awaitServer(config)
+  const address = supabaseAddress(config)
+  if (!address) throw new Unreachable(`${config.home.keys} is missing. Restore it, or restart the server.`)
+  return connect(address)
+}
+
+async function awaitServer(config: Config): Promise<void> {
+  const deadline = Date.now() + START_WAIT_MS
+  let state = await serverState(config)
+  while (state === 'starting' && Date.now() < deadline) {
+    await sleep(200)
+    state = await serverState(config)
+  }
+  if (state !== 'ok') throw new Unreachable(describeState(config, state))
+}

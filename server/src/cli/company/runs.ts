@@ -1,0 +1,46 @@
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { Problem } from '../../domain/problem.ts'
+import { CallRow, CompanyRow, MessageRow, RunRow, TaskRow } from '../../domain/rows.ts'
+import { EndStatus, hasEnded, Status } from '../../domain/run.ts'
+import { allRows, firstRow, oneRow, rows } from './query.ts'
+
+const LIVE = Status.options.filter((status) => !hasEnded(status))
+
+export async function readRun(db: SupabaseClient, id: number): Promise<RunRow> {
+  const run = await firstRow(RunRow, db.from('runs').select().eq('id', id))
+  if (!run) throw new Problem(`There is no run ${id}. "echelon status --all" lists the runs.`)
+  return run
+}
+
+export function readLiveRuns(db: SupabaseClient): Promise<RunRow[]> {
+  return allRows(RunRow, () => db.from('runs').select().in('status', LIVE).order('id'))
+}
+
+export function readAllRuns(db: SupabaseClient): Promise<RunRow[]> {
+  return allRows(RunRow, () => db.from('runs').select().order('id'))
+}
+
+export function readLatestEndedRuns(db: SupabaseClient, count: number): Promise<RunRow[]> {
+  const ended = db.from('runs').select().in('status', EndStatus.options)
+  return rows(RunRow, ended.order('updated_at', { ascending: false }).limit(count))
+}
+
+/** The order, the chairman's replies to it, and everything that the run has posted. */
+export function readMessages(db: SupabaseClient, run: RunRow, after = 0): Promise<MessageRow[]> {
+  const belongs = `run_id.eq.${run.id},id.eq.${run.message_id},parent_id.eq.${run.message_id}`
+  return allRows(MessageRow, () => db.from('messages').select().or(belongs).gt('id', after).order('id'))
+}
+
+export function readTasks(db: SupabaseClient, run: RunRow): Promise<TaskRow[]> {
+  return allRows(TaskRow, () => db.from('tasks').select().eq('run_id', run.id).order('position'))
+}
+
+export function readCalls(db: SupabaseClient, run: RunRow): Promise<CallRow[]> {
+  return allRows(CallRow, () =>
+    db.from('calls').select().eq('run_id', run.id).order('started_at').order('id'),
+  )
+}
+
+export function readCompany(db: SupabaseClient): Promise<CompanyRow> {
+  return oneRow(CompanyRow, db.from('company').select())
+}

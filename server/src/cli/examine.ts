@@ -1,0 +1,104 @@
+// What `echelon doctor` looks at. Nothing here needs the server, makes a model call or writes a file.
+import { constants, existsSync } from 'node:fs'
+import { access, stat } from 'node:fs/promises'
+import path from 'node:path'
+import { execa } from 'execa'
+import { loadAdapter } from '../adapters/registry.ts'
+import { type Config, loadConfig } from '../config.ts'
+import { messageOf, Problem } from '../domain/problem.ts'
+import { describeState, serverState } from './company/health.ts'
+import { reachCompany } from './company/reach.ts'
+import { readCompany } from './company/runs.ts'
+
+export interface Finding {
+  name: string
+  /** A `note` stands in nobody's way. */
+  result: 'ok' | 'note' | 'fail'
+  detail: string
+}
+
+const GIT_NEEDED = '2.30'
+
+export async function examine(): Promise<Finding[]> {
+  const node: Finding = { name: 'node', result: 'ok', detail: process.version }
+  let config: Config
+  try {
+    config = loadConfig()
+  } catch (error) {
+    return [node, { name: 'settings', result: 'fail', detail: messageOf(error) }]
+  }
+  const findings = await Promise.all([
+    attempt('git', () => checkGit(config)),
+    attempt('home', () => checkHome(config.home.root)),
+    examineServer(config),
+    config.hosted ? attempt('supabase', () => checkSupabase(config)) : [],
+    examineAdapters(config),
+  ])
+  return [node, ...findings.flat()]
+}
+
+async function attempt(name: string, check: () => Promise<string>): Promise<Finding> {
+  try {
+    return { name, result: 'ok', detail: await check() }
+  } catch (error) {
+    return { name, result: 'fail', detail: messageOf(error) }
+  }
+}
+
+async function checkGit({ env }: Config): Promise<string> {
+  const { stdout } = await execa('git', ['--version'], { env, extendEnv: false, reject: false })
+  const version = /\d+\.\d+(\.\d+)?/.exec(stdout ?? '')?.[0]
+  if (version && version.localeCompare(GIT_NEEDED, 'en', { numeric: true }) >= 0) return version
+  throw new Problem(
+    `${version ? `git ${version} is too old` : 'git is not on PATH'}. Install git ${GIT_NEEDED} or later.`,
+  )
+}
+
+async function checkHome(root: string): Promise<string> {
+  let nearest = root
+  while (!existsSync(nearest)) nearest = path.dirname(nearest)
+  const advice = 'Set ECHELON_HOME to a folder that you can write to.'
+  if (!(await stat(nearest)).isDirectory()) throw new Problem(`${nearest} is not a folder. ${advice}`)
+  await access(nearest, constants.W_OK | constants.X_OK).catch((cause: unknown) => {
+    throw new Problem(`${nearest} is not writable. ${advice}`, { cause })
+  })
+  return nearest === root ? root : `${root} (made at the first start)`
+}
+
+async function examineServer(config: Config): Promise<Finding> {
+  const state = await serverState(config)
+  if (state !== 'ok') {
+    return {
+      name: 'server',
+      result: state === 'foreign' ? 'fail' : 'note',
+      detail: describeState(config, state),
+    }
+  }
+  return attempt('server', async () => {
+    // The server has its own environment, and may lack an adapter that this shell has.
+    const { advice } = await readCompany(await reachCompany(config))
+    if (advice) throw new Problem(`${describeState(config, state)} It has no agent CLI.\n${advice}`)
+    return describeState(config, state)
+  })
+}
+
+async function checkSupabase(config: Config): Promise<string> {
+  await readCompany(await reachCompany(config))
+  return 'The hosted project answers.'
+}
+
+/** One ready adapter is enough. */
+async function examineAdapters({ adapters }: Config): Promise<Finding[]> {
+  const probes = await Promise.all(
+    adapters.map(async (settings) => ({
+      name: settings.name,
+      ...(await (await loadAdapter(settings.name)).probe(settings)),
+    })),
+  )
+  const lacking = probes.some(({ ready }) => ready) ? 'note' : 'fail'
+  return probes.map((probe) =>
+    probe.ready
+      ? { name: probe.name, result: 'ok', detail: probe.description }
+      : { name: probe.name, result: lacking, detail: probe.advice },
+  )
+}

@@ -1,0 +1,45 @@
+import type { SupabaseClient } from '@supabase/supabase-js'
+import type { MessageRow, RunRow, TaskRow } from '../../domain/rows.ts'
+import { readCompany, readMessages, readTasks } from '../company/runs.ts'
+import { runOfOrder } from '../company/send.ts'
+import { isFromChairman } from '../views/message.ts'
+
+/** All that is known of a run at one moment. */
+export interface Snapshot {
+  run: RunRow
+  messages: MessageRow[]
+  tasks: TaskRow[]
+  /** Why nothing can happen, while no adapter is ready. */
+  advice: string | null
+}
+
+/** Null while no server has read the order. Only the messages that `earlier` lacks are fetched. */
+export async function readSnapshot(
+  db: SupabaseClient,
+  order: number,
+  earlier: Snapshot | null,
+): Promise<Snapshot | null> {
+  // The run comes first: once it has ended, its last messages are there too.
+  const run = await runOfOrder(db, order)
+  if (!run) return null
+  // A run's own posts commit in the order of their ids. One of the chairman's can overtake them.
+  const after = earlier?.messages.findLast((message) => !isFromChairman(message))?.id ?? 0
+  const [later, tasks, company] = await Promise.all([
+    readMessages(db, run, after),
+    readTasks(db, run),
+    readCompany(db),
+  ])
+  const known = earlier?.messages.filter(({ id }) => id <= after) ?? []
+  return { run, messages: [...known, ...later], tasks, advice: company.adapter ? null : company.advice }
+}
+
+/** The approval requests and the question that wait for the chairman. */
+export function openMatters({ run, messages }: Pick<Snapshot, 'run' | 'messages'>): MessageRow[] {
+  const decided = new Set(messages.filter((m) => m.msg_type === 'decision').map((m) => m.parent_id))
+  const requests = messages.filter(({ id }) => run.requests.includes(id) && !decided.has(id))
+  const last = messages.findLast(
+    (m) => m.msg_type === 'user_message' || (m.msg_type === 'agent_message' && m.payload.question === true),
+  )
+  const asks = run.status === 'waiting' && run.phase === 'intake' && last?.msg_type === 'agent_message'
+  return asks ? [...requests, last] : requests
+}

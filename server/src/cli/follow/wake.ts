@@ -1,0 +1,39 @@
+import type { SupabaseClient } from '@supabase/supabase-js'
+
+const POLL_MS = 2000
+/** A burst of changes is read once. */
+const SETTLE_MS = 40
+
+export interface Waker {
+  /** Resolves when something may have changed since it last did. */
+  next(): Promise<void>
+  wake(): void
+}
+
+/** Realtime only wakes the reader. It promises no delivery, so a timer does too. */
+export function watchOrder(db: SupabaseClient, order: number): Waker {
+  let woken = Promise.withResolvers<void>()
+  const wake = (): void => woken.resolve()
+  db.channel(`order-${order}`)
+    // Whatever a run does also updates its row. A refused order has only an alert.
+    .on(
+      'postgres_changes',
+      { event: '*', schema: 'public', table: 'runs', filter: `message_id=eq.${order}` },
+      wake,
+    )
+    .on(
+      'postgres_changes',
+      { event: 'INSERT', schema: 'public', table: 'messages', filter: `parent_id=eq.${order}` },
+      wake,
+    )
+    .subscribe(wake)
+
+  async function next(): Promise<void> {
+    const poll = setTimeout(wake, POLL_MS)
+    await woken.promise
+    clearTimeout(poll)
+    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS))
+    woken = Promise.withResolvers()
+  }
+  return { next, wake }
+}

@@ -1,0 +1,30 @@
+import type { Command } from 'commander'
+import type { Format } from '../terminal/print.ts'
+import { examples } from './help.ts'
+
+export function declareCompany(program: Command): void {
+  program
+    .command('start')
+    .description('Run the server until Ctrl-C')
+    .addHelpText('after', '\nSettings come from the environment or .env: see docs/cli.md.')
+    .action(async () => (await import('../commands/start.ts')).start())
+
+  program
+    .command('doctor')
+    .description('Check this machine and say what to do next')
+    .option('--json', 'print JSON')
+    .action(async (options: Format) => (await import('../commands/doctor.ts')).doctor(options))
+
+  program
+    .command('env')
+    .description('Print the Supabase address and keys, for scripts')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('env > script.env'))
+    .action(async (options: Format) => (await import('../commands/env.ts')).env(options))
+
+  program
+    .command('agents')
+    .description('List the staff')
+    .option('--json', 'print JSON')
+    .action(async (options: Format) => (await import('../commands/agents.ts')).agents(options))
+}

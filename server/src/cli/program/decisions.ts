@@ -1,0 +1,41 @@
+import type { Command } from 'commander'
+import type { DecideOptions } from '../commands/decide.ts'
+import { examples } from './help.ts'
+import { parseId, parseTokens } from './values.ts'
+
+const VERDICTS = [
+  ['approve', 'Approve a plan or another request', ['approve', 'approve 4 --budget 2m']],
+  ['revise', 'Send it back with a note on what to change', ['revise 4 "Leave the login page out"']],
+  ['reject', 'Reject it, which ends the run', ['reject 4 "Not needed any more"']],
+] as const
+
+const CONTROLS = [
+  ['pause', "Hold a run's next steps"],
+  ['resume', 'Let a paused run go on'],
+  ['cancel', 'End a run. Its work so far stays on a branch'],
+] as const
+
+export function declareDecisions(program: Command): void {
+  for (const [verdict, description, shown] of VERDICTS) {
+    const command = program
+      .command(verdict)
+      .description(description)
+      .argument('[run]', "the run's number; may be left out when only one request waits")
+      .argument('[note...]', 'a note that every later call is given')
+      .option('--note <text>', 'the note, as an option')
+      .option('--request <id>', 'the request to decide, when a run has several', parseId)
+      .addHelpText('after', examples(...shown))
+    if (verdict !== 'reject') command.option('--budget <tokens>', "the run's new budget", parseTokens)
+    command.action(async (_run: unknown, _note: unknown, options: DecideOptions) =>
+      (await import('../commands/decide.ts')).decide(verdict, command.args, options),
+    )
+  }
+
+  for (const [name, description] of CONTROLS) {
+    program
+      .command(name)
+      .description(description)
+      .argument('<run>', "the run's number", parseId)
+      .action(async (run: number) => (await import('../commands/control.ts')).control(name, run))
+  }
+}

@@ -1,0 +1,65 @@
+import type { Command } from 'commander'
+import type { OrderOptions } from '../commands/order.ts'
+import type { StatusOptions } from '../commands/status.ts'
+import type { Format } from '../terminal/print.ts'
+import { examples, EXIT_CODES } from './help.ts'
+import { parseId, parseName, parseTokens } from './values.ts'
+
+export function declareOrders(program: Command): void {
+  program
+    .command('order')
+    .description('Give an order and follow it. Ctrl-C only stops following')
+    .argument('[text...]', 'the order; standard input when left out')
+    .option('--project <name>', 'the project to work in', parseName)
+    .option('--budget <tokens>', "the whole run's budget, such as 500k or 1.5m", parseTokens)
+    .option('--no-follow', 'return once the order is taken')
+    .option('--json', 'print one JSON object a line')
+    // An order may begin with a dash.
+    .allowUnknownOption()
+    .addHelpText(
+      'after',
+      examples(
+        'order "Build a to-do list web app"',
+        'order --project shop --budget 1.5m "Add a search box"',
+        'order --no-follow < specification.md',
+      ),
+    )
+    .addHelpText('after', EXIT_CODES)
+    .action(async (words: string[], options: OrderOptions) =>
+      (await import('../commands/order.ts')).order(words, options),
+    )
+
+  program
+    .command('follow')
+    .description('Follow a run from its beginning to its end')
+    .argument('<run>', "the run's number", parseId)
+    .option('--json', 'print one JSON object a line')
+    .addHelpText('after', EXIT_CODES)
+    .action(async (run: number, options: Format) =>
+      (await import('../commands/follow.ts')).follow(run, options),
+    )
+
+  program
+    .command('reply')
+    .description("Answer the CEO's question, amend a live run, or follow up on an ended one")
+    .argument('<run>', "the run's number", parseId)
+    .argument('[text...]', 'the reply; standard input when left out')
+    .allowUnknownOption()
+    .addHelpText('after', examples('reply 4 "Use SQLite, not Postgres"'))
+    .action(async (run: number, words: string[]) => (await import('../commands/reply.ts')).reply(run, words))
+
+  program
+    .command('status')
+    .description('List the live runs and the latest ended ones')
+    .option('--all', 'list every run')
+    .option('--json', 'print JSON')
+    .action(async (options: StatusOptions) => (await import('../commands/status.ts')).status(options))
+
+  program
+    .command('show')
+    .description("Show a run's chain of command, tasks, checks, files and model calls")
+    .argument('<run>', "the run's number", parseId)
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('show 4', 'show 4 --json'))
+    .action(async (run: number, options: Format) => (await import('../commands/show.ts')).show(run, options))
+}

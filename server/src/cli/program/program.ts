@@ -1,0 +1,25 @@
+// Only declarations live in this folder. A command's code is imported when it runs, so every start is quick.
+import { Command } from 'commander'
+import manifest from '../../../../package.json' with { type: 'json' }
+import { declareCompany } from './company.ts'
+import { declareDecisions } from './decisions.ts'
+import { examples, EXIT_CODES } from './help.ts'
+import { declareOrders } from './orders.ts'
+import { declareProjects } from './projects.ts'
+
+export function createProgram(): Command {
+  const program = new Command('echelon')
+    .description(manifest.description)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help for usage and examples.')
+    .exitOverride()
+    .addHelpText('after', examples('start', 'order "Build a to-do list web app"', 'approve', 'show 1'))
+    .addHelpText('after', EXIT_CODES)
+
+  declareCompany(program.commandsGroup('Company:'))
+  declareProjects(program)
+  declareOrders(program.commandsGroup('Orders:'))
+  declareDecisions(program.commandsGroup('Decisions:'))
+  return program.commandsGroup('Help:').helpCommand(true)
+}

@@ -1,0 +1,21 @@
+export function figure(value: number): string {
+  return value.toLocaleString('en-US')
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function dollars(cost: number | null): string {
+  return cost === null ? '' : `$${cost.toFixed(cost > 0 && cost < 0.01 ? 4 : 2)}`
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 60) return `${Number(seconds.toFixed(1))} s`
+  const minutes = Math.round(seconds / 60)
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
+
+export function facts(...parts: (string | null)[]): string {
+  return parts.filter(Boolean).join(' · ')
+}

@@ -1,0 +1,64 @@
+import { CHAIRMAN } from '../../domain/agent.ts'
+import { ReportCard } from '../../domain/messages.ts'
+import type { MessageRow } from '../../domain/rows.ts'
+import { clean, oneLine } from '../terminal/clean.ts'
+import { indent } from '../terminal/layout.ts'
+import { reportText } from './report.ts'
+import { requestText } from './request.ts'
+
+const OPORD_PARAGRAPHS = ['situation', 'mission', 'execution', 'sustainment', 'command']
+
+export function isFromChairman({ msg_type: type }: MessageRow): boolean {
+  return type === 'user_message' || type === 'decision' || type === 'control'
+}
+
+/** In brief, what agents say among themselves takes one line. What they say to the chairman is never cut. */
+export function messageText(message: MessageRow, detail: 'brief' | 'full'): string {
+  const { msg_type: type, content, payload } = message
+  if (type === 'approval_request') return `\n${requestText(message)}\n`
+  if (type === 'report') {
+    const card = ReportCard.safeParse(payload)
+    return `\n${card.success ? reportText(card.data, detail) : content}`
+  }
+  const heading = oneLine(headingOf(message))
+  if (detail === 'brief' && type !== 'agent_message' && type !== 'alert')
+    return `${heading}: ${oneLine(content)}`
+  const body = clean(bodyOf(message)).trim()
+  return body.includes('\n') ? `${heading}:\n${indent(body)}` : `${heading}: ${body}`
+}
+
+function headingOf(message: MessageRow): string {
+  const field = (name: string): string => textIn(message, name)
+  const from = message.agent_id
+  if (isFromChairman(message)) return CHAIRMAN
+  switch (message.msg_type) {
+    case 'opord':
+      return `${from} (OPORD)`
+    case 'handoff':
+      return `${from} → ${field(from === field('to') ? 'from' : 'to')} (${field('step')})`
+    case 'debate':
+      return `${from} (${field('round')}${stance(message.payload.agree)})`
+    case 'sitrep':
+      return `${from} → ${field('to')} (sitrep)`
+    case 'alert':
+      return 'ALERT'
+    default:
+      return from
+  }
+}
+
+function bodyOf(message: MessageRow): string {
+  if (message.msg_type === 'decision') return `${message.content}\n${textIn(message, 'note')}`
+  if (message.msg_type !== 'opord') return message.content
+  return OPORD_PARAGRAPHS.map((name, index) => `${index + 1}. ${name}: ${textIn(message, name)}`).join('\n')
+}
+
+function stance(agree: unknown): string {
+  if (typeof agree !== 'boolean') return ''
+  return agree ? ', agrees' : ', disagrees'
+}
+
+function textIn({ payload }: MessageRow, name: string): string {
+  const value = payload[name]
+  return typeof value === 'string' ? value : ''
+}

@@ -1,0 +1,36 @@
+import { NO_SETTINGS, type ProjectSettings } from '../../domain/project.ts'
+import type { ProjectRow } from '../../domain/rows.ts'
+import { spelledOut } from '../terminal/clean.ts'
+import { paragraphs, section } from '../terminal/layout.ts'
+import { figure } from './figures.ts'
+
+/** Never cut or stripped, because the chairman approves exactly these. */
+export function commandLine(command: string): string {
+  return `$ ${spelledOut(command).replaceAll('\n', '\n> ')}`
+}
+
+export function settingsLines({ setup, run, checks, copy, hosts, ports }: ProjectSettings): string[] {
+  const labelled = (label: string, values: string[]): string[] =>
+    values.map((value) => label.padEnd(7) + value)
+  return [
+    ...labelled('setup', setup ? [commandLine(setup)] : []),
+    ...labelled('check', checks.map(commandLine)),
+    ...labelled('run', run ? [commandLine(run)] : []),
+    ...labelled('copy', copy.map(spelledOut)),
+    ...labelled('host', hosts.map(spelledOut)),
+    ...labelled('port', ports.map(String)),
+  ]
+}
+
+export function standingText({ standing_tokens: tokens }: ProjectRow): string {
+  return tokens === null ? 'off' : `up to ${figure(tokens)} tokens`
+}
+
+export function projectText(project: ProjectRow): string {
+  return paragraphs(
+    `${project.name}: ${project.path}, following ${project.branch}\nStanding approval: ${standingText(project)}`,
+    section('Settings', settingsLines(project.settings ?? NO_SETTINGS)) ||
+      'No settings. A plan may propose them.',
+    section('Checks approved before', project.approved_checks.map(commandLine)),
+  )
+}

@@ -1,0 +1,52 @@
+import { type FileChange, isPass } from '../../domain/check.ts'
+import type { ReportCard } from '../../domain/messages.ts'
+import { clean, oneLine } from '../terminal/clean.ts'
+import { indent, paragraphs, section } from '../terminal/layout.ts'
+import { counted, dollars, duration, facts } from './figures.ts'
+import { commandLine } from './project.ts'
+
+const FILES_IN_BRIEF = 20
+
+/** In brief, only a check that did not pass shows its output, and a long list of files is cut. */
+export function reportText(card: ReportCard, detail: 'brief' | 'full'): string {
+  const files = detail === 'full' ? card.changes : card.changes.slice(0, FILES_IN_BRIEF)
+  const more = card.changes.length - files.length
+  const checks = card.checks.map((check) => checkText(check, detail === 'full' || !isPass(check.outcome)))
+  return paragraphs(
+    clean(`${card.status.toUpperCase()}: ${card.reason}`),
+    clean(card.summary),
+    section('Checks', checks),
+    section('Files', [...files.map(fileText), ...(more > 0 ? [`and ${more} more`] : [])]),
+    facts(
+      counted(card.calls, 'model call'),
+      counted(card.tokens, 'token'),
+      dollars(card.cost_usd),
+      `auto-fixes: ${card.auto_fixes}`,
+      duration(card.seconds),
+    ),
+    deliveryText(card),
+  )
+}
+
+function checkText(check: ReportCard['checks'][number], withOutput: boolean): string {
+  const notes = facts(
+    check.outcome === 'unverified' ? null : duration(check.ms / 1000),
+    check.baseline && check.baseline !== 'unverified' ? `${check.baseline} before the work` : null,
+  )
+  const line = `${check.outcome.padEnd(11)}${commandLine(check.command)}${notes ? `  (${notes})` : ''}`
+  return withOutput && check.output.trim() ? `${line}\n${indent(clean(check.output), 4)}` : line
+}
+
+function fileText({ change, path, added, removed }: FileChange): string {
+  return `${change.padEnd(11)}${oneLine(path, 300)}  +${added} -${removed}`
+}
+
+function deliveryText(card: ReportCard): string {
+  return [
+    card.branch && `${card.commit ? `Commit ${card.commit}` : 'The work so far'} is on ${card.branch}.`,
+    card.merge_command && `Merge it: ${card.merge_command}`,
+    card.run_command && `Run it: ${commandLine(card.run_command)}`,
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
