@@ -84,13 +84,15 @@ export function readRequest(raw: string, headers: IncomingHttpHeaders): ModelReq
       })
     }
   }
+  const placeOf = (result: ToolResult): number => uses.findIndex(({ input }) => input === result.input)
   return {
     model,
     stream,
     system: textOf(system),
     prompt: prompts.at(-1) ?? '',
     prompts,
-    toolResults,
+    // Tools that run at once report in the order they finish.
+    toolResults: toolResults.toSorted((a, b) => placeOf(a) - placeOf(b)),
     tools: tools.filter((tool) => tool.name !== REPLY_TOOL && !tool.defer_loading).map(({ name }) => name),
     schema: tools.find(({ name }) => name === REPLY_TOOL)?.input_schema ?? null,
     headers,

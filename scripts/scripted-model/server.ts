@@ -35,9 +35,9 @@ export async function startScriptedModel(respond: Respond): Promise<ScriptedMode
 
   const server = createServer((incoming, response) => {
     answer(incoming, response).catch((error: unknown) => {
-      // A 400 is not retried, so a mistake in a script shows at once, as the reason the call failed.
+      // Unlike a 400, a 406 is not retried, so a mistake in a script shows at once as the call's failure.
       const message = `The scripted model's script failed: ${messageOf(error)}`
-      sendError(response, { status: 400, type: 'invalid_request_error', message })
+      sendError(response, { status: 406, type: 'invalid_request_error', message })
     })
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')

@@ -49,8 +49,9 @@ export function endingOf(result: Result, clues: Clues, request: CallRequest): Ad
 }
 
 /** A conversation that has outgrown the model is as good as lost: only a new one helps. */
-function cannotGoOn({ startup_failure_reason: atStart, terminal_reason: atEnd }: Result): boolean {
-  return Boolean(atStart?.includes('resume')) || atEnd === 'prompt_too_long'
+function cannotGoOn(result: Result): boolean {
+  const atStart = result.startup_failure_reason ?? result.errors.join()
+  return atStart.includes('resume') || result.terminal_reason === 'prompt_too_long'
 }
 
 export function failure(reason: Failure['reason'], message: string, retryAt?: number): AdapterEvent {

@@ -20,13 +20,23 @@ const StreamEvent = z.discriminatedUnion('type', [
       partial_json: z.string().optional(),
     }),
   }),
-  z.object({ type: z.literal('message_delta'), usage: ApiUsage }),
+  // Claude Code closes a message that was cut off with a delta of its own, which has stale figures and no reason.
+  z.object({
+    type: z.literal('message_delta'),
+    delta: z.object({ stop_reason: z.string() }),
+    usage: ApiUsage,
+  }),
 ])
 export type StreamEvent = z.infer<typeof StreamEvent>
 
 const Question = z.discriminatedUnion('subtype', [
   z.object({ subtype: z.literal('hook_callback'), input: z.object({ tool_input: ToolInput }) }),
-  z.object({ subtype: z.literal('can_use_tool'), tool_name: z.string(), input: ToolInput }),
+  z.object({
+    subtype: z.literal('can_use_tool'),
+    tool_name: z.string(),
+    input: ToolInput,
+    decision_reason: z.string().nullish(),
+  }),
 ])
 export type Question = z.infer<typeof Question>
 

@@ -3,6 +3,7 @@ import path from 'node:path'
 import type { CallRequest } from '../contract.ts'
 import type { Question } from './output.ts'
 
+type ToolQuestion = Extract<Question, { subtype: 'can_use_tool' }>
 type Permission = { allow: true } | { allow: false; reason: string }
 
 /** Sees every Bash command before it runs. The agent is told the reason for a denial. */
@@ -10,11 +11,12 @@ function permitBash(_command: string, _request: CallRequest): Promise<Permission
   return Promise.resolve({ allow: true })
 }
 
-/** Claude Code asks about every write, and about whatever else it does not allow by itself. */
-function permitTool(tool: string, input: Record<string, unknown>, request: CallRequest): Permission {
+/** Claude Code asks about every write, and about what it finds risky, such as an `rm -rf` it cannot resolve. */
+function permitTool(question: ToolQuestion, request: CallRequest): Permission {
+  const { tool_name: tool, input } = question
   if (tool === 'Skill') return { allow: true }
   if (request.tools !== 'write' || (tool !== 'Edit' && tool !== 'Write')) {
-    return { allow: false, reason: `This use of ${tool} is not allowed.` }
+    return { allow: false, reason: question.decision_reason ?? `This use of ${tool} is not allowed.` }
   }
   const file = realPath(path.resolve(request.cwd, String(input.file_path)))
   const parts = path.relative(realPath(request.cwd), file).toLowerCase().split(path.sep)
@@ -32,7 +34,7 @@ export async function decide(question: Question, request: CallRequest): Promise<
       : { permissionDecision: 'deny', permissionDecisionReason: permission.reason }
     return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } }
   }
-  const permission = permitTool(question.tool_name, question.input, request)
+  const permission = permitTool(question, request)
   return permission.allow
     ? { behavior: 'allow', updatedInput: question.input }
     : { behavior: 'deny', message: permission.reason }
