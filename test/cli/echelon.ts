@@ -5,7 +5,7 @@ import path from 'node:path'
 import { execa } from 'execa'
 import { onTestFinished } from 'vitest'
 import { homeAt } from '../../server/src/home.ts'
-import { freePort } from '../support/ports.ts'
+import { freePort } from '../../server/src/ports.ts'
 
 export const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
 
@@ -23,7 +23,7 @@ export async function withoutServer(settings = {}) {
     ...settings,
   }
   const options = { cwd: folder, env, extendEnv: false, reject: false } as const
-  const echelon = (args, input: string | Buffer = '') =>
+  const echelon = (args, input: string | Uint8Array = '') =>
     execa(process.execPath, [BIN, ...args], { ...options, input })
   return { folder, port, options, home: homeAt(env.ECHELON_HOME), echelon }
 }

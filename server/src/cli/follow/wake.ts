@@ -15,7 +15,6 @@ export function watchOrder(db: SupabaseClient, order: number): Waker {
   let woken = Promise.withResolvers<void>()
   const wake = (): void => woken.resolve()
   db.channel(`order-${order}`)
-    // Whatever a run does also updates its row. A refused order has only an alert.
     .on(
       'postgres_changes',
       { event: '*', schema: 'public', table: 'runs', filter: `message_id=eq.${order}` },
@@ -26,6 +25,8 @@ export function watchOrder(db: SupabaseClient, order: number): Waker {
       { event: 'INSERT', schema: 'public', table: 'messages', filter: `parent_id=eq.${order}` },
       wake,
     )
+    // The run has no id yet to filter by.
+    .on('postgres_changes', { event: 'UPDATE', schema: 'public', table: 'tasks' }, wake)
     .subscribe(wake)
 
   async function next(): Promise<void> {
