@@ -1,0 +1,63 @@
+import { mkdir } from 'node:fs/promises'
+import path from 'node:path'
+import type { Variables } from '../domain/environment.ts'
+import type { Project } from '../domain/project.ts'
+import type { Home } from '../home.ts'
+import { cacheVariables } from './caches.ts'
+import type { Repository } from './contract.ts'
+import { namesIn } from './disk.ts'
+import { changes, conventions, diff, listFiles } from './history.ts'
+import { inOrder } from './in-order.ts'
+import { catchUp, deliver, keep, openRun } from './integration.ts'
+import { land } from './merge.ts'
+import { type Mirror, openMirror } from './mirror.ts'
+import { userRepository } from './user-repository.ts'
+import { commitWorktree, openWorktree, removeWorktree, type Worktree } from './worktree.ts'
+
+const WORKTREE_NAME = /^[\w-]+$/
+
+export function openRepository(home: Home, env: Variables, project: Project): Repository {
+  const user = userRepository(project, env)
+  const worktrees = path.resolve(home.worktrees, String(project.id))
+  const caches = path.resolve(home.caches, String(project.id))
+  const mirror = (): Promise<Mirror> => openMirror(path.resolve(home.mirrors, `${project.id}.git`), env)
+
+  function worktreePath(name: string): string {
+    if (!WORKTREE_NAME.test(name)) throw new Error(`${JSON.stringify(name)} is not a worktree name`)
+    return path.join(worktrees, name)
+  }
+
+  async function withWorktree<T>(name: string, work: (worktree: Worktree) => Promise<T>): Promise<T> {
+    const folder = worktreePath(name)
+    return inOrder(folder, async () => {
+      const opened = await mirror()
+      return work({ mirror: opened, folder, records: path.join(opened.gitDir, 'sources', name) })
+    })
+  }
+
+  return {
+    openRun: async () => openRun(user, await mirror()),
+
+    openWorktree: (name, source) =>
+      withWorktree(name, async (worktree) => {
+        // A sandbox can grant only a folder that exists.
+        await mkdir(caches, { recursive: true })
+        return { path: worktree.folder, fresh: await openWorktree(worktree, source, project.path) }
+      }),
+    worktreePath,
+    listWorktrees: async () => (await namesIn(worktrees)).filter((name) => WORKTREE_NAME.test(name)).sort(),
+    removeWorktree: (name) => withWorktree(name, removeWorktree),
+    commitWorktree: (name, message) => withWorktree(name, (worktree) => commitWorktree(worktree, message)),
+
+    land: async (commit, onto) => land(await mirror(), commit, onto),
+    catchUp: async (commit, base) => catchUp(user, await mirror(), commit, base),
+    deliver: async (commit) => deliver(user, await mirror(), commit),
+    keep: async (branch, commit) => keep(user, await mirror(), branch, commit),
+
+    changes: async (from, to) => changes(await mirror(), from, to),
+    diff: async (from, to) => diff(await mirror(), from, to),
+    listFiles: async (commit) => listFiles(await mirror(), commit),
+    conventions: async (commit) => conventions(await mirror(), commit),
+    cacheVariables: () => cacheVariables(caches),
+  }
+}

@@ -1,0 +1,14 @@
+import type { Variables } from '../domain/environment.ts'
+import type { Home } from '../home.ts'
+import type { Workspace } from './contract.ts'
+import { createRepository } from './create.ts'
+import { inspectRepository } from './inspect.ts'
+import { openRepository } from './repository.ts'
+
+export function openWorkspace(home: Home, env: Variables): Workspace {
+  return {
+    create: (id, name) => createRepository(home.projects, env, { id, name }),
+    inspect: (path) => inspectRepository(path, env),
+    open: (project) => openRepository(home, env, project),
+  }
+}

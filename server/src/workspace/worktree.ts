@@ -1,0 +1,99 @@
+import { link, mkdir, readFile, rename, rm } from 'node:fs/promises'
+import path from 'node:path'
+import { z } from 'zod'
+import type { FileChange } from '../domain/check.ts'
+import { mergeBases, writeCommit } from './commits.ts'
+import type { WorktreeSource } from './contract.ts'
+import { copyIn } from './copy.ts'
+import { entryAt, removeTree, unlessMissing } from './disk.ts'
+import { git } from './git.ts'
+import { changes } from './history.ts'
+import { mergeFiles, stillMarked } from './merge.ts'
+import { type Mirror, viewOf, withScratch, writeWhole } from './mirror.ts'
+import { snapshot } from './snapshot.ts'
+import { makeWorkerRepository } from './worker-repository.ts'
+
+export interface Worktree {
+  mirror: Mirror
+  folder: string
+  /** Holds the record and the server's index, out of the worker's reach. */
+  records: string
+}
+
+/** Written last and removed first, so a worktree without one is half made. */
+const SourceRecord = z.object({
+  source: z.object({ base: z.string(), carry: z.string().nullable(), copy: z.array(z.string()) }),
+  copied: z.array(z.string()),
+  conflicts: z.array(z.string()),
+  /** Dates the worktree's commits, so that committing the same files twice gives one commit. */
+  time: z.number(),
+})
+type SourceRecord = z.infer<typeof SourceRecord>
+
+/** True when the worktree was made anew. */
+export async function openWorktree(
+  worktree: Worktree,
+  wanted: WorktreeSource,
+  checkout: string,
+): Promise<boolean> {
+  const { mirror, folder, records } = worktree
+  const { base } = wanted
+  const source = { base, carry: wanted.carry ?? null, copy: wanted.copy ?? [] }
+  if (JSON.stringify((await readRecord(worktree))?.source) === JSON.stringify(source)) return false
+
+  await removeWorktree(worktree)
+  await Promise.all([mkdir(folder, { recursive: true }), mkdir(records, { recursive: true })])
+  const index = path.join(records, 'index')
+  const conflicts = await withScratch(mirror, async (scratch) => {
+    const view = viewOf(mirror, folder, path.join(scratch, 'index'))
+    await git(view, ['read-tree', '--reset', '-u', base])
+    const { carry } = source
+    const conflicts = carry
+      ? await mergeFiles(view, { bases: await mergeBases(mirror, base, carry), ours: base, theirs: carry })
+      : []
+    await rename(path.join(scratch, 'index'), index)
+    return conflicts
+  })
+  const copied = await copyIn(checkout, folder, source.copy)
+  await makeWorkerRepository(mirror, folder, { base, index, copied })
+  const record: SourceRecord = { source, copied, conflicts, time: Math.floor(Date.now() / 1000) }
+  await writeWhole(mirror, recordFile(worktree), JSON.stringify(record))
+  return true
+}
+
+export async function commitWorktree(
+  worktree: Worktree,
+  message: string,
+): Promise<{ commit: string; files: FileChange[]; unresolved: string[] }> {
+  const { mirror, folder, records } = worktree
+  const record = await readRecord(worktree)
+  if (!record) throw new Error(`There is no worktree at ${folder}`)
+  const { base } = record.source
+  const tree = await withScratch(mirror, async (scratch) => {
+    // Git replaces an index and never edits one, so a hard link is a private copy with the original's time.
+    await link(path.join(records, 'index'), path.join(scratch, 'index'))
+    return snapshot(viewOf(mirror, folder, path.join(scratch, 'index')), record.copied)
+  })
+  const [commit, files, unresolved] = await Promise.all([
+    writeCommit(mirror, { tree, parents: [base], time: record.time, message }),
+    changes(mirror, base, tree),
+    stillMarked(mirror, tree, record.conflicts),
+  ])
+  return { commit, files, unresolved }
+}
+
+export async function removeWorktree(worktree: Worktree): Promise<void> {
+  await rm(recordFile(worktree), { force: true })
+  await removeTree(worktree.records)
+  await removeTree(worktree.folder)
+}
+
+async function readRecord(worktree: Worktree): Promise<SourceRecord | null> {
+  const text = await unlessMissing(readFile(recordFile(worktree), 'utf8'))
+  if (text === null || !(await entryAt(worktree.folder))?.isDirectory()) return null
+  return SourceRecord.parse(JSON.parse(text))
+}
+
+function recordFile({ records }: Worktree): string {
+  return path.join(records, 'source.json')
+}
