@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from 'node:util'
 
 const TROUBLE =
   /\b(fail(s|ed|ing|ures?)?|fatal|panic(ked)?|traceback|not ok|not found|denied|ERR_\w+)\b|(error|exception)s?\b|ERR!|[✖✗×●]|오류|실패/i
+/** A test that passed may still have "error" in its name. */
+const PASSED = /^\s*([✓✔√]|ok\b|PASS\b|--- PASS|=== RUN|# Subtest)|\bPASSED\b|\.\.\. ok$/
 const LINES_BEFORE = 2
 const LINES_AFTER = 6
 /** The most that one note of a gap takes. */
@@ -48,7 +50,7 @@ export function excerpt(text: string, maxChars: number): string {
 
 function* aroundTrouble(lines: string[]): Generator<number> {
   for (const [index, line] of lines.entries()) {
-    if (!TROUBLE.test(line)) continue
+    if (!TROUBLE.test(line) || PASSED.test(line)) continue
     // The line itself goes first, in case there is no room for its neighbours.
     for (let step = 0; step <= LINES_AFTER; step++) yield index + step
     for (let step = 1; step <= LINES_BEFORE; step++) yield index - step

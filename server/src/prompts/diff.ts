@@ -28,9 +28,10 @@ export function quoteDiff(diff: FilePatch[]): string {
       cut.push(`${oneLine(path)}: not shown`)
       continue
     }
-    // An empty patch still costs its heading.
-    left -= Math.max(length, 1)
-    shown.push(`${named(path)}\n${fence(clip(patch, length).trimEnd())}`)
+    left -= length
+    // Stripping an escape sequence would hide the code inside it, so it is made visible instead.
+    const visible = patch.replaceAll('\u001b', '␛').replaceAll('\u009b', '␛').replaceAll('\u009d', '␛')
+    shown.push(`${named(path)}\n${fence(clip(visible, length).trimEnd())}`)
     if (length < patch.length) cut.push(`${oneLine(path)}: shown in part`)
   }
   return paragraphs(

@@ -33,7 +33,7 @@ export function promptFor(briefing: Briefing): string {
       'Your reply',
       'Give one JSON object that fits the reply schema.',
       reply,
-      `Write its prose in ${LANGUAGES[run.language]}. Leave field names, fixed values, ids, paths and commands untranslated.`,
+      `Write its prose in ${LANGUAGES[run.language]}, unless the chairman asks for another language. Leave field names, fixed values, ids, paths and commands untranslated.`,
     ),
   ).toWellFormed()
 }

@@ -10,7 +10,7 @@ const TASKS = bullets(
   'Plan as few tasks as do the job: each costs a worker and an evaluation. Tests belong to the task whose code they test.',
   "A worker sees the chairman's words and its own task, not your reasoning. Its brief names the files it owns, the behaviour wanted and the exact interfaces it must keep.",
   'Tasks run at the same time in separate checkouts, and a task can rely only on the tasks in its `needs`. Two tasks must not touch the same file unless one needs the other. Give shared files, such as the manifest with all its dependencies, to one early task.',
-  'In an empty repository, one first task lays the skeleton, with a .gitignore and what the setup command needs. Every other task needs it.',
+  'In an empty repository, one first task lays the skeleton, with a .gitignore and what the setup command needs. Every other task needs it. If an earlier section has that task, build on it.',
   'Criteria are what an evaluator can confirm by reading the change. Together they cover your part of the order.',
 )
 

@@ -42,7 +42,7 @@ export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
     ],
     duty: [
       task.setback
-        ? 'Your earlier work is in your working folder. Put right what is described above, and keep every criterion met.'
+        ? 'Your working folder holds the work so far. Put right what is described above, and keep every criterion met.'
         : 'The plan is approved. Make the change in full, with no stubs, so that every criterion is met and the checks pass.',
       RULES,
     ],

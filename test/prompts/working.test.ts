@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest'
+import { NO_SETTINGS } from '../../server/src/domain/project.ts'
+import { checks, first, OPERATION, task } from '../pipeline/script.ts'
+import { record } from './recorded.ts'
+
+const failing = (output) => [{ command: 'test backend', outcome: 'failed', output, ms: 1 }]
+
+test('a worker sees its own task and what it builds on, and no other brief', () => {
+  const tasks = [task('api'), task('page', { needs: ['api'] }), task('docs', { brief: 'Secret brief' })]
+  const { sim, prompts } = record(
+    {
+      plan: () => ({ tasks, settings: { ...NO_SETTINGS, checks: ['npm run lint'] } }),
+      work: first({ summary: 'Exports listItems()' }),
+    },
+    { repository: { files: ['a.js'], conventions: 'Use tabs.' } },
+  )
+  sim.approve()
+  const prompt = prompts('work').find((text) => text.includes('## Task "page"'))
+  for (const fact of [
+    'Build page.',
+    '1. page works',
+    '$ test page',
+    '$ npm run lint',
+    'listItems()',
+    'Use tabs.',
+  ]) {
+    expect(prompt).toContain(fact)
+  }
+  expect(prompt).not.toContain('Secret brief')
+})
+
+test('a worker gets the part of a failed check that matters', () => {
+  const output = `${'fine\n'.repeat(20_000)}TypeError: cart is null\n${'fine\n'.repeat(20_000)}`
+  const { sim, prompts } = record({ check_task: first(failing(output)) })
+  sim.approve()
+  expect(prompts('work')[1]).toContain('TypeError: cart is null')
+  expect(prompts('work')[1].length).toBeLessThan(12_000)
+})
+
+test('a worker is told of a failed setup command', () => {
+  const failedSetup = { command: 'npm ci', outcome: 'failed' as const, output: 'no lock file', ms: 1 }
+  const { sim, prompts } = record({}, { failedSetup })
+  sim.approve()
+  expect(prompts('work')[0]).toMatch(/setup command failed[^#]*no lock file/)
+})
+
+test("findings go to the worker and the next evaluation, and the worker's summary to neither", () => {
+  const { sim, prompts } = record({ evaluate: first({ pass: false, findings: ['Total ignores tax'] }) })
+  sim.approve()
+  expect(prompts('work')[1]).toContain('Total ignores tax')
+  expect(prompts('evaluate')[1]).toContain('Total ignores tax')
+  expect(prompts('evaluate').join()).not.toContain('built it')
+})
+
+test('the evaluator is told what each check proves', () => {
+  const { sim, prompts } = record({
+    plan: () => ({
+      tasks: [task('cart', { checks: ['real', 'true', 'xcodebuild test'] })],
+      settings: { ...NO_SETTINGS, checks: ['lint', 'build'] },
+    }),
+    check_baseline: checks((command) => (['real', 'lint'].includes(command) ? 'failed' : 'passed')),
+    check_task: checks((command) => (command === 'lint' ? 'failed' : 'passed')),
+  })
+  sim.approve()
+  const [prompt] = prompts('evaluate')
+  expect(prompt).toContain('$ real\n  passed, and failed before any work.')
+  expect(prompt).toMatch(/\$ true\n.*proves nothing/)
+  expect(prompt).toMatch(/\$ lint\n.*already failing/)
+  expect(prompt).toMatch(/\$ xcodebuild test\n {2}unverified/)
+  expect(prompt).toContain('$ build\n  passed.\n')
+})
+
+test('a large diff loses its lock file first, and is searched for skipped tests before it is cut', () => {
+  const long = (line) => `+${line}\n`.repeat(20_000)
+  const diff = [
+    { path: 'package-lock.json', patch: long('integrity') },
+    { path: 'test/cart.test.js', patch: `${long('check()')}+it.skip('adds up')` },
+    { path: 'src/cart.js', patch: '+export const total = 3' },
+  ]
+  const { sim, prompts } = record({}, { diff })
+  sim.approve()
+  const [prompt] = prompts('evaluate')
+  expect(prompt).toContain('+export const total = 3')
+  expect(prompt).toContain('test/cart.test.js: shown in part\npackage-lock.json: not shown')
+  expect(prompt).toContain('test/cart.test.js: skips tests')
+  expect(prompt.length).toBeLessThan(66_000)
+})
+
+test('a judge sees the evidence and lower opinions, and the worker gets the advice', () => {
+  const { sim, prompts } = record({
+    check_task: first(...Array(4).fill(failing('EADDRINUSE'))),
+    andon: first({ reason: 'I suspect the port' }, { action: 'retry', reason: 'Read PORT' }),
+  })
+  sim.approve()
+  expect(prompts('andon', 'ceo')[0]).toMatch(
+    /automatic fixes are used up[^]*EADDRINUSE[^]*I suspect the port/,
+  )
+  expect(prompts('work').at(-1)).toMatch(/EADDRINUSE[^]*Read PORT/)
+})
+
+test('a report is made from the sitreps addressed to its agent, and a long one drowns out no other', () => {
+  const { sim, prompts } = record({
+    ...OPERATION,
+    plan: ({ domain }) => ({ tasks: [task(domain), task(`${domain}-2`)] }),
+    work: first({ summary: 'long '.repeat(9000) }),
+  })
+  sim.approve()
+  const [prompt] = prompts('report', 'backend-lead')
+  expect(prompt).toContain('backend-dev built it')
+  expect(prompt).not.toContain('frontend-dev')
+  expect(prompt.length).toBeLessThan(26_000)
+  expect(prompts('report', 'cto')[0]).toMatch(/backend-lead sums up[^]*frontend-lead sums up/)
+})

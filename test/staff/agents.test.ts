@@ -1,0 +1,98 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { Problem } from '../../server/src/domain/problem.ts'
+import { whoCovers } from '../../server/src/pipeline/chain.ts'
+import { loadAgents } from '../../server/src/staff/agents.ts'
+
+const CLEAN =
+  '---\nname: Ada\nrole: Builds APIs\nrank: worker\ndomains: [backend, api]\n---\nBe exact.\n\n---\nAlways.\n'
+
+function company(files) {
+  const root = mkdtempSync(join(tmpdir(), 'echelon-agents-'))
+  onTestFinished(() => rmSync(root, { recursive: true }))
+  for (const [path, text] of Object.entries({ 'CHARTER.md': 'Be honest.\n', ...files })) {
+    mkdirSync(dirname(join(root, path)), { recursive: true })
+    writeFileSync(join(root, path), text as string)
+  }
+  return root
+}
+
+describe('the presets', () => {
+  const roster = loadAgents()
+
+  test.each([
+    ['backend', 'backend'],
+    ['api', 'backend'],
+    ['web', 'frontend'],
+    ['ios', 'mobile'],
+    ['android app', 'mobile'],
+    ['legal', 'generalist'],
+  ])('give %s work to the %s team, and its review to QA', (domain, team) => {
+    const ranks = ['leader', 'worker', 'evaluator'] as const
+    const chosen = ranks.map((rank) => whoCovers({ roster } as any, rank, domain))
+    expect(chosen).toEqual([`${team}-lead`, `${team}-dev`, 'qa'])
+  })
+
+  test('have one CEO and two officers', () => {
+    const top = roster.filter(({ rank }) => rank === 'ceo' || rank === 'officer')
+    expect(top.map(({ id, rank }) => `${id} ${rank}`)).toEqual(['ceo ceo', 'cfo officer', 'cto officer'])
+  })
+})
+
+describe('an agent folder', () => {
+  test.each([
+    ['a clean file', 'ada/CLAUDE.md', CLEAN],
+    ['CRLF and a byte order mark', 'ada/CLAUDE.md', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+    [
+      'blank lines',
+      'ada/CLAUDE.md',
+      `\n\n${CLEAN.replace('\nrank', '\n\nrank').replace(']\n---', ']\n\n--- \n')}`,
+    ],
+    [
+      'other letter case',
+      'Ada/claude.md',
+      CLEAN.replace('rank: worker', 'Rank: WORKER').replace('api]', 'API]'),
+    ],
+    ['domains without brackets', 'ada/CLAUDE.md', CLEAN.replace('[backend, api]', 'backend, api')],
+  ])('reads the same with %s', (_, path, text) => {
+    const root = company({ [path]: text, '.git/HEAD': '', 'notes.txt': '' })
+    expect(loadAgents(root)).toEqual([
+      {
+        id: 'ada',
+        name: 'Ada',
+        role: 'Builds APIs',
+        rank: 'worker',
+        domains: ['backend', 'api'],
+        instructions: 'Be honest.\n\nBe exact.\n\n---\nAlways.',
+        folder: join(root, dirname(path)),
+        skills: [],
+      },
+    ])
+  })
+
+  test('has a skill for each folder under .claude/skills', () => {
+    const root = company({
+      'ada/CLAUDE.md': CLEAN,
+      'ada/.claude/skills/sql/SKILL.md': '',
+      'ada/.claude/skills/README.md': '',
+    })
+    expect(loadAgents(root)[0].skills).toEqual(['sql'])
+  })
+
+  test.each([
+    ['no front matter', { 'ada/CLAUDE.md': 'Be exact.' }, 'no front matter'],
+    ['unclosed front matter', { 'ada/CLAUDE.md': '---\nname: Ada' }, 'no front matter'],
+    ['broken YAML', { 'ada/CLAUDE.md': CLEAN.replace('Builds', 'Builds:') }, 'line 3'],
+    ['an unknown rank', { 'ada/CLAUDE.md': CLEAN.replace('worker', 'intern') }, 'rank must be one of ceo,'],
+    ['no name', { 'ada/CLAUDE.md': CLEAN.replace('name: Ada\n', '') }, 'name must be'],
+    ['no CLAUDE.md', { 'ada/notes.md': '' }, 'Cannot read'],
+  ])('with %s is a problem that names the file', (_, files, cause) => {
+    const root = company(files)
+    const load = () => loadAgents(root)
+    expect(load).toThrow(Problem)
+    expect(load).toThrow(join(root, 'ada/CLAUDE.md'))
+    expect(load).toThrow(cause)
+  })
+})
