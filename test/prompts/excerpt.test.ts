@@ -27,9 +27,9 @@ test('one huge line keeps both its ends', () => {
   expect(excerpt(`start${'x'.repeat(1_000_000)}end`, 1000)).toMatch(/^startx+ \[cut\] x+end$/)
 })
 
-test('any text comes back within the bound, well formed and without NUL', () => {
+test('any text comes back within the bound, well formed and without NUL', async () => {
   const unit = fc.constantFrom('😀', '\ud83d', '\0', '\n', '\r', '\u001b', 'error ', '한', 'x'.repeat(90))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit, maxLength: 600, size: 'max' }), fc.nat(1500), (text, maxChars) => {
       const cut = excerpt(text, maxChars)
       expect(cut.length).toBeLessThanOrEqual(maxChars)
