@@ -181,6 +181,8 @@ export const Run = z.object({
   /** Where a handler has sent the run. The machine takes the transition and clears it. */
   next: z.enum(['ceo', 'leader', 'worker', 'abandon']).nullable(),
   jobs: z.array(Job),
+  /** Ids of jobs that were given up while they ran, and have yet to report what they spent. */
+  withdrawn: z.array(z.number()).default([]),
   andons: z.array(Andon),
   /** Retries that superiors have granted, by the step or task they were for. */
   retries: z.record(z.string(), z.number()),

@@ -31,6 +31,7 @@ export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
 
   if (route === 'answer') {
     run.ending = { status: 'done', reason: phrases(run).answered }
+    run.paused = false
   } else if (question) {
     run.question = reply.text
   } else {

@@ -9,7 +9,8 @@ import { post, type Turn } from './turn.ts'
 
 export function writeOpord(turn: Turn): void {
   const { run } = turn
-  run.budget = runBudget(run)
+  // Once a plan is approved, only the chairman changes the budget.
+  if (!run.approval) run.budget = runBudget(run)
   run.debate = { opinions: [], rebuttals: [], ruling: null }
   issue(turn, { kind: 'opord', agent: CEO })
 }

@@ -7,7 +7,7 @@ import type { Setback, Task } from '../domain/task.ts'
 import { pullAndon } from './andon.ts'
 import { whoCovers } from './chain.ts'
 import { failuresOf, ownChecks, withStanding } from './checks.ts'
-import { taskByKey } from './tasks.ts'
+import { isCurrent, taskByKey } from './tasks.ts'
 import { setbackText } from './texts.ts'
 import type { Turn } from './turn.ts'
 
@@ -37,7 +37,7 @@ export function takeTaskChecks(turn: Turn, chore: StepOf<'check_task'>, results:
   const { run } = turn
   const task = taskByKey(run, chore.task)
   task.results = results
-  const failed = failuresOf(run, task, results, task.base === run.head)
+  const failed = failuresOf(run, task, results, isCurrent(run, task))
   if (failed.length > 0) sendBack(turn, task, { cause: 'checks', on: 'task', failed })
   else task.stage = 'evaluate'
 }

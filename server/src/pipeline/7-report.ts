@@ -2,7 +2,6 @@
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
 import type { StepOf } from '../domain/job.ts'
 import type { Run, Sitrep } from '../domain/run.ts'
-import { isOverBudget } from './budget.ts'
 import { officerOf } from './chain.ts'
 import { unique } from './checks.ts'
 import { reportCard, taskFacts } from './evidence.ts'
@@ -75,7 +74,7 @@ function receivedBy(run: Run, agent: string): Sitrep[] {
 }
 
 function summarise(turn: Turn, hop: Hop): void {
-  if (receivedBy(turn.run, hop.agent).length > 1 && !isOverBudget(turn.run)) issue(turn, hop)
+  if (receivedBy(turn.run, hop.agent).length > 1) issue(turn, hop)
   else passOn(turn, hop)
 }
 

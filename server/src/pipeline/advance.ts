@@ -79,6 +79,7 @@ function newRun({ at, ...opening }: Opening): Run {
     ending: null,
     next: null,
     jobs: [],
+    withdrawn: [],
     andons: [],
     retries: {},
     replans: 0,

@@ -3,8 +3,8 @@ import { CEO, CHAIRMAN } from '../domain/agent.ts'
 import { NO_SETTINGS } from '../domain/project.ts'
 import type { Approval, Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
-import { runBudget, taskBudget } from './budget.ts'
-import { standingChecks } from './checks.ts'
+import { runBudget, setBudget, taskBudget } from './budget.ts'
+import { standingChecks, unique } from './checks.ts'
 import type { EventOf, Results } from './events.ts'
 import { abandon, isSettled, issue } from './jobs.ts'
 import { phrases } from './phrases.ts'
@@ -22,7 +22,9 @@ export function vetPlan(turn: Turn): void {
   const specs = plannedTasks(run).map(({ spec }) => spec)
   const actions = run.sections.flatMap((section) => section.actions)
   run.sil = Math.max(run.sil, silOfPlan(specs, actions))
-  issue(turn, { kind: 'vet_plan', commands: proposal(run).checks })
+  // Tasks of the plan in force go on meanwhile, and may land, so their checks are vetted again too.
+  const commands = unique([...proposal(run).checks, ...(run.approval?.checks ?? [])])
+  issue(turn, { kind: 'vet_plan', commands })
 }
 
 export function takeVetting({ run }: Turn, { missingTools, standing }: Results['vet_plan']): void {
@@ -46,18 +48,20 @@ export function seekApproval(turn: Turn): void {
   const note = phrases(run).approvedAlready[grounds]
   const content = grounds === 'unchanged' ? note : `${note}\n\n${planText(run, card)}`
   post(turn, { from: CEO, type: 'agent_message', content, payload: { approved: grounds, plan: card } })
-  adopt(turn, grounds === 'standing' ? proposal(run) : (run.approval ?? proposal(run)))
+  adopt(turn, run.approval ?? proposal(run))
+  if (grounds === 'standing') run.budget = runBudget(run)
 }
 
 export function decidePlan(turn: Turn, { verdict, note, budget }: EventOf<'decided'>): void {
   const { run } = turn
   run.planRequest = null
   if (verdict === 'reject') return abandon(turn, 'cancelled', phrases(run).planRejected(note))
-  if (budget !== null) Object.assign(run, { order: { ...run.order, budget }, raised: 0, budget })
+  if (budget !== null) setBudget(run, budget)
   if (verdict === 'revise') return redoPlan(turn, CHAIRMAN, note ?? '')
 
   const approval = proposal(run)
   adopt(turn, approval)
+  run.budget = runBudget(run)
   if (!run.project) return
   const settings = isSame(run.settings, run.project.settings) ? null : run.settings
   turn.effects.push(
@@ -106,9 +110,9 @@ function adopt(turn: Turn, approval: Approval): void {
   const tasks = plannedTasks(run).map((planned) => sameTask(run, planned.spec) ?? newTask(run, planned))
   const keys = new Set(tasks.map(({ key }) => key))
   for (const task of run.tasks.filter(({ key }) => !keys.has(key))) dropTask(turn, task)
+  for (const task of tasks) task.repairs = task.repairs.filter((command) => approval.checks.includes(command))
   run.tasks = tasks
   run.approval = approval
-  run.budget = runBudget(run)
   run.replan = null
 }
 

@@ -17,10 +17,17 @@ export function runBudget(run: Run, taskTokens: number = run.approval?.taskToken
   return (run.order.budget ?? planning + taskTokens) + run.raised
 }
 
+/** A figure that the chairman names is the whole run's budget, whatever is planned later. */
+export function setBudget(run: Run, figure: number): void {
+  run.order.budget = figure
+  run.budget = figure
+  run.raised = 0
+}
+
 export function raiseBudget(run: Run, figure: number | null): void {
-  const original = run.budget - run.raised
-  run.budget = figure ?? run.tokens + original
-  run.raised = run.budget - original
+  if (figure !== null) return setBudget(run, figure)
+  run.budget += run.tokens - run.raised
+  run.raised = run.tokens
 }
 
 /** `step` is null for a call that was withdrawn before it ended. It is paid for all the same. */

@@ -26,7 +26,7 @@ export function takeReply(turn: Turn, { text }: EventOf<'replied'>): void {
   }
   run.sil = Math.max(run.sil, silOfWords(text))
   reopenAndons(turn, text)
-  if (run.project) redoPlan(turn, CHAIRMAN, text)
+  redoPlan(turn, CHAIRMAN, text)
 }
 
 export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
@@ -45,8 +45,9 @@ export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   else decidePlan(turn, event)
 }
 
+/** A run that has reached its verdict has only its report left to give. */
 export function pause({ run }: Turn): void {
-  run.paused = true
+  if (run.ending === null) run.paused = true
 }
 
 export function resume({ run }: Turn): void {

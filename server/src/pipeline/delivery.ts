@@ -25,9 +25,10 @@ export function takeCatchUp(turn: Turn, chore: StepOf<'catch_up'>, merged: Resul
   run.integration = merged.integration
   if (!merged.ok) {
     // Another run finished first. All of this run's work is carried onto it, for one worker to reconcile.
-    run.head = merged.integration
+    // `head` stays until that lands, so nothing is lost if the task is dropped or the run gives up.
     const owner = run.tasks.find(({ files }) => files.some(({ path }) => merged.conflicts.includes(path)))
-    reopen(turn, owner ?? lastTask(run), chore.commit, { cause: 'conflict', files: merged.conflicts })
+    const start = { base: merged.integration, carry: chore.commit }
+    reopen(turn, owner ?? lastTask(run), start, { cause: 'conflict', files: merged.conflicts })
   } else if (merged.files.length === 0) {
     abandon(turn, 'failed', phrases(run).nothingChanged)
   } else {
@@ -62,10 +63,12 @@ export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
     ...owner.repairs,
     ...commands.filter((command) => !owner.spec.checks.includes(command)),
   ])
-  reopen(turn, owner, null, { cause: 'checks', on: 'final', failed })
+  reopen(turn, owner, { base: run.head, carry: null }, { cause: 'checks', on: 'final', failed })
 }
 
 export function deliver(turn: Turn): void {
+  // No call is left to pay for, and rejecting the budget's andon must not end a run that is being delivered.
+  turn.run.andons = turn.run.andons.filter(({ cause }) => cause !== 'run_budget')
   issue(turn, { kind: 'deliver', commit: headOf(turn.run) })
 }
 
@@ -74,10 +77,12 @@ export function takeDelivery(turn: Turn, { delivered }: Results['deliver']): voi
   if (delivered) {
     run.branch = INTEGRATION_BRANCH
     run.ending = verdict(run)
+    run.paused = false
     return
   }
   run.retries.deliver = (run.retries.deliver ?? 0) + 1
   if (run.retries.deliver > RACES_ALLOWED) {
+    run.retries.deliver = 0
     pullAndon(turn, 'problem', phrases(run).integrationKeepsMoving, { kind: 'catch_up', commit: headOf(run) })
   }
 }
@@ -108,9 +113,8 @@ function lastTask(run: Run): Task {
   return task
 }
 
-function reopen(turn: Turn, task: Task, carry: string | null, setback: Setback): void {
-  task.base = turn.run.head
-  task.carry = carry
+function reopen(turn: Turn, task: Task, start: Pick<Task, 'base' | 'carry'>, setback: Setback): void {
+  Object.assign(task, start)
   sendTo(turn, 'worker')
   sendBack(turn, task, setback)
 }

@@ -1,5 +1,5 @@
 // A failed job is tried again a bounded number of times, and then pulls the andon.
-import type { Job } from '../domain/job.ts'
+import { isCall, type Job } from '../domain/job.ts'
 import type { AndonCause } from '../domain/run.ts'
 import { passOn } from './7-report.ts'
 import { pullAndon, pullBudgetAndon } from './andon.ts'
@@ -16,16 +16,17 @@ const TIMEOUTS_IN_A_ROW = 2
 export function takeFailure(turn: Turn, job: Job, { reason, message }: JobFailure): void {
   if (reason === 'problem') {
     giveUp(turn, job, 'problem', message)
-  } else if (reason === 'budget') {
+  } else if (reason === 'budget' && isCall(job.step)) {
     takeBudgetCut(turn, job, message)
   } else if (reason === 'interrupted') {
     issue(turn, job.step, { ...job, again: job.again ?? { cause: reason, detail: message } })
   } else {
+    const cause = reason === 'budget' ? 'error' : reason
     const errors = job.errors + Number(reason !== 'timeout')
     const timeouts = job.timeouts + Number(reason === 'timeout')
     if (errors >= ERRORS_IN_A_ROW) giveUp(turn, job, 'errors', message)
     else if (timeouts >= TIMEOUTS_IN_A_ROW) giveUp(turn, job, 'timeouts', message)
-    else issue(turn, job.step, { ...job, errors, timeouts, again: { cause: reason, detail: message } })
+    else issue(turn, job.step, { ...job, errors, timeouts, again: { cause, detail: message } })
   }
 }
 

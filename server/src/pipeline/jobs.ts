@@ -16,8 +16,9 @@ export function withdraw(turn: Turn, matches: (step: Step) => boolean): void {
   const andons = run.andons.filter(({ step }) => step !== null && matches(step)).map(({ id }) => id)
   const goes = ({ step }: Job): boolean =>
     step.kind === 'andon' ? andons.includes(step.andon) : matches(step)
-  for (const job of run.jobs) {
-    if (goes(job) && job.released) turn.effects.push({ type: 'stop_job', job: job.id })
+  for (const { id } of run.jobs.filter((job) => goes(job) && job.released)) {
+    run.withdrawn.push(id)
+    turn.effects.push({ type: 'stop_job', job: id })
   }
   run.jobs = run.jobs.filter((job) => !goes(job))
   run.andons = run.andons.filter(({ id }) => !andons.includes(id))

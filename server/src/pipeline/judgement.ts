@@ -48,7 +48,7 @@ export function decideAndon(turn: Turn, andon: Andon, { verdict, note, budget }:
     // A revision has to be paid for too, so it raises the budget as an approval does.
     close(run, andon)
     raiseBudget(run, budget)
-    if (verdict === 'revise' && run.sections.length > 0) redoPlan(turn, CHAIRMAN, note ?? '')
+    if (verdict === 'revise') redoPlan(turn, CHAIRMAN, note ?? '')
   } else {
     if (budget !== null) raiseBudget(run, budget)
     if (verdict === 'approve') retry(turn, andon, andon.step, note ?? '')

@@ -7,7 +7,7 @@ import { commitOf, sendBack } from './6-review.ts'
 import { failedAtBaseline, failuresOf, ownChecks, unique, withStanding } from './checks.ts'
 import type { Merged } from './events.ts'
 import { issue, openSteps } from './jobs.ts'
-import { taskByKey } from './tasks.ts'
+import { isCurrent, taskByKey } from './tasks.ts'
 import type { Turn } from './turn.ts'
 
 export function headOf(run: Run): string {
@@ -22,7 +22,7 @@ export function isMerging(run: Run): boolean {
 export function startMerge(turn: Turn, task: Task): void {
   const onto = headOf(turn.run)
   // Nothing has landed since the task began, so its own commit is the merged result, and that was checked.
-  if (task.base === onto) land(turn, task, commitOf(task), task.results)
+  if (isCurrent(turn.run, task)) land(turn, task, commitOf(task), task.results)
   else issue(turn, { kind: 'merge', task: task.key, onto, commit: commitOf(task) })
 }
 

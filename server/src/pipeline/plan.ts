@@ -76,7 +76,7 @@ export function planCard(run: Run): PlanCard {
     })),
     settings,
     checks,
-    cannot_run: run.missingTools,
+    cannot_run: run.missingTools.filter(({ command }) => checks.includes(command)),
     actions: run.sections.flatMap(({ actions }) => actions),
   }
 }

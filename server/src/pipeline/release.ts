@@ -1,6 +1,7 @@
-// The one place where jobs start, so the one place where a pause or a spent budget holds them.
+// The one place where jobs start, so the one place where a pause, a spent budget or a full pool holds them.
 import { isCall, type Job } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
+import { passOn } from './7-report.ts'
 import { pullAndon, pullBudgetAndon } from './andon.ts'
 import { isOverBudget, isTaskOverBudget } from './budget.ts'
 import { phrases } from './phrases.ts'
@@ -11,16 +12,30 @@ export function isHeld(run: Run, job: Job): boolean {
   return run.paused || (isCall(job.step) && run.andons.some(({ cause }) => cause === 'run_budget'))
 }
 
+/** A task behind an andon gives up its slot, so its retry may find them all taken. */
+function lacksSlot(run: Run, job: Job): boolean {
+  if (job.step.kind !== 'work') return false
+  return run.jobs.filter(({ step, released }) => released && step.kind === 'work').length >= run.slots
+}
+
+function mustWait(run: Run, job: Job): boolean {
+  return isHeld(run, job) || lacksSlot(run, job)
+}
+
 export function hasJobsToRelease(run: Run): boolean {
-  return run.jobs.some((job) => !job.released && !isHeld(run, job))
+  return run.jobs.some((job) => !job.released && !mustWait(run, job))
 }
 
 export function releaseJobs(turn: Turn): void {
   const { run } = turn
   for (const job of run.jobs.filter(({ released }) => !released)) {
-    if (isHeld(run, job)) continue
+    if (mustWait(run, job)) continue
     const task = isCall(job.step) ? taskOfStep(run, job.step) : undefined
-    if (isCall(job.step) && isOverBudget(run)) {
+    if (job.step.kind === 'report' && isOverBudget(run)) {
+      // The work is delivered, and a summary of it is not worth a question to the chairman.
+      run.jobs = run.jobs.filter(({ id }) => id !== job.id)
+      passOn(turn, job.step)
+    } else if (isCall(job.step) && isOverBudget(run)) {
       pullBudgetAndon(turn)
     } else if (task && isTaskOverBudget(task)) {
       run.jobs = run.jobs.filter(({ id }) => id !== job.id)

@@ -11,9 +11,12 @@ function noteWhy(run: Run, from: string, reason: string): void {
 /** Has one domain's leader, or every leader, plan again. */
 export function redoPlan(turn: Turn, from: string, reason: string, domain?: string): void {
   const { run } = turn
+  if (!hasReachedLeaders(run)) {
+    // The leaders have yet to be asked, and will be told every decision. Only an approved plan is being redone.
+    if (run.approval) noteWhy(run, from, reason)
+    return
+  }
   noteWhy(run, from, reason)
-  // While the officers are still at work, the leaders have yet to be asked.
-  if (!hasReachedLeaders(run)) return
   for (const section of run.sections) {
     if (domain === undefined || section.domain === domain) section.planned = false
   }
@@ -30,5 +33,5 @@ export function redoOpord(turn: Turn, from: string, reason: string): void {
 
 function hasReachedLeaders(run: Run): boolean {
   const directing = [...run.jobs, ...run.andons].some(({ step }) => step?.kind === 'directive')
-  return run.sections.length > 0 && !directing
+  return run.project !== null && run.sections.length > 0 && !directing
 }

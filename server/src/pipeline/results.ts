@@ -50,7 +50,8 @@ const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
 export function takeResult(turn: Turn, { job: id, outcome, spend }: EventOf<'job_ended'>): void {
   const { run } = turn
   const job = run.jobs.find((candidate) => candidate.id === id && candidate.released)
-  if (spend) charge(run, job?.step ?? null, spend)
+  if (spend && (job || run.withdrawn.includes(id))) charge(run, job?.step ?? null, spend)
+  run.withdrawn = run.withdrawn.filter((other) => other !== id)
   if (!job) return
 
   run.jobs = run.jobs.filter((other) => other.id !== id)

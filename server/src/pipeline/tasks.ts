@@ -15,6 +15,11 @@ export function taskByKey(run: Run, key: number): Task {
   return task
 }
 
+/** The task's commit holds all of the run's branch: it started from it, or carried it onto another commit. */
+export function isCurrent(run: Run, { base, carry }: Task): boolean {
+  return base === run.head || carry === run.head
+}
+
 export function dropTask(turn: Turn, { key }: Task): void {
   withdraw(turn, (step) => taskKeyOf(step) === key)
   turn.run.tasks = turn.run.tasks.filter((task) => task.key !== key)

@@ -1,0 +1,152 @@
+// Keeps its own books from the events and effects alone, and holds each transition to the company's rules.
+import assert from 'node:assert/strict'
+import { isDeepStrictEqual } from 'node:util'
+import { isPass } from '../../server/src/domain/check.ts'
+import { isCall } from '../../server/src/domain/job.ts'
+import { AndonCard, PlanCard, ReportCard } from '../../server/src/domain/messages.ts'
+import { hasEnded } from '../../server/src/domain/run.ts'
+import { isOver, taskStrips } from '../../server/src/pipeline/strip.ts'
+import { lacksTool } from './script.ts'
+import type { Simulator } from './simulator.ts'
+
+export class Auditor {
+  history = []
+  /** The plans in force, oldest first. */
+  approved: PlanCard[] = []
+  ended = new Set<number>()
+  tokens = 0
+  calls = 0
+  standing = null
+  /** By a task's key: what is known of its latest commit. */
+  proofs = new Map()
+  /** By commit: the keys of the tasks whose work it holds. */
+  holds = new Map()
+  final = null
+  delivered = null
+  before = null
+
+  watch = (sim: Simulator, event, effects) => {
+    this.history.push(event)
+    if (event.type === 'job_ended') this.noteResult(sim, event)
+    if (event.type === 'decided') this.noteDecision(sim, event)
+    for (const effect of effects) {
+      if (effect.type === 'post') this.checkPost(sim, effect.post)
+      if (effect.type === 'start_job') this.checkStart(sim, effect.job)
+    }
+    this.checkState(sim, event)
+    this.before = { strip: sim.strip, run: sim.run }
+  }
+
+  noteDecision(sim, { request, verdict }) {
+    if (verdict !== 'approve' || !this.before?.strip.requests.includes(request)) return
+    const { payload } = sim.posts('approval_request').find(({ id }) => id === request)
+    if (payload.kind === 'plan') this.approved.push(payload)
+  }
+
+  noteResult(sim, { job, outcome, spend }) {
+    if (this.ended.has(job)) return
+    this.ended.add(job)
+    this.tokens += spend?.tokens ?? 0
+    this.calls += spend ? 1 : 0
+    if (!outcome.ok) return
+    const { result } = outcome
+    const { step } = sim.started.find(({ id }) => id === job)
+    const proof = this.proofs.get(step.task)
+    const held = (...commits) => commits.flatMap((commit) => this.holds.get(commit) ?? [])
+    if (step.kind === 'deliver' && result.delivered) this.delivered = step.commit
+    if (!this.before.run.jobs.some(({ id }) => id === job)) return
+
+    if (step.kind === 'vet_plan') this.standing = result.standing
+    if (step.kind === 'work' && result.accept) {
+      const { base, carry } = this.before.run.tasks.find(({ key }) => key === step.task)
+      this.proofs.set(step.task, { ...result.change })
+      this.holds.set(result.change.commit, [...held(base, carry), step.task])
+    }
+    if (step.kind === 'check_task' && step.commit === proof.commit) proof.checks = result
+    if (step.kind === 'evaluate') proof.evaluated = result.pass
+    if (step.kind === 'merge' && result.ok) this.holds.set(result.commit, held(step.onto, step.commit))
+    if (step.kind === 'catch_up' && result.ok) this.holds.set(result.commit, held(step.commit))
+    if (step.kind === 'check_final') this.final = { commit: step.commit, results: result }
+  }
+
+  checkPost(sim, { type, payload }) {
+    if (type === 'approval_request') (payload.kind === 'plan' ? PlanCard : AndonCard).parse(payload)
+    if (type === 'report') this.checkReport(sim, ReportCard.parse(payload))
+    if (!payload.approved) return
+    const allowed =
+      payload.approved === 'standing'
+        ? this.standing && [...this.standing.checks, ...(sim.run.project.settings?.checks ?? [])]
+        : this.approved.flatMap(({ checks }) => checks)
+    const covered = allowed && payload.plan.checks.every((command) => allowed.includes(command))
+    assert(covered, 'a plan approved itself')
+    this.approved.push(payload.plan)
+  }
+
+  checkStart(sim, id) {
+    const { step } = sim.started.find((job) => job.id === id)
+    assert(!sim.run.paused, `${step.kind} started in a pause`)
+    if (isCall(step)) assert(sim.run.tokens < sim.run.budget * 1.5, 'a call started over budget')
+    if (step.kind === 'work') {
+      const { spec } = sim.run.tasks.find(({ key }) => key === step.task)
+      const same = (task) => Object.keys(spec).every((field) => isDeepStrictEqual(task[field], spec[field]))
+      assert(this.approved.at(-1)?.tasks.some(same), `work on ${spec.id} started without approval`)
+    }
+    if (step.kind.startsWith('check_')) {
+      const approved = this.approved.flatMap(({ checks }) => checks)
+      for (const command of step.commands) {
+        assert(approved.includes(command), `${command} is not approved`)
+        const known = sim.run.missingTools.some((missing) => missing.command === command)
+        assert.equal(known, lacksTool(command), `the run has lost track of the tool for ${command}`)
+      }
+    }
+  }
+
+  checkReport(sim, card: ReportCard) {
+    assert.equal(card.commit, this.delivered, 'the report hides or invents a delivery')
+    assert.equal(card.tokens, this.tokens)
+    assert.equal(card.status === 'done' || card.status === 'unverified', this.delivered !== null)
+    if (this.delivered === null) return
+
+    for (const { key, spec } of sim.run.tasks) {
+      const { files, unresolved, checks, evaluated } = this.proofs.get(key)
+      assert(files.length > 0 && unresolved.length === 0 && evaluated, `${spec.id} is not proved`)
+      for (const command of spec.checks) {
+        assert.notEqual(checks.find((check) => check.command === command).outcome, 'failed')
+      }
+      assert(this.holds.get(this.delivered).includes(key), `the delivered commit lacks ${spec.id}`)
+    }
+    const { commit, results } = this.final
+    assert.equal(commit, this.delivered, 'the delivered commit was not checked')
+    const ran = results.map(({ command }) => command)
+    for (const command of this.approved.at(-1).checks) assert(ran.includes(command), `${command} never ran`)
+    assert.equal(card.status, results.every(({ outcome }) => isPass(outcome)) ? 'done' : 'unverified')
+    if (ran.some(lacksTool)) assert.match(card.reason, /xcodebuild/)
+  }
+
+  checkState(sim: Simulator, event) {
+    const { run, strip } = sim
+    const live = sim.flying.filter(({ id }) => !sim.stopped.has(id))
+    assert(live.filter(({ step }) => step.kind === 'work').length <= run.slots, 'more workers than slots')
+    assert.deepEqual([run.tokens, run.calls], [this.tokens, this.calls], 'the books do not add up')
+    assert(taskStrips(run).reduce((sum, { tokens }) => sum + tokens, 0) <= run.tokens)
+    if (this.before?.run.approval && event.type !== 'decided') {
+      assert(run.budget <= this.before.run.budget, 'the budget rose without the chairman')
+    }
+    assert(run.budget > 0, 'the budget is not positive')
+
+    const over = isOver(sim.stored)
+    assert.equal(hasEnded(strip.status), over)
+    assert.equal(sim.posts('report').length, Number(over && run.route !== 'answer'), 'one report a run')
+    if (this.before && hasEnded(this.before.strip.status))
+      assert.equal(strip.status, this.before.strip.status)
+    if (over)
+      assert.deepEqual(
+        [strip.requests, live, run.paused],
+        [[], [], false],
+        'an ended run left something open',
+      )
+    if (sim.flying.length > 0) return
+    const waits = strip.status === 'waiting' && (strip.requests.length > 0 || run.question !== null)
+    assert(strip.reason && (over || waits || strip.status === 'paused'), 'the run has stalled')
+  }
+}
