@@ -1,4 +1,4 @@
-// To search further: PIPELINE_SEED=2 PIPELINE_SCALE=20 npx vitest run test/pipeline/properties
+// To search further: PIPELINE_SEED=2 PIPELINE_SCALE=5 npx vitest run test/pipeline/properties
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isOver } from '../../server/src/pipeline/strip.ts'
@@ -24,12 +24,12 @@ const worlds = fc.noBias(
 
 function holds(runs, property) {
   const check = (world) => void property(world, new Dice(world.numbers))
-  fc.assert(fc.property(worlds, check), { seed, numRuns: runs * scale, endOnFailure: true })
+  return fc.assert(fc.property(worlds, check), { seed, numRuns: runs * scale, endOnFailure: true })
 }
 
-test('the rules hold for any plans, failures, chairman and order of events', () => {
+test('the rules hold for any plans, failures, chairman and order of events', async () => {
   const endings = new Set()
-  holds(120, (world, dice) => {
+  await holds(120, (world, dice) => {
     const auditor = new Auditor()
     const sim = new Simulator(randomScript(dice, world), { ...world, watch: auditor.watch })
     for (let step = 0; step < STEPS && !isOver(sim.stored); step++) {
@@ -45,10 +45,10 @@ test('the rules hold for any plans, failures, chairman and order of events', () 
   expect(endings).toEqual(new Set(['done', 'unverified', 'failed', 'cancelled']))
 })
 
-test('without the chairman every loop is bounded, even when calls cost nothing', () => {
+test('without the chairman every loop is bounded, even when calls cost nothing', async () => {
   // An interruption is a restart or a rate limit. It comes from outside, so the machine does not count it.
   const reasons = REASONS.filter((reason) => reason !== 'interrupted')
-  holds(80, (world, dice) => {
+  await holds(80, (world, dice) => {
     const script = Object.entries(randomScript(dice, { ...world, reasons })).map(([kind, reply]) => [
       kind,
       (...args) => Object.assign(reply(...args), { tokens: 0 }),
@@ -59,8 +59,8 @@ test('without the chairman every loop is bounded, even when calls cost nothing',
   })
 })
 
-test('a missing tool gives unverified, whatever else the run survives', () => {
-  holds(30, (world, dice) => {
+test('a missing tool gives unverified, whatever else the run survives', async () => {
+  await holds(30, (world, dice) => {
     const script = randomScript(dice, { trouble: 5, cursed: [] })
     const plan = (step, run, job) => {
       const [task] = SMOOTH.plan(step, run, job).tasks
@@ -73,8 +73,8 @@ test('a missing tool gives unverified, whatever else the run survives', () => {
   })
 })
 
-test('pauses and repeated events add no call to an answer or a direct order', () => {
-  holds(30, (world, dice) => {
+test('pauses and repeated events add no call to an answer or a direct order', async () => {
+  await holds(30, (world, dice) => {
     const [route, most] = dice.pick([
       ['answer', 1],
       ['direct', 4],
