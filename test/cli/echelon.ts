@@ -1,29 +1,42 @@
-// Runs the real command in a folder of its own, with a fresh HOME and no server.
-import { mkdtempSync, rmSync } from 'node:fs'
-import os from 'node:os'
-import path from 'node:path'
+// Ways to run the real command. Agents are scripted throughout.
+import { stripVTControlCharacters } from 'node:util'
 import { execa } from 'execa'
+import { quote } from 'shell-quote'
 import { onTestFinished } from 'vitest'
 import { homeAt } from '../../server/src/home.ts'
-import { freePort } from '../../server/src/ports.ts'
-
-export const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
+import { BIN, foundCompany, until } from '../support/company.ts'
 
 export async function withoutServer(settings = {}) {
-  const folder = mkdtempSync(path.join(os.tmpdir(), 'echelon-cli-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
-  const port = await freePort()
-  const env = {
-    HOME: folder,
-    PATH: '/usr/bin:/bin',
-    ECHELON_HOME: path.join(folder, 'data'),
-    ECHELON_PORT: String(port),
-    ECHELON_ADAPTER: 'command',
-    ECHELON_COMMAND: process.execPath,
-    ...settings,
-  }
+  const { folder, env, home, cli } = await foundCompany({}, settings)
   const options = { cwd: folder, env, extendEnv: false, reject: false } as const
-  const echelon = (args, input: string | Uint8Array = '') =>
-    execa(process.execPath, [BIN, ...args], { ...options, input })
-  return { folder, port, options, home: homeAt(env.ECHELON_HOME), echelon }
+  const echelon = (args, input: string | Uint8Array = '') => cli(args, { input })
+  return { folder, port: Number(env.ECHELON_PORT), options, home: homeAt(home), echelon }
+}
+
+/** A command that is still running, with what it has printed so far. */
+export function watch(command) {
+  let printed = ''
+  let read = 0
+  for (const stream of [command.stdout, command.stderr]) stream.on('data', (chunk) => (printed += chunk))
+  onTestFinished(({ task }) => {
+    if (task.result?.state === 'fail') console.log(stripVTControlCharacters(printed))
+    command.kill()
+  })
+  return {
+    command,
+    printed: () => printed,
+    type: (keys: string) => command.stdin.write(keys),
+    /** Waits for text that comes after the last one seen. */
+    async sees(text: string) {
+      await until(() => printed.includes(text, read))
+      read = printed.indexOf(text, read) + text.length
+    },
+  }
+}
+
+/** Runs the command on a pseudo-terminal, through util-linux's `script`. */
+export function onTerminal({ env, folder }, args: string[]) {
+  const line = `stty cols 120 rows 40; exec ${quote([process.execPath, BIN, ...args])}`
+  const options = { env: { ...env, TERM: 'xterm' }, extendEnv: false, cwd: folder, reject: false }
+  return watch(execa('script', ['-qefc', line, '/dev/null'], options))
 }

@@ -4,7 +4,8 @@ import http from 'node:http'
 import path from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test } from 'vitest'
-import { BIN, withoutServer } from './echelon.ts'
+import { BIN } from '../support/company.ts'
+import { withoutServer } from './echelon.ts'
 
 test.each([
   [['staus'], 'Did you mean status?'],

@@ -1,8 +1,9 @@
 import { loadConfig } from '../../config.ts'
 import { type SpooledOrder, spoolOrder } from '../../outbox.ts'
+import { unlessUnreachable } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
 import { readCompany } from '../company/runs.ts'
-import { awaitRunOfOrder, send } from '../company/send.ts'
+import { awaitRunId, send } from '../company/send.ts'
 import { Unreachable } from '../exit.ts'
 import { followOrder } from '../follow/follow-order.ts'
 import { readOrderText } from '../terminal/order-text.ts'
@@ -43,16 +44,10 @@ export async function order(words: string[], options: OrderOptions): Promise<voi
     return
   }
 
-  // The order is stored. A server that stops now is no failure, or a script would send it twice.
-  const taken = await Promise.all([awaitRunOfOrder(db, message.id), readCompany(db)]).catch(
-    (error: unknown) => {
-      if (error instanceof Unreachable) return []
-      throw error
-    },
-  )
-  const [run, company] = taken
-  if (options.json) printJson({ ...receipt, message_id: message.id, run_id: run?.id ?? null })
-  else if (run) print(`Run ${run.id} has the order. Follow it with: echelon follow ${run.id}`)
+  const run = await awaitRunId(db, message.id)
+  if (options.json) printJson({ ...receipt, message_id: message.id, run_id: run })
+  else if (run) print(`Run ${run} has the order. Follow it with: echelon follow ${run}`)
   else print('The order is stored, and waits for a server to read it. See "echelon status".')
+  const company = await unlessUnreachable(readCompany(db))
   if (company?.advice) warn(`The run waits until an agent CLI is ready.\n${company.advice}`)
 }

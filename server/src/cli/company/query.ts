@@ -44,3 +44,10 @@ export async function allRows<Row>(schema: z.ZodType<Row>, query: () => Query): 
     if (page.length < PAGE_ROWS) return all
   }
 }
+
+export function unlessUnreachable<Value>(reading: Promise<Value>): Promise<Value | undefined> {
+  return reading.catch((error: unknown) => {
+    if (error instanceof Unreachable) return undefined
+    throw error
+  })
+}

@@ -1,10 +1,11 @@
 // What the chairman says. A row in `messages` is the one way in.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { SupabaseClient } from '@supabase/supabase-js'
+import { z } from 'zod'
 import type { Verdict } from '../../domain/messages.ts'
 import { Problem } from '../../domain/problem.ts'
-import { MessageRow, RunRow } from '../../domain/rows.ts'
-import { firstRow, oneRow } from './query.ts'
+import { MessageRow, type RunRow } from '../../domain/rows.ts'
+import { firstRow, oneRow, unlessUnreachable } from './query.ts'
 
 export interface Ruling {
   verdict: Verdict
@@ -27,21 +28,23 @@ export function sendDecision(db: SupabaseClient, request: number, ruling: Ruling
   return send(db, { msg_type: 'decision', parent_id: request, content: ruling.verdict, payload })
 }
 
-/** The run that an order opened, or null while no server has read it. A refusal is a `Problem`. */
-export async function runOfOrder(db: SupabaseClient, order: number): Promise<RunRow | null> {
-  const run = await firstRow(RunRow, db.from('runs').select().eq('message_id', order))
-  if (run) return run
-  const alerts = db.from('messages').select().eq('parent_id', order).eq('msg_type', 'alert')
+/** The run that took an order or a reply, or null while no server has read it. A refusal is a `Problem`. */
+export async function runIdOf(db: SupabaseClient, message: number): Promise<number | null> {
+  const taken = z.object({ run_id: z.number().nullable() })
+  const { run_id: run } = await oneRow(taken, db.from('messages').select('run_id').eq('id', message))
+  if (run !== null) return run
+  const alerts = db.from('messages').select().eq('parent_id', message).eq('msg_type', 'alert')
   const refusal = await firstRow(MessageRow, alerts.is('run_id', null))
   if (refusal) throw new Problem(refusal.content)
   return null
 }
 
-/** Gives the server a moment to read an order, so that the command can name the run or the refusal. */
-export async function awaitRunOfOrder(db: SupabaseClient, order: number): Promise<RunRow | null> {
+/** Gives the server a moment to read a message, so that the command can name the run or the refusal. */
+export async function awaitRunId(db: SupabaseClient, message: number): Promise<number | null> {
   const deadline = Date.now() + TAKE_WAIT_MS
   for (let pause = 25; Date.now() < deadline; pause = Math.min(2 * pause, 1000)) {
-    const run = await runOfOrder(db, order)
+    // The message is stored. A server that stops now is no failure, or a script would send it twice.
+    const run = await unlessUnreachable(runIdOf(db, message))
     if (run) return run
     await sleep(pause)
   }

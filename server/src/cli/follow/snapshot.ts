@@ -1,7 +1,7 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
 import type { MessageRow, RunRow, TaskRow } from '../../domain/rows.ts'
-import { readCompany, readMessages, readTasks } from '../company/runs.ts'
-import { runOfOrder } from '../company/send.ts'
+import { readCompany, readMessages, readRun, readTasks } from '../company/runs.ts'
+import { runIdOf } from '../company/send.ts'
 import { isFromChairman } from '../views/message.ts'
 
 /** All that is known of a run at one moment. */
@@ -19,9 +19,10 @@ export async function readSnapshot(
   order: number,
   earlier: Snapshot | null,
 ): Promise<Snapshot | null> {
+  const runId = earlier?.run.id ?? (await runIdOf(db, order))
+  if (runId === null) return null
   // The run comes first: once it has ended, its last messages are there too.
-  const run = await runOfOrder(db, order)
-  if (!run) return null
+  const run = await readRun(db, runId)
   // A run's own posts commit in the order of their ids. One of the chairman's can overtake them.
   const after = earlier?.messages.findLast((message) => !isFromChairman(message))?.id ?? 0
   const [later, tasks, company] = await Promise.all([

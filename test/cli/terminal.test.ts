@@ -1,0 +1,48 @@
+import { describe, expect, test } from 'vitest'
+import { startCompany } from '../support/company.ts'
+import { onTerminal } from './echelon.ts'
+
+const [ENTER, DOWN, CTRL_C] = ['\r', '\u001b[B', '\u0003']
+
+describe.runIf(process.platform === 'linux')('on a terminal', () => {
+  test('the chairman answers a question, revises and approves', async () => {
+    const company = await startCompany({
+      intake: ({ attempt }) => (attempt === 1 ? { route: 'clarify', text: 'Which colour?' } : {}),
+    })
+    const terminal = onTerminal(company, ['order', 'Paint it'])
+    await terminal.sees('Your answer')
+    terminal.type(`파랑${ENTER}`)
+    await terminal.sees('Decide later')
+    terminal.type(DOWN + ENTER)
+    await terminal.sees('What should change?')
+    terminal.type(`Darker${ENTER}`)
+    await terminal.sees('Checks that will run')
+    await terminal.sees('Decide later')
+    terminal.type(ENTER)
+
+    expect((await terminal.command).exitCode).toBe(0)
+    expect(company.calls('work')[0].prompt).toMatch(/파랑[^]*Darker/)
+  })
+
+  test('an early Enter approves nothing, and Ctrl-C at the prompt decides nothing', async () => {
+    const company = await startCompany({ plan: ({ gate }) => gate('plan') })
+    const terminal = onTerminal(company, ['order', 'Make a file'])
+    await terminal.sees('Following run 1')
+    terminal.type(`early${ENTER}`)
+    await terminal.sees('early')
+    company.openGate('plan')
+    await terminal.sees('Decide later')
+    terminal.type(CTRL_C)
+
+    expect((await terminal.command).exitCode).toBe(130)
+    expect(await company.messages(1, 'decision')).toEqual([])
+  })
+
+  test('a prompt closes when the request is decided elsewhere', async () => {
+    const company = await startCompany()
+    const terminal = onTerminal(company, ['order', 'Make a file'])
+    await terminal.sees('Decide later')
+    await company.decide(1)
+    expect((await terminal.command).exitCode).toBe(0)
+  })
+})
