@@ -21,6 +21,8 @@ export interface Config {
   /** The adapters to try, in order. The first that is ready is used. */
   adapters: AdapterSettings[]
   slots: number
+  /** How long a call may be silent, how long it may take in all, and how long one check may take. */
+  timeouts: { silenceMs: number; callMs: number; checkMs: number }
   /** Null runs the embedded Supabase. */
   hosted: HostedSupabase | null
   logLevel: string
@@ -46,6 +48,9 @@ const Settings = z.object({
   ECHELON_MODEL: z.string().optional(),
   ECHELON_COMMAND: z.string().optional(),
   ECHELON_SLOTS: wholeNumber(1, 64).default(3),
+  ECHELON_SILENCE_SECONDS: wholeNumber(1, 86_400).default(900),
+  ECHELON_CALL_SECONDS: wholeNumber(1, 86_400).default(7200),
+  ECHELON_CHECK_SECONDS: wholeNumber(1, 86_400).default(1200),
   ECHELON_PASS_ENV: z.string().default(''),
   ECHELON_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error').default('info'),
   SUPABASE_DB_URL: z
@@ -74,6 +79,11 @@ export function loadConfig(
     port: settings.ECHELON_PORT,
     adapters: adapterCandidates(settings, source, env, cwd),
     slots: settings.ECHELON_SLOTS,
+    timeouts: {
+      silenceMs: settings.ECHELON_SILENCE_SECONDS * 1000,
+      callMs: settings.ECHELON_CALL_SECONDS * 1000,
+      checkMs: settings.ECHELON_CHECK_SECONDS * 1000,
+    },
     hosted: hostedSupabase(settings),
     logLevel: settings.ECHELON_LOG_LEVEL,
     env,

@@ -5,6 +5,8 @@ export interface Home {
   root: string
   /** Keys and passwords of the embedded Supabase. */
   keys: string
+  /** Held by the running server. */
+  lock: string
   database: string
   /** Orders written while the server was stopped. */
   outbox: string
@@ -13,6 +15,8 @@ export interface Home {
   /** Echelon's private copy of each project's history. */
   mirrors: string
   worktrees: string
+  /** Working folders of calls that see no repository. */
+  scratch: string
   /** Package caches shared by a project's worktrees. */
   caches: string
   spool: string
@@ -23,11 +27,13 @@ export function homeAt(root: string): Home {
   return {
     root,
     keys: at('keys.json'),
+    lock: at('server.lock'),
     database: at('database'),
     outbox: at('outbox'),
     projects: at('projects'),
     mirrors: at('mirrors'),
     worktrees: at('worktrees'),
+    scratch: at('scratch'),
     caches: at('caches'),
     spool: at('spool'),
   }

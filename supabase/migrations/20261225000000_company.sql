@@ -8,6 +8,7 @@ create table public.projects (
   path text not null,
   branch text not null,
   managed boolean not null default false,
+  made_for_run bigint unique,
   settings jsonb,
   approved_checks jsonb not null default '[]',
   standing_tokens bigint check (standing_tokens > 0)
@@ -138,9 +139,10 @@ create table engine.journal (
 
 create table engine.conversations (
   key text primary key,
-  adapter text not null,
-  id text not null,
-  tokens bigint not null
+  id text,
+  tokens bigint not null default 0,
+  -- The call that is adding to it. Any other call meanwhile works on a fork.
+  call_id text unique
 );
 
 create function engine.is_chairman() returns boolean
@@ -165,6 +167,9 @@ begin
     raise exception 'Unknown msg_type "%". Send user_message, decision or control.', left(new.msg_type, 100);
   end if;
 
+  if new.key like 'echelon:%' then
+    raise exception 'Keys that start with "echelon:" are the server''s own. Choose another key.';
+  end if;
   if octet_length(new.content) > 200000 or octet_length(new.payload::text) > 200000 then
     raise exception 'The message is too large: content and payload may each hold 200000 bytes. Put long material in a file of the project and name the file.';
   end if;

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino'
 import type { AdapterEvent, AdapterSettings, CallRequest, Failure } from '../adapters/contract.ts'
 import type { CheckResult } from '../domain/check.ts'
 import type { Variables } from '../domain/environment.ts'
@@ -44,6 +45,14 @@ export interface CallEnd {
 
 export type ShellEnd = { ok: true; results: CheckResult[] } | { ok: false; failure: Cut }
 
+export interface RunnerSettings {
+  /** The folder of all spools and meters. */
+  root: string
+  /** Loaded by a spare runner while it waits. */
+  adapters: AdapterSettings['name'][]
+  log: Logger
+}
+
 /** The server's hold on the detached runners of one home. An id names one piece of work and runs once. */
 export interface Runners {
   /** Whether this id was started before, by this server or an earlier one. */
@@ -57,9 +66,12 @@ export interface Runners {
   stopAll(): Promise<void>
   /** Every id that has a spool. */
   list(): string[]
+  /** How long ago its spool last changed. */
+  ageMs(id: string): number
   /** Stops the work if need be, and deletes its spool. */
   remove(id: string): Promise<void>
+  listMeters(): string[]
   removeMeter(name: string): Promise<void>
-  /** Ends the spare runner and stops following. Work in flight goes on, unless `stopAll` came first. */
+  /** Ends the spare runner. Work in flight goes on, unless `stopAll` came first. */
   close(): Promise<void>
 }

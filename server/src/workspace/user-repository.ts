@@ -8,7 +8,7 @@ import { Problem } from '../domain/problem.ts'
 import type { Project } from '../domain/project.ts'
 import { entryAt, unlessMissing } from './disk.ts'
 import { git, type Place, tryGit, userVariables } from './git.ts'
-import { inOrder } from './in-order.ts'
+import { inOrder } from '../in-order.ts'
 import { isKept, keepReachable, type Mirror } from './mirror.ts'
 
 export interface UserRepository extends Place {

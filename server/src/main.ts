@@ -1,0 +1,30 @@
+import type { Logger } from 'pino'
+import type { Readiness } from './adapters/contract.ts'
+import { claimHome } from './claim-home.ts'
+import type { Config } from './config.ts'
+import { listen } from './http/server.ts'
+import { startRuntime } from './runtime/start.ts'
+import { serverUrl } from './supabase/address.ts'
+import { startSupabase } from './supabase/start.ts'
+import { wakeOnMessages } from './supabase/wake.ts'
+
+export interface Server {
+  url: string
+  adapter: Readiness
+  /** Ends every process that the server started. Interrupted work goes on at the next start. */
+  stop(): Promise<void>
+}
+
+/** A start that fails stops what it had started. */
+export async function startServer(config: Config, log: Logger): Promise<Server> {
+  await using undo = new AsyncDisposableStack()
+  undo.adopt(claimHome(config.home), (lock) => lock.release())
+  const http = undo.adopt(await listen(config), (open) => open.close())
+  const { address, database, routes } = await startSupabase(config, log, undo)
+  const { readiness, wake } = await startRuntime({ config, log, database }, undo)
+  http.open(routes)
+  undo.defer(wakeOnMessages(address, log, wake))
+
+  const started = undo.move()
+  return { url: serverUrl(config), adapter: readiness, stop: () => started.disposeAsync() }
+}

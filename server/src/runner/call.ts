@@ -1,0 +1,81 @@
+// Inside a runner: makes one model call, spools what it says, and holds it to its limits.
+import { appendFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { AdapterEvent } from '../adapters/contract.ts'
+import { loadAdapter } from '../adapters/registry.ts'
+import { addUsage, countTokens, NO_USAGE } from '../domain/usage.ts'
+import type { CallEnd, CallOrders, Cut } from './contract.ts'
+import { openMeter } from './meters.ts'
+import { MARK } from './processes.ts'
+import type { Spool } from './spool.ts'
+
+/** How long an interrupted CLI gets to save its conversation and report its last figures. */
+const GRACE_MS = 2500
+
+/** Past this, text and activity are no longer spooled. Usage always is. */
+const MAX_SPOOLED_BYTES = 5_000_000
+
+export interface Duty {
+  root: string
+  spool: Spool
+  mark: string
+  /** Aborted with a `Cut`. */
+  control: AbortController
+}
+
+export async function runCall(orders: CallOrders, { root, spool, mark, control }: Duty): Promise<CallEnd> {
+  const { adapter: settings, request, limits } = orders
+  const cut = (reason: Cut['reason'], message: string): void => control.abort({ reason, message })
+  const minutes = (ms: number): string => `${Number((ms / 60_000).toPrecision(3))} minutes`
+  const silence = setTimeout(
+    cut,
+    limits.silenceMs,
+    'timeout',
+    `The call was silent for ${minutes(limits.silenceMs)}.`,
+  )
+  setTimeout(cut, limits.totalMs, 'timeout', `The call was still busy after ${minutes(limits.totalMs)}.`)
+
+  const meters = limits.meters.map(({ name, limit }) => ({ name, limit, add: openMeter(root, name) }))
+  const seen: Omit<CallEnd, 'outcome'> & Partial<CallEnd> = { usage: NO_USAGE, conversation: null }
+  let spooled = 0
+
+  function take(event: AdapterEvent): void {
+    silence.refresh()
+    if (event.type === 'result') seen.outcome = { ok: true, output: event.output }
+    else if (event.type === 'failure') seen.outcome = { ok: false, failure: event.failure }
+    else if (event.type === 'conversation') seen.conversation = { id: event.id, tokens: event.tokens }
+
+    const before = countTokens(seen.usage)
+    if (event.type === 'usage') seen.usage = addUsage(seen.usage, event.usage)
+    if (event.type === 'usage' || event.type === 'conversation' || spooled < MAX_SPOOLED_BYTES) {
+      const line = `${JSON.stringify(event)}\n`
+      spooled += line.length
+      appendFileSync(spool.events, line)
+    }
+    if (event.type !== 'usage') return
+    const tokens = countTokens(seen.usage)
+    const full = meters.filter(({ add, limit }) => add(tokens - before) >= limit)
+    if (tokens >= limits.tokens || full.length > 0) cut('budget', 'The call was stopped at its token budget.')
+  }
+
+  async function listen(): Promise<void> {
+    const adapter = await loadAdapter(settings.name)
+    const marked = { ...request, env: { ...request.env, [MARK]: mark } }
+    if (control.signal.aborted) return
+    for await (const event of adapter.call(settings, marked, control.signal)) take(event)
+  }
+
+  const graceOver = new Promise((resolve) =>
+    control.signal.addEventListener('abort', () => resolve(sleep(GRACE_MS))),
+  )
+  await Promise.race([listen(), graceOver])
+
+  // A reply that arrived whole is paid for, so it is kept even if the call was being cut.
+  const wasCut = control.signal.aborted && !seen.outcome?.ok
+  const outcome = wasCut ? { ok: false as const, failure: control.signal.reason as Cut } : seen.outcome
+  const silent = {
+    ok: false,
+    failure: { reason: 'other', message: 'The call ended without a reply.' },
+  } as const
+  return { ...seen, outcome: outcome ?? silent }
+}

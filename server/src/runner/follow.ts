@@ -1,0 +1,76 @@
+// The server's side of a spool: reads it until the work has ended, whichever server started it.
+import { existsSync, mkdirSync, watch } from 'node:fs'
+import type { AdapterEvent } from '../adapters/contract.ts'
+import { addUsage, NO_USAGE } from '../domain/usage.ts'
+import { tryLock } from '../lock.ts'
+import type { CallEnd, Cut, ShellEnd } from './contract.ts'
+import { endProcesses } from './processes.ts'
+import { type End, type Holder, readWhole, type Spool, writeWhole } from './spool.ts'
+import { tailOf } from './tail.ts'
+
+const LIVENESS_MS = 200
+
+/** The end, if there is one. A runner that has died without writing it has its processes ended, and gets one. */
+export async function endOf(spool: Spool, cut: Cut): Promise<End | null> {
+  if (existsSync(spool.end)) return readWhole<End>(spool.end)
+  mkdirSync(spool.folder, { recursive: true })
+  const lock = tryLock(spool.lock)
+  if (!lock) return null
+  try {
+    if (!existsSync(spool.end)) {
+      const holder = readWhole<Holder>(spool.holder)
+      if (holder) await endProcesses([holder.mark])
+      writeWhole(spool.end, salvage(spool, cut), { flush: false })
+    }
+    return readWhole<End>(spool.end)
+  } finally {
+    lock.release()
+  }
+}
+
+/** What the events show of a call, in a form that reads as the end of a batch of commands too. */
+function salvage(spool: Spool, failure: Cut): CallEnd & ShellEnd {
+  const end: CallEnd = { outcome: { ok: false, failure }, usage: NO_USAGE, conversation: null }
+  for (const event of parseEvents(tailOf(spool.events)())) {
+    if (event.type === 'usage') end.usage = addUsage(end.usage, event.usage)
+    if (event.type === 'conversation') end.conversation = { id: event.id, tokens: event.tokens }
+    if (event.type === 'result') end.outcome = { ok: true, output: event.output }
+  }
+  return { ...end, ok: false, failure }
+}
+
+function parseEvents(lines: string[]): AdapterEvent[] {
+  return lines.flatMap((line) => {
+    try {
+      return [JSON.parse(line) as AdapterEvent]
+    } catch {
+      // A full disk or a power cut can leave part of a line.
+      return []
+    }
+  })
+}
+
+export async function follow(
+  spool: Spool,
+  cut: () => Cut,
+  onEvent?: (event: AdapterEvent) => void,
+): Promise<End> {
+  const read = tailOf(spool.events)
+  let wake = (): void => {}
+  const watcher = watch(spool.folder, (_, name) => {
+    if (name === 'end.json' || (onEvent && name === 'events.jsonl')) wake()
+  })
+  const timer = setInterval(() => wake(), LIVENESS_MS)
+  try {
+    for (;;) {
+      const changed = new Promise<void>((resolve) => (wake = resolve))
+      const end = await endOf(spool, cut())
+      if (onEvent) parseEvents(read()).forEach((event) => onEvent(event))
+      if (end) return end
+      await changed
+    }
+  } finally {
+    watcher.close()
+    clearInterval(timer)
+  }
+}

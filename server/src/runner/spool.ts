@@ -1,0 +1,56 @@
+// A runner's folder on disk. It is all that the runner and the server share.
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import type { CallEnd, CallOrders, ShellEnd, ShellOrders } from './contract.ts'
+
+export interface Spool {
+  folder: string
+  /** Held by the runner for as long as it lives. */
+  lock: string
+  /** A `Holder`, written once the lock is held. */
+  holder: string
+  /** One `AdapterEvent` a line. */
+  events: string
+  /** An `End`. It appears whole, after every process of the work has gone. */
+  end: string
+}
+
+export interface Holder {
+  pid: number
+  /** In the environment of every process that the runner starts. */
+  mark: string
+}
+
+export type End = CallEnd | ShellEnd
+
+/** What the server sends to a spare runner. It holds credentials, so it is never written to disk. */
+export interface Assignment {
+  root: string
+  id: string
+  orders: CallOrders | ShellOrders
+}
+
+export function spoolAt(root: string, id: string): Spool {
+  const folder = path.join(root, 'work', id)
+  const at = (name: string): string => path.join(folder, name)
+  return {
+    folder,
+    lock: at('lock'),
+    holder: at('holder.json'),
+    events: at('events.jsonl'),
+    end: at('end.json'),
+  }
+}
+
+export function meterAt(root: string, name: string): string {
+  return path.join(root, 'meters', name)
+}
+
+export function writeWhole(file: string, value: Holder | End, { flush }: { flush: boolean }): void {
+  writeFileSync(`${file}.new`, JSON.stringify(value), { flush })
+  renameSync(`${file}.new`, file)
+}
+
+export function readWhole<Value extends Holder | End>(file: string): Value | null {
+  return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Value) : null
+}

@@ -1,0 +1,92 @@
+// Puts together what a runner needs for a call, and enters the call in the ledger.
+import type { CallRequest } from '../adapters/contract.ts'
+import { loadAdapter } from '../adapters/registry.ts'
+import { andonLine } from '../domain/budget.ts'
+import type { CheckResult } from '../domain/check.ts'
+import type { Call } from '../domain/job.ts'
+import { Problem } from '../domain/problem.ts'
+import { replySchema } from '../domain/replies.ts'
+import { allowance } from '../pipeline/budget.ts'
+import { taskOfStep } from '../pipeline/tasks.ts'
+import type { Briefing } from '../prompts/briefing.ts'
+import { promptFor } from '../prompts/prompt.ts'
+import type { CallOrders } from '../runner/contract.ts'
+import { openCall } from '../store/calls.ts'
+import { companyFacts } from '../store/facts.ts'
+import type { Attempt, Runtime } from './context.ts'
+import { conversationFor } from './conversation.ts'
+import { repositoryOf, type Room } from './places.ts'
+import { applyEvent } from './transition.ts'
+
+export const runMeter = (run: number): string => `run-${run}`
+
+export async function callOrders(
+  runtime: Runtime,
+  attempt: Attempt,
+  call: Call,
+  room: Room,
+  failedSetup?: CheckResult,
+): Promise<CallOrders> {
+  const { config, database, provider, agents } = runtime
+  const { id, run, job, log } = attempt
+  const agent = agents.find((candidate) => candidate.id === call.agent)
+  if (!agent) throw new Problem(`The agent "${call.agent}" is no longer in the company.`)
+  const adapter = await provider.whenOpen(attempt.signal)
+  const model = (await loadAdapter(adapter.name)).modelFor(adapter, agent.rank)
+  const task = taskOfStep(run, call)?.spec ?? null
+  const prompt = promptFor({
+    run,
+    call,
+    again: job.again,
+    failedSetup,
+    ...(await gather(runtime, attempt, call, room)),
+  })
+
+  const conversation = await database.transaction(async (sql) => {
+    const entry = { id, run_id: run.id, task_id: task?.id ?? null, agent_id: agent.id, kind: call.kind }
+    await openCall(sql, { ...entry, writable: room.tools === 'write', adapter: adapter.name, model })
+    if (!run.begun) await applyEvent(runtime, sql, { run: run.id, key: 'begun' }, { type: 'begun' })
+    return conversationFor(sql, attempt, call)
+  })
+  log.info({ agent: agent.id, kind: call.kind, task: task?.id }, 'Call started')
+
+  const request: CallRequest = {
+    id,
+    kind: call.kind,
+    agent: { id: agent.id, rank: agent.rank, folder: agent.folder },
+    instructions: agent.instructions,
+    prompt,
+    schema: replySchema(call.kind),
+    tools: room.tools,
+    task,
+    cwd: room.path,
+    env: room.tools === 'write' ? repositoryOf(runtime, run).cacheVariables() : {},
+    conversation,
+  }
+  const limits = {
+    tokens: allowance(run, call),
+    meters: [{ name: runMeter(run.id), limit: andonLine(run.budget) }],
+    silenceMs: config.timeouts.silenceMs,
+    totalMs: config.timeouts.callMs,
+  }
+  return { type: 'call', adapter, request, limits }
+}
+
+async function gather(
+  runtime: Runtime,
+  { run }: Attempt,
+  call: Call,
+  { commit }: Room,
+): Promise<Partial<Briefing>> {
+  if (call.kind === 'intake') return { company: await companyFacts(runtime.database, run.id) }
+  if (commit === null) return {}
+  const repository = repositoryOf(runtime, run)
+  const base = call.kind === 'evaluate' ? taskOfStep(run, call)?.base : null
+  const [files, conventions, diff] = await Promise.all([
+    repository.listFiles(commit),
+    // A diff is judged by the conventions that stood before it.
+    repository.conventions(base ?? commit),
+    base ? repository.diff(base, commit) : undefined,
+  ])
+  return { repository: { files, conventions }, diff }
+}

@@ -1,0 +1,73 @@
+// A model call: where it works, what it is told, and what its end means to the pipeline.
+import { z } from 'zod'
+import type { Call, StepOf } from '../domain/job.ts'
+import { type CallKind, Replies, type Reply } from '../domain/replies.ts'
+import { inOrder } from '../in-order.ts'
+import type { JobFailure, Outcome } from '../pipeline/events.ts'
+import { taskByKey } from '../pipeline/tasks.ts'
+import type { CallEnd } from '../runner/contract.ts'
+import { forgetConversation } from '../store/conversations.ts'
+import { callOrders } from './call-orders.ts'
+import { runSetup } from './checks.ts'
+import type { Attempt, Runtime } from './context.ts'
+import { conversationKey } from './conversation.ts'
+import { openReadingRoom, openTaskWorktree, removeRoom, repositoryOf, taskWorktree } from './places.ts'
+import { superviseCall } from './supervise.ts'
+
+export async function makeCall(runtime: Runtime, attempt: Attempt, call: Call): Promise<Outcome> {
+  if (call.kind === 'work') {
+    return inOrder(taskWorktree(attempt.run.id, call.task), () => work(runtime, attempt, call))
+  }
+  try {
+    const end = await superviseCall(runtime, attempt, async () =>
+      callOrders(runtime, attempt, call, await openReadingRoom(runtime, attempt, call)),
+    )
+    return await outcomeOf(runtime, attempt, call, end)
+  } finally {
+    removeRoom(runtime, attempt)
+  }
+}
+
+/** The only writable call. What it did is read from its worktree, not from its reply. */
+async function work(runtime: Runtime, attempt: Attempt, call: StepOf<'work'>): Promise<Outcome> {
+  const { run } = attempt
+  const task = taskByKey(run, call.task)
+  const end = await superviseCall(runtime, attempt, async () => {
+    const { room, fresh } = await openTaskWorktree(runtime, run, task)
+    const failedSetup = fresh || task.commit === null ? await runSetup(runtime, attempt, room) : undefined
+    return callOrders(runtime, attempt, call, room, failedSetup)
+  })
+  const outcome = await outcomeOf(runtime, attempt, call, end)
+  if (!outcome.ok) return outcome
+  const change = await repositoryOf(runtime, run).commitWorktree(
+    taskWorktree(run.id, task.key),
+    task.spec.title,
+  )
+  return { ok: true, result: { ...(outcome.result as Reply<'work'>), change } }
+}
+
+async function outcomeOf(
+  runtime: Runtime,
+  { run }: Attempt,
+  call: Call,
+  { outcome }: CallEnd,
+): Promise<Outcome> {
+  if (outcome.ok) return parseReply(call.kind, outcome.output)
+  const { reason, message } = outcome.failure
+  const key = conversationKey(run, call)
+  if (reason === 'conversation_lost' && key) await forgetConversation(runtime.database, key)
+  return { ok: false, failure: { reason: REASONS[reason] ?? 'error', message: message.slice(0, 4000) } }
+}
+
+const REASONS: Partial<Record<string, JobFailure['reason']>> = {
+  invalid: 'invalid',
+  budget: 'budget',
+  timeout: 'timeout',
+  stopped: 'interrupted',
+}
+
+function parseReply(kind: CallKind, output: unknown): Outcome {
+  const parsed = Replies[kind].safeParse(output)
+  if (parsed.success) return { ok: true, result: parsed.data as Reply<'intake'> }
+  return { ok: false, failure: { reason: 'invalid', message: z.prettifyError(parsed.error).slice(0, 4000) } }
+}

@@ -1,0 +1,104 @@
+// Turns a message from the chairman into a new run, or into an event for an existing one.
+import { z } from 'zod'
+import { DecisionPayload, OrderPayload, Verdict } from '../domain/messages.ts'
+import { nearest } from '../domain/names.ts'
+import { Problem } from '../domain/problem.ts'
+import type { MessageRow } from '../domain/rows.ts'
+import type { Run } from '../domain/run.ts'
+import { isCommitted } from '../pipeline/delivery.ts'
+import type { Happening } from '../pipeline/events.ts'
+import { isOver } from '../pipeline/strip.ts'
+import type { Transaction } from '../store/database.ts'
+import { assignMessage, findMessage, postIdOf } from '../store/messages.ts'
+import { listProjects, projectById, projectByName } from '../store/projects.ts'
+import { loadRun } from '../store/runs.ts'
+import type { Runtime } from './context.ts'
+import { applyEvent, startRun } from './transition.ts'
+
+const RunControl = z.enum(['pause', 'resume', 'cancel'])
+
+export function actOn(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
+  if (message.msg_type === 'decision') return takeDecision(runtime, sql, message)
+  if (message.msg_type === 'control') return takeControl(runtime, sql, message)
+  return takeOrder(runtime, sql, message)
+}
+
+async function takeOrder(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
+  checkAddressee(runtime, message.agent_id)
+  const payload = parsePayload(OrderPayload, message)
+  const runId = (await findMessage(sql, message.parent_id))?.run_id ?? message.run_id
+  const earlier = runId === null ? null : (await loadRun(sql, runId, { lock: true })).context
+  if (earlier && !isCommitted(earlier)) {
+    await assignMessage(sql, message.id, earlier.id)
+    return tell(runtime, sql, earlier.id, message, { type: 'replied', text: message.content })
+  }
+  // A reply to a run that has reached its verdict is a new order in the same project.
+  const project = payload.project?.trim()
+    ? await knownProject(sql, payload.project)
+    : await projectOf(sql, earlier)
+  await startRun(runtime, sql, message.id, {
+    text: message.content,
+    project,
+    budget: payload.budget_tokens ?? null,
+  })
+}
+
+async function takeDecision(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
+  const request = postIdOf((await findMessage(sql, message.parent_id))?.key ?? null)
+  if (request === null || message.run_id === null) {
+    throw new Problem(`Request ${message.parent_id} belongs to no run, so the decision changes nothing.`)
+  }
+  const { note, budget_tokens } = parsePayload(DecisionPayload, message)
+  const verdict = Verdict.parse(message.content)
+  const decided = { verdict, request, note: note ?? null, budget: budget_tokens ?? null }
+  await tell(runtime, sql, message.run_id, message, { type: 'decided', ...decided })
+}
+
+async function takeControl(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
+  const type = RunControl.parse(message.content)
+  const stored = await loadRun(sql, message.run_id ?? 0, { lock: true })
+  if (isOver(stored)) throw new Problem(`Run ${message.run_id} has ended, so there is nothing to ${type}.`)
+  await tell(runtime, sql, stored.context.id, message, { type })
+}
+
+function tell(
+  runtime: Runtime,
+  sql: Transaction,
+  run: number,
+  { id }: MessageRow,
+  event: Happening,
+): Promise<void> {
+  return applyEvent(runtime, sql, { run, key: `message ${id}` }, event)
+}
+
+function checkAddressee({ agents }: Runtime, wanted: string): void {
+  const ids = agents.map(({ id }) => id)
+  if (ids.includes(wanted.trim().toLowerCase())) return
+  throw new Problem(
+    `There is no agent "${wanted}". Send the order to "ceo". The nearest names are ${nearest(wanted, ids, 3).join(', ')}.`,
+  )
+}
+
+async function knownProject(sql: Transaction, wanted: string): Promise<string> {
+  const project = await projectByName(sql, wanted)
+  if (project) return project.name
+  const near = nearest(
+    wanted,
+    (await listProjects(sql)).map(({ name }) => name),
+  )
+  const hint = near.length > 0 ? `Name one that exists (${near.join(', ')}), leave` : 'Leave'
+  throw new Problem(
+    `There is no project "${wanted.slice(0, 100)}". ${hint} the project out to start a new one, or register a repository with "echelon project add PATH".`,
+  )
+}
+
+async function projectOf(sql: Transaction, run: Run | null): Promise<string | null> {
+  return run?.project ? ((await projectById(sql, run.project.id))?.name ?? null) : null
+}
+
+function parsePayload<Payload>(schema: z.ZodType<Payload>, { payload }: MessageRow): Payload {
+  const parsed = schema.safeParse(payload)
+  if (parsed.success) return parsed.data
+  const faults = parsed.error.issues.map(({ path, message }) => `payload.${path.join('.')}: ${message}`)
+  throw new Problem(`The message cannot be used. ${faults.join('; ')}. Correct it and send it again.`)
+}

@@ -1,0 +1,56 @@
+// The steps that the server carries out itself.
+import type { Chore } from '../domain/job.ts'
+import type { Run } from '../domain/run.ts'
+import type { Results } from '../pipeline/events.ts'
+import { projectById } from '../store/projects.ts'
+import { findMissingTools } from '../workspace/tools.ts'
+import { runChecks } from './checks.ts'
+import type { Attempt, Runtime } from './context.ts'
+import { repositoryOf } from './places.ts'
+import { openProject } from './project.ts'
+import { keepWork } from './rescue.ts'
+
+export async function doChore(
+  runtime: Runtime,
+  attempt: Attempt,
+  chore: Chore,
+): Promise<Results[Chore['kind']]> {
+  const { run } = attempt
+  switch (chore.kind) {
+    case 'open_project':
+      return openProject(runtime, run)
+    case 'vet_plan':
+      return vetPlan(runtime, run, chore.commands)
+    case 'check_baseline':
+    case 'check_task':
+    case 'check_merge':
+    case 'check_final':
+      return runChecks(runtime, attempt, chore)
+    case 'merge':
+      return repositoryOf(runtime, run).land(chore.commit, chore.onto)
+    case 'catch_up':
+      return catchUp(runtime, run, chore.commit)
+    case 'deliver':
+      return { delivered: await repositoryOf(runtime, run).deliver(chore.commit) }
+    case 'keep_work':
+      return { branch: await keepWork(runtime, run) }
+  }
+}
+
+async function vetPlan(
+  { database, config }: Runtime,
+  run: Run,
+  commands: string[],
+): Promise<Results['vet_plan']> {
+  const project = run.project && (await projectById(database, run.project.id))
+  const standing = project?.standing_tokens
+    ? { tokens: project.standing_tokens, checks: project.approved_checks }
+    : null
+  return { missingTools: findMissingTools(commands, config.env), standing }
+}
+
+async function catchUp(runtime: Runtime, run: Run, commit: string): Promise<Results['catch_up']> {
+  const repository = repositoryOf(runtime, run)
+  const merged = await repository.catchUp(commit, run.base ?? commit)
+  return { ...merged, files: merged.ok ? await repository.changes(merged.integration, merged.commit) : [] }
+}

@@ -1,0 +1,44 @@
+import type { EventEmitter } from 'node:events'
+import type { Logger } from 'pino'
+import type { Config } from '../config.ts'
+import type { Agent } from '../domain/agent.ts'
+import type { Job } from '../domain/job.ts'
+import type { Run } from '../domain/run.ts'
+import type { Runners } from '../runner/contract.ts'
+import type { Database } from '../store/database.ts'
+import type { JobQueue, JobRef } from '../store/jobs.ts'
+import type { Workspace } from '../workspace/contract.ts'
+import type { Lanes } from './lanes.ts'
+import type { Provider } from './provider.ts'
+
+/** What committed transactions tell the rest of this server. The sweeps make up for any that a crash loses. */
+export interface Signals {
+  queued: []
+  withdrawn: [job: JobRef]
+  tidy: [run: number]
+}
+
+/** All that the effects of the pipeline are carried out with. */
+export interface Runtime {
+  config: Config
+  log: Logger
+  database: Database
+  queue: JobQueue
+  runners: Runners
+  workspace: Workspace
+  agents: Agent[]
+  provider: Provider
+  lanes: Lanes
+  signals: EventEmitter<Signals>
+}
+
+/** A job that has been let in, with its run as it stood then. */
+export interface Attempt {
+  /** The id of the queued job, and of its call. */
+  id: string
+  run: Run
+  job: Job
+  /** Aborted when the job is no longer wanted. */
+  signal: AbortSignal
+  log: Logger
+}

@@ -1,0 +1,50 @@
+// Acts on each message from the chairman once, in order. One that cannot be acted on gets an alert, and is passed.
+import { coalesce, type Coalesced } from '../coalesce.ts'
+import { mapStrings, storable } from '../domain/clean.ts'
+import { messageOf, Problem } from '../domain/problem.ts'
+import type { MessageRow } from '../domain/rows.ts'
+import { drainOutbox } from '../outbox.ts'
+import { Outage, type Transaction } from '../store/database.ts'
+import { nextInInbox, takeFromInbox } from '../store/inbox.ts'
+import { insertAlert, insertOrder } from '../store/messages.ts'
+import { actOn } from './chairman.ts'
+import type { Runtime } from './context.ts'
+
+export function openInbox(runtime: Runtime): Coalesced {
+  const { database, log } = runtime
+  return coalesce(
+    async () => {
+      for (let message; (message = await nextInInbox(database));) await take(runtime, message)
+    },
+    (error) => log.warn({ err: error }, 'The inbox waits for the database'),
+  )
+}
+
+async function take(runtime: Runtime, message: MessageRow): Promise<void> {
+  const once = (act: (sql: Transaction) => Promise<void>): Promise<void> =>
+    runtime.database.transaction(async (sql) => {
+      if (await takeFromInbox(sql, message.id)) await act(sql)
+    })
+  try {
+    await once((sql) => actOn(runtime, sql, message))
+  } catch (error) {
+    if (error instanceof Outage) throw error
+    if (!(error instanceof Problem))
+      runtime.log.error({ err: error, message: message.id }, 'A message failed')
+    const content = storable(messageOf(error))
+    await once((sql) => insertAlert(sql, { content, payload: { kind: 'error' }, parent: message }))
+  }
+}
+
+/** Moves the orders that were given while the server was stopped into `messages`. */
+export function collectOutbox({ config, database }: Runtime): Promise<void> {
+  return drainOutbox(config.home, async (order) => {
+    try {
+      await insertOrder(database, mapStrings(order, storable))
+    } catch (error) {
+      if (error instanceof Outage) throw error
+      const content = `An order given while Echelon was stopped was refused: ${messageOf(error)}`
+      await insertAlert(database, { content, payload: { kind: 'error', order: storable(order.content) } })
+    }
+  })
+}

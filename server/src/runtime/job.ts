@@ -1,0 +1,80 @@
+// One job from the queue to its stored result. A job whose runner exists is followed, never started again.
+import { isCall, type Job } from '../domain/job.ts'
+import { messageOf, Problem } from '../domain/problem.ts'
+import type { Run } from '../domain/run.ts'
+import type { Outcome } from '../pipeline/events.ts'
+import { isHeld } from '../pipeline/release.ts'
+import { Outage } from '../store/database.ts'
+import type { QueuedJob } from '../store/jobs.ts'
+import { loadRun } from '../store/runs.ts'
+import { makeCall } from './call.ts'
+import { doChore } from './chores.ts'
+import type { Attempt, Runtime } from './context.ts'
+import { settle } from './settle.ts'
+import { hasStarted, stopRunnersOf } from './supervise.ts'
+
+export const SHUTDOWN = new Error('The server is stopping')
+
+const INTERRUPTED: Outcome = {
+  ok: false,
+  failure: { reason: 'interrupted', message: 'It was stopped before it finished.' },
+}
+
+export async function carryOut(runtime: Runtime, queued: QueuedJob, signal: AbortSignal): Promise<void> {
+  const log = runtime.log.child({ run: queued.run, call: queued.id })
+  using place = new DisposableStack()
+  let outcome = INTERRUPTED
+  try {
+    const admitted = await admit(runtime, queued, signal, place)
+    if (admitted) outcome = await perform(runtime, { id: queued.id, ...admitted, signal, log })
+  } catch (error) {
+    if (error instanceof Outage) throw error
+    if (!signal.aborted) outcome = failureOf(error, log)
+  }
+  // It stays in the queue for the next start.
+  if (signal.reason === SHUTDOWN && !outcome.ok && !hasStarted(runtime, queued.id)) return
+  await stopRunnersOf(runtime, queued.id)
+  await settle(runtime, queued, outcome)
+}
+
+/** Waits for the provider and for a place. Null when the run no longer wants the job, or now holds it back. */
+async function admit(
+  runtime: Runtime,
+  queued: QueuedJob,
+  signal: AbortSignal,
+  held: DisposableStack,
+): Promise<{ run: Run; job: Job } | null> {
+  const { database, lanes, provider } = runtime
+  const running = hasStarted(runtime, queued.id)
+  const lookUp = async (): Promise<{ run: Run; job: Job } | null> => {
+    const { context: run } = await loadRun(database, queued.run)
+    const job = run.jobs.find(({ id }) => id === queued.job)
+    return job && (running || !isHeld(run, job)) ? { run, job } : null
+  }
+
+  const step = (await lookUp())?.job.step
+  if (!step) return null
+  const needsProvider = isCall(step) && !runtime.runners.has(queued.id)
+  for (;;) {
+    if (needsProvider) await provider.whenOpen(signal)
+    const place = await lanes(step).enter({ run: queued.run, signal, running })
+    if (!needsProvider || provider.current()) {
+      held.use(place)
+      return lookUp()
+    }
+    place[Symbol.dispose]()
+  }
+}
+
+async function perform(runtime: Runtime, attempt: Attempt): Promise<Outcome> {
+  const { step } = attempt.job
+  return isCall(step)
+    ? makeCall(runtime, attempt, step)
+    : { ok: true, result: await doChore(runtime, attempt, step) }
+}
+
+function failureOf(error: unknown, log: Runtime['log']): Outcome {
+  if (error instanceof Problem) return { ok: false, failure: { reason: 'problem', message: error.message } }
+  log.warn({ err: error }, 'A job failed')
+  return { ok: false, failure: { reason: 'error', message: messageOf(error).slice(0, 4000) } }
+}

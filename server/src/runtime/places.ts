@@ -1,0 +1,73 @@
+// The folders that jobs work in. Only a task's worktree outlives its job.
+import { mkdir, rm } from 'node:fs/promises'
+import path from 'node:path'
+import type { CallRequest } from '../adapters/contract.ts'
+import { type Call, isCall } from '../domain/job.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+import { taskOfStep } from '../pipeline/tasks.ts'
+import type { Repository } from '../workspace/contract.ts'
+import type { Attempt, Runtime } from './context.ts'
+
+export interface Room {
+  path: string
+  tools: CallRequest['tools']
+  /** The commit that the call is told about. */
+  commit: string | null
+}
+
+const PLANNING = ['opord', 'directive', 'plan']
+
+export const taskWorktree = (run: number, key: number): string => `run-${run}-task-${key}`
+export const jobWorktree = (job: string): string => `job-${job}`
+
+export function repositoryOf({ workspace }: Runtime, run: Run): Repository {
+  if (!run.project) throw new Error(`Run ${run.id} has no project yet`)
+  return workspace.open(run.project)
+}
+
+export async function openTaskWorktree(
+  runtime: Runtime,
+  run: Run,
+  task: Task,
+): Promise<{ room: Room; fresh: boolean }> {
+  const { base, carry } = task
+  if (base === null) throw new Error(`Task ${task.spec.id} has no base commit`)
+  const source = { base, carry, copy: run.approval?.settings.copy ?? [] }
+  const { path: folder, fresh } = await repositoryOf(runtime, run).openWorktree(
+    taskWorktree(run.id, task.key),
+    source,
+  )
+  return { room: { path: folder, tools: 'write', commit: base }, fresh }
+}
+
+/** For a call that may not write. Whatever it changes all the same is thrown away with the folder. */
+export async function openReadingRoom(runtime: Runtime, { id, run }: Attempt, call: Call): Promise<Room> {
+  const commit = commitSeenBy(run, call)
+  if (commit !== null && readsFiles(run, call)) {
+    const worktree = await repositoryOf(runtime, run).openWorktree(jobWorktree(id), { base: commit })
+    return { path: worktree.path, tools: 'read', commit }
+  }
+  const folder = path.join(runtime.config.home.scratch, id)
+  await mkdir(folder, { recursive: true })
+  return { path: folder, tools: 'none', commit }
+}
+
+/** Off the job's path, since a checkout with its dependencies takes a while to delete. */
+export function removeRoom(runtime: Runtime, { id, run, job: { step }, log }: Attempt): void {
+  const removed =
+    isCall(step) && !readsFiles(run, step)
+      ? rm(path.join(runtime.config.home.scratch, id), { recursive: true, force: true })
+      : repositoryOf(runtime, run).removeWorktree(jobWorktree(id))
+  removed.catch((error: unknown) => log.warn({ err: error }, 'A folder is left for the janitor'))
+}
+
+function commitSeenBy(run: Run, call: Call): string | null {
+  if (call.kind === 'evaluate') return taskOfStep(run, call)?.commit ?? null
+  return PLANNING.includes(call.kind) ? run.head : null
+}
+
+function readsFiles(run: Run, { kind }: Call): boolean {
+  const isEmpty = run.project?.empty === true && run.head === run.base
+  return kind === 'evaluate' || (PLANNING.includes(kind) && !isEmpty)
+}

@@ -1,0 +1,53 @@
+// Finds the project that a run names, or makes one for it.
+import { tokensForSize } from '../domain/budget.ts'
+import { plainName } from '../domain/names.ts'
+import type { Size } from '../domain/replies.ts'
+import type { ProjectRow } from '../domain/rows.ts'
+import type { Run } from '../domain/run.ts'
+import type { Results } from '../pipeline/events.ts'
+import type { Sql } from '../store/database.ts'
+import {
+  insertProject,
+  listProjects,
+  projectByName,
+  projectMadeFor,
+  reserveProjectId,
+  taskHistory,
+} from '../store/projects.ts'
+import type { Runtime } from './context.ts'
+
+export async function openProject(runtime: Runtime, run: Run): Promise<Results['open_project']> {
+  const { database, workspace } = runtime
+  const row = (await findProject(database, run)) ?? (await makeProject(runtime, run))
+  const { id, name, path, branch, managed, settings } = row
+  const { base, empty } = await workspace.open(row).openRun()
+  const history = await taskHistory(database, id)
+  const sized = (size: Size): number =>
+    tokensForSize(
+      size,
+      history.filter((task) => task.size === size).map(({ tokens }) => tokens),
+    )
+  const sizes = { S: sized('S'), M: sized('M'), L: sized('L') }
+  return { project: { id, name, path, branch, managed, settings, empty, sizes }, base }
+}
+
+async function findProject(sql: Sql, { id, projectName }: Run): Promise<ProjectRow | undefined> {
+  if (projectName === null) return projectMadeFor(sql, id)
+  // A model may well write "todo-app" for "Todo App".
+  const alike = async (): Promise<ProjectRow | undefined> =>
+    (await listProjects(sql)).find(({ name }) => plainName(name) === plainName(projectName))
+  return (await projectByName(sql, projectName)) ?? (await alike()) ?? projectMadeFor(sql, id)
+}
+
+function makeProject({ database, workspace }: Runtime, run: Run): Promise<ProjectRow> {
+  return database.transaction(async (sql) => {
+    const id = await reserveProjectId(sql)
+    const madeMeanwhile = await findProject(sql, run)
+    if (madeMeanwhile) return madeMeanwhile
+
+    const wanted = [...(run.projectName ?? run.title).normalize()].slice(0, 60).join('').trim() || 'project'
+    let name = wanted
+    for (let copy = 2; await projectByName(sql, name); copy++) name = `${wanted}-${copy}`
+    return insertProject(sql, { id, name, ...(await workspace.create(id, name)) }, run.id)
+  })
+}

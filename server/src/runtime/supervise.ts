@@ -1,0 +1,54 @@
+// A job's runners: one for its model call, and one for its shell commands.
+import { addAbortListener } from 'node:events'
+import type { CheckResult } from '../domain/check.ts'
+import type { CallEnd, CallOrders, ShellOrders } from '../runner/contract.ts'
+import type { Attempt, Runtime } from './context.ts'
+
+export const shellIdOf = (job: string): string => `${job}.shell`
+export const jobIdOf = (runner: string): string => runner.replace(/\.shell$/, '')
+
+export function hasStarted({ runners }: Runtime, job: string): boolean {
+  return runners.has(job) || runners.has(shellIdOf(job))
+}
+
+export async function stopRunnersOf({ runners }: Runtime, job: string): Promise<void> {
+  await Promise.all([runners.stop(job), runners.stop(shellIdOf(job))])
+}
+
+/** `prepare` is called only if the call has not been started before. */
+export async function superviseCall(
+  runtime: Runtime,
+  attempt: Attempt,
+  prepare: () => Promise<CallOrders>,
+): Promise<CallEnd> {
+  using _ = await launch(runtime, attempt, attempt.id, prepare)
+  return await runtime.runners.followCall(attempt.id)
+}
+
+export async function superviseShell(
+  runtime: Runtime,
+  attempt: Attempt,
+  prepare: () => Promise<ShellOrders>,
+): Promise<CheckResult[]> {
+  const id = shellIdOf(attempt.id)
+  using _ = await launch(runtime, attempt, id, prepare)
+  const end = await runtime.runners.followShell(id)
+  if (!end.ok) throw new Error(end.failure.message)
+  return end.results
+}
+
+async function launch(
+  { runners }: Runtime,
+  { signal, log }: Attempt,
+  id: string,
+  prepare: () => Promise<CallOrders | ShellOrders>,
+): Promise<Disposable> {
+  if (!runners.has(id)) {
+    const orders = await prepare()
+    signal.throwIfAborted()
+    await runners.start(id, orders)
+  }
+  return addAbortListener(signal, () => {
+    runners.stop(id).catch((error: unknown) => log.error({ err: error }, 'Could not stop a runner'))
+  })
+}

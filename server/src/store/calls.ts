@@ -1,0 +1,33 @@
+// The ledger.
+import os from 'node:os'
+import type { CallRow } from '../domain/rows.ts'
+import { countTokens, type Usage } from '../domain/usage.ts'
+import type { Sql } from './database.ts'
+
+export type NewCall = Pick<
+  CallRow,
+  'id' | 'run_id' | 'task_id' | 'agent_id' | 'kind' | 'writable' | 'adapter' | 'model'
+>
+
+export async function openCall(sql: Sql, call: NewCall): Promise<void> {
+  const { id, run_id, task_id, agent_id, kind, writable, adapter, model } = call
+  await sql.query(
+    `insert into public.calls (id, run_id, task_id, agent_id, kind, writable, adapter, model, host)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9) on conflict (id) do nothing`,
+    [id, run_id, task_id, agent_id, kind, writable, adapter, model, os.hostname()],
+  )
+}
+
+export async function closeCall(sql: Sql, id: string, outcome: string, usage: Usage): Promise<void> {
+  const { input, output, cacheRead, cacheWrite, costUsd } = usage
+  await sql.query(
+    `update public.calls set ended_at = clock_timestamp(), outcome = $2, input_tokens = $3, output_tokens = $4,
+       cache_read_tokens = $5, cache_write_tokens = $6, tokens = $7, cost_usd = $8 where id = $1`,
+    [id, outcome, ...[input, output, cacheRead, cacheWrite].map(Math.round), countTokens(usage), costUsd],
+  )
+}
+
+/** For a call that was entered, but never reached a model. */
+export async function forgetCall(sql: Sql, id: string): Promise<void> {
+  await sql.query('delete from public.calls where id = $1', [id])
+}

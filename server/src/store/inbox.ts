@@ -1,0 +1,16 @@
+import type { MessageRow } from '../domain/rows.ts'
+import type { Sql } from './database.ts'
+
+/** The oldest message that has not been acted on. SCRAM and its lifting go before all others. */
+export async function nextInInbox(sql: Sql): Promise<MessageRow | undefined> {
+  const [message] = await sql.query<MessageRow>(
+    `select messages.* from engine.inbox join public.messages on id = message_id
+     order by (msg_type = 'control' and content in ('scram', 'lift')) desc, id limit 1`,
+  )
+  return message
+}
+
+/** False when it was taken already. */
+export async function takeFromInbox(sql: Sql, id: number): Promise<boolean> {
+  return (await sql.query('delete from engine.inbox where message_id = $1 returning 1', [id])).length > 0
+}

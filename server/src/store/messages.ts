@@ -1,0 +1,61 @@
+import { CEO } from '../domain/agent.ts'
+import type { MessageRow } from '../domain/rows.ts'
+import type { Post } from '../pipeline/effects.ts'
+import type { Sql } from './database.ts'
+
+/** A post's row is found again by its key. */
+export function postKey(run: number, post: number): string {
+  return `echelon:${run}:${post}`
+}
+
+export function postIdOf(key: string | null): number | null {
+  return Number(/^echelon:\d+:(\d+)$/.exec(key ?? '')?.[1]) || null
+}
+
+export async function insertPost(sql: Sql, run: number, post: Post): Promise<void> {
+  const parent = post.parent === null ? null : postKey(run, post.parent)
+  await sql.query(
+    `insert into public.messages (key, run_id, parent_id, agent_id, msg_type, content, payload)
+     select $1, id, coalesce((select id from public.messages where key = $3), message_id), $4, $5, $6, $7
+     from public.runs where id = $2`,
+    [postKey(run, post.id), run, parent, post.from, post.type, post.content, post.payload],
+  )
+}
+
+export interface Alert {
+  content: string
+  payload: { kind: 'andon' | 'scram' | 'error' } & Record<string, unknown>
+  /** The message that it answers. */
+  parent?: Pick<MessageRow, 'id' | 'run_id'>
+}
+
+/** An alert from the server itself, outside any run's pipeline. */
+export async function insertAlert(sql: Sql, { content, payload, parent }: Alert): Promise<void> {
+  await sql.query(
+    `insert into public.messages (parent_id, run_id, agent_id, msg_type, content, payload)
+     values ($1, $2, $3, 'alert', $4, $5)`,
+    [parent?.id, parent?.run_id, CEO, content, payload],
+  )
+}
+
+export async function findMessage(sql: Sql, id: number | null): Promise<MessageRow | undefined> {
+  return (await sql.query<MessageRow>('select * from public.messages where id = $1', [id]))[0]
+}
+
+export async function assignMessage(sql: Sql, id: number, run: number): Promise<void> {
+  await sql.query('update public.messages set run_id = $2 where id = $1 and run_id is distinct from $2', [
+    id,
+    run,
+  ])
+}
+
+/** Does nothing if an order with this key is there already. */
+export async function insertOrder(
+  sql: Sql,
+  { key, content, payload }: Pick<MessageRow, 'key' | 'content' | 'payload'>,
+): Promise<void> {
+  await sql.query(
+    'insert into public.messages (key, content, payload) values ($1, $2, $3) on conflict (key) do nothing',
+    [key, content, payload],
+  )
+}

@@ -1,0 +1,40 @@
+// Applies supabase/migrations, and records them where the Supabase CLI does, so that either may do it.
+import { readdir, readFile } from 'node:fs/promises'
+import path from 'node:path'
+import { Problem } from '../domain/problem.ts'
+import type { Database } from './database.ts'
+
+const FOLDER = path.resolve(import.meta.dirname, '../../../supabase/migrations')
+
+export async function listMigrations(): Promise<{ version: string; name: string; file: string }[]> {
+  return (await readdir(FOLDER)).sort().flatMap((file) => {
+    const [, version, name] = /^(\d+)_(.*)\.sql$/.exec(file) ?? []
+    return version && name ? [{ version, name, file: path.join(FOLDER, file) }] : []
+  })
+}
+
+export async function migrate(database: Database): Promise<void> {
+  const migrations = await listMigrations()
+  await database.transaction(async (sql) => {
+    await sql.query(`select pg_advisory_xact_lock(hashtext('echelon migrations'))`)
+    const applied = await sql.query<{ version: string }>(`
+      create schema if not exists supabase_migrations;
+      create table if not exists supabase_migrations.schema_migrations (
+        version text primary key, statements text[], name text);
+      select version from supabase_migrations.schema_migrations`)
+    const newer = applied.find(({ version }) => version > (migrations.at(-1)?.version ?? ''))
+    if (newer) {
+      throw new Problem(
+        `The database was migrated by a newer Echelon (migration ${newer.version}). Upgrade Echelon; nothing was changed.`,
+      )
+    }
+    for (const { version, name, file } of migrations) {
+      if (applied.some((row) => row.version === version)) continue
+      await sql.query(await readFile(file, 'utf8'))
+      await sql.query('insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)', [
+        version,
+        name,
+      ])
+    }
+  })
+}

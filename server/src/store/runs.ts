@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Happening } from '../pipeline/events.ts'
+import { parseStoredRun, type StoredRun } from '../pipeline/stored.ts'
+import { runStrip, taskStrips } from '../pipeline/strip.ts'
+import type { Sql } from './database.ts'
+import { postKey } from './messages.ts'
+
+export const LIVE = `status in ('queued', 'active', 'waiting', 'paused')`
+
+export async function createRun(sql: Sql, message: number): Promise<number> {
+  const [run] = await sql.query<{ id: number }>(
+    'insert into public.runs (message_id) values ($1) returning id',
+    [message],
+  )
+  if (!run) throw new Error(`No run was made for message ${message}`)
+  return run.id
+}
+
+/** `lock` holds the run until the transaction ends. */
+export async function loadRun(sql: Sql, id: number, { lock } = { lock: false }): Promise<StoredRun> {
+  const [row] = await sql.query(
+    `select state from engine.run_states where run_id = $1 ${lock ? 'for update' : ''}`,
+    [id],
+  )
+  if (!row) throw new Error(`There is no run ${id}`)
+  return parseStoredRun(row.state)
+}
+
+export async function runExists(sql: Sql, id: number): Promise<boolean> {
+  return (await sql.query('select from engine.run_states where run_id = $1', [id])).length > 0
+}
+
+export async function liveRunIds(sql: Sql): Promise<number[]> {
+  const rows = await sql.query<{ id: number }>(`select id from public.runs where ${LIVE} order by id`)
+  return rows.map(({ id }) => id)
+}
+
+/** False when the run has taken the event with this key before. */
+export async function journal(sql: Sql, run: number, key: string, event: Happening): Promise<boolean> {
+  const added = await sql.query(
+    'insert into engine.journal (run_id, key, event) values ($1, $2, $3) on conflict do nothing returning 1',
+    [run, key, event],
+  )
+  return added.length > 0
+}
+
+/** Writes the state, and the strips that changed: each visible write costs a Realtime message. */
+export async function saveRun(sql: Sql, stored: StoredRun, before: StoredRun | null): Promise<void> {
+  const { id } = stored.context
+  await sql.query(
+    'insert into engine.run_states values ($1, $2) on conflict (run_id) do update set state = excluded.state',
+    [id, stored],
+  )
+
+  const tasks = taskStrips(stored.context)
+  const earlier = new Map((before ? taskStrips(before.context) : []).map((task) => [task.id, task]))
+  const changed = tasks.filter((task) => !isDeepStrictEqual(task, earlier.get(task.id)))
+  const dropped = [...earlier.keys()].filter((key) => !tasks.some((task) => task.id === key))
+  if (dropped.length > 0)
+    await sql.query('delete from public.tasks where run_id = $1 and id = any ($2)', [id, dropped])
+  if (changed.length > 0) await sql.query(SAVE_TASKS, [JSON.stringify(changed)])
+
+  const { requests, ...strip } = runStrip(stored)
+  if (before && isDeepStrictEqual({ requests, ...strip }, runStrip(before))) return
+  await sql.query(SAVE_STRIP, [id, strip, requests.map((post) => postKey(id, post))])
+}
+
+const TASK_COLUMNS = 'position title owner size needs stage andon budget_tokens tokens auto_fixes'.split(' ')
+
+const SAVE_TASKS = `
+  insert into public.tasks select * from jsonb_populate_recordset(null::public.tasks, $1)
+  on conflict (run_id, id) do update set ${TASK_COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`
+
+const STRIP_COLUMNS =
+  'title route status phase reason sil progress budget_tokens tokens cost_usd workspace commit'.split(' ')
+
+// The chairman may have removed the project since the run ended.
+const SAVE_STRIP = `
+  update public.runs set
+    updated_at = clock_timestamp(),
+    project_id = (select id from public.projects where id = strip.project_id),
+    requests = (select coalesce(jsonb_agg(id order by id), '[]') from public.messages where key = any ($3)),
+    ${STRIP_COLUMNS.map((name) => `${name} = strip.${name}`).join(', ')}
+  from jsonb_populate_record(null::public.runs, $2) as strip
+  where runs.id = $1`

@@ -1,0 +1,138 @@
+// The feed behind the Realtime bridge: each committed change to a table of the publication.
+import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
+import type { Logger } from 'pino'
+import { coalesce } from '../../coalesce.ts'
+import type { Database } from '../../store/database.ts'
+
+// A notification holds at most 8,000 bytes, so the rows wait in a table.
+const SETUP = `
+  create schema if not exists realtime_bridge;
+  create unlogged table if not exists realtime_bridge.changes (id bigint generated always as identity, change jsonb);
+  alter table realtime_bridge.changes enable row level security;
+  delete from realtime_bridge.changes;
+
+  create or replace function realtime_bridge.capture() returns trigger
+  language plpgsql security definer set search_path = '' as $$ begin
+    insert into realtime_bridge.changes (change) values (jsonb_build_object(
+      'schema', tg_table_schema, 'table', tg_table_name, 'type', tg_op, 'commit_timestamp', clock_timestamp(),
+      'record', to_jsonb(new), 'old_record', to_jsonb(old)));
+    notify realtime_bridge;
+    return null;
+  end $$;
+
+  create or replace function realtime_bridge.can_read(claims jsonb, relation regclass, keys text[], item jsonb)
+  returns boolean language plpgsql as $$
+  declare
+    matches text := (select string_agg(format('%I = %L', name, item ->> name), ' and ') from unnest(keys) name);
+    seen boolean;
+  begin
+    perform set_config('request.jwt.claims', claims::text, true),
+      set_config('request.jwt.claim.sub', coalesce(claims ->> 'sub', ''), true),
+      set_config('role', claims ->> 'role', true);
+    execute format('select exists (select from %s where %s)', relation, matches) into seen;
+    return seen;
+  exception when insufficient_privilege then
+    return false;
+  end $$;
+
+  do $$ declare published record; begin
+    for published in select * from pg_publication_tables where pubname = 'supabase_realtime' loop
+      execute format(
+        'create or replace trigger realtime_bridge after insert or update or delete on %I.%I
+           for each row execute function realtime_bridge.capture()', published.schemaname, published.tablename);
+    end loop;
+  end $$`
+
+const TABLES = `
+  select schemaname as schema, tablename as name,
+    (select jsonb_agg(jsonb_build_object('name', attname, 'type', typname) order by attnum)
+       from pg_attribute join pg_type on pg_type.oid = atttypid
+       where attrelid = relation and attnum > 0 and not attisdropped) as columns,
+    (select jsonb_agg(attname) from pg_index join pg_attribute on attrelid = indrelid and attnum = any (indkey)
+       where indrelid = relation and indisprimary) as keys
+  from pg_publication_tables, cast(format('%I.%I', schemaname, tablename) as regclass) as relation
+  where pubname = 'supabase_realtime'`
+
+export type Row = Record<string, unknown>
+export type Claims = { role: string; exp?: number }
+
+export interface Table {
+  schema: string
+  name: string
+  columns: { name: string; type: string }[]
+  keys: string[]
+}
+
+export interface Change {
+  schema: string
+  table: string
+  type: 'INSERT' | 'UPDATE' | 'DELETE'
+  commit_timestamp: string
+  record: Row | null
+  old_record: Row | null
+}
+
+export interface Feed {
+  tables: Table[]
+  /** Whether the holder of these claims could select the row now, which is how hosted Realtime applies RLS. */
+  canRead(claims: Claims, table: Table, row: Row): Promise<boolean>
+  close(): Promise<void>
+}
+
+export async function openFeed(
+  { database, url, log }: { database: Database; url: string; log: Logger },
+  deliver: (change: Change) => Promise<void>,
+): Promise<Feed> {
+  await database.query(SETUP)
+  const tables = await database.query<Table>(TABLES)
+  const drain = coalesce(
+    async () => {
+      const taken = await database.query<{ change: Change }>(
+        'with taken as (delete from realtime_bridge.changes returning *) select change from taken order by id',
+      )
+      for (const { change } of taken) await deliver(change)
+    },
+    (error) => log.warn({ err: error }, 'Realtime dropped some changes'),
+  )
+
+  let closed = false
+  let listener: pg.Client
+
+  async function listen(): Promise<void> {
+    listener = new pg.Client(url).on('error', () => {}).on('notification', drain.request)
+    await listener.connect()
+    await listener.query('listen realtime_bridge')
+    listener.once('end', () => void listenAgain())
+    drain.request()
+  }
+
+  async function listenAgain(): Promise<void> {
+    while (!closed) {
+      try {
+        return await listen()
+      } catch {
+        await sleep(200)
+      }
+    }
+  }
+
+  await listen()
+  return {
+    tables,
+    async canRead(claims, { schema, name, keys }, row) {
+      if (claims.role === 'service_role') return true
+      const key = Object.fromEntries(keys.map((column) => [column, row[column]]))
+      const [answer] = await database.query<{ seen: boolean }>(
+        `select realtime_bridge.can_read($1, format('%I.%I', $2::text, $3::text)::regclass, $4, $5) as seen`,
+        [claims, schema, name, keys, key],
+      )
+      return answer?.seen === true
+    },
+    async close() {
+      closed = true
+      await listener.end()
+      await drain.close()
+    },
+  }
+}

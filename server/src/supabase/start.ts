@@ -1,0 +1,45 @@
+import type { Logger } from 'pino'
+import type { Config } from '../config.ts'
+import type { SupabaseRoutes } from '../http/server.ts'
+import { freePort } from '../ports.ts'
+import { type Database, openDatabase } from '../store/database.ts'
+import { migrate } from '../store/migrate.ts'
+import { serverUrl, type SupabaseAddress } from './address.ts'
+import { startApi } from './embedded/api.ts'
+import { startPostgres } from './embedded/postgres.ts'
+import { startRealtime } from './embedded/realtime.ts'
+import { createKeys, readKeys, writeKeys } from './keys.ts'
+
+export interface Supabase {
+  address: SupabaseAddress
+  database: Database
+  /** Null when Supabase is hosted. */
+  routes: SupabaseRoutes | null
+}
+
+/** Brings up a migrated Supabase, embedded or hosted. `undo` is given what stops each part. */
+export async function startSupabase(
+  config: Config,
+  log: Logger,
+  undo: AsyncDisposableStack,
+): Promise<Supabase> {
+  if (config.hosted) {
+    const database = undo.adopt(openDatabase(config.hosted.dbUrl), (open) => open.close())
+    await migrate(database)
+    return { address: config.hosted, database, routes: null }
+  }
+
+  let keys = readKeys(config.home)
+  if (!keys) writeKeys(config.home, (keys = createKeys(await freePort())))
+  const { url } = undo.adopt(await startPostgres(config.home, keys, log), (postgres) => postgres.stop())
+  const database = undo.adopt(openDatabase(url), (open) => open.close())
+  const api = undo.adopt(await startApi(url, keys, database), (open) => open.close())
+  await migrate(database)
+  await api.open()
+  const realtime = undo.adopt(await startRealtime({ database, url, log }, keys), (open) => open.close())
+  return {
+    address: { url: serverUrl(config), secretKey: keys.secretKey, publishableKey: keys.publishableKey },
+    database,
+    routes: { fetch: (request) => api.fetch(request), upgrade: (...parts) => realtime.upgrade(...parts) },
+  }
+}

@@ -1,0 +1,79 @@
+// A scripted stand-in for a model, speaking the `command` protocol. For tests only.
+// argv[2] is a folder that holds script.mjs. Each call is logged there, in calls.jsonl.
+import { execSync, spawn } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const folder = process.argv[2]
+const call = JSON.parse(await text(process.stdin))
+const logFile = path.join(folder, 'calls.jsonl')
+const log = (entry) => fs.appendFileSync(logFile, `${JSON.stringify({ ...entry, at: Date.now() })}\n`)
+const emit = (line) => fs.writeSync(1, `${JSON.stringify(line)}\n`)
+
+const earlier = fs
+  .readFileSync(logFile, 'utf8')
+  .split('\n')
+  .slice(0, -1)
+  .map((line) => JSON.parse(line))
+  .filter(({ kind, agent, task }) => kind === call.kind && agent === call.agent && task?.id === call.task?.id)
+log({ ...call, cwd: process.cwd(), pid: process.pid, env: process.env })
+
+const task = (id, more = {}) => ({
+  id,
+  title: `Write ${id}`,
+  brief: `Write ${id}.txt`,
+  size: 'S',
+  needs: [],
+  checks: [`test -f ${id}.txt`],
+  criteria: [`${id}.txt exists`],
+  ...more,
+})
+
+const tools = {
+  ...{ call, folder, emit, sleep, task, fs, spawn },
+  /** 1 the first time this agent gets this kind of call for this task. */
+  attempt: earlier.length + 1,
+  sh: (command) => execSync(command, { encoding: 'utf8' }),
+  write(file, content = 'made\n') {
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    fs.writeFileSync(file, content)
+  },
+  /** Waits until the test opens the gate of this name. */
+  async gate(name) {
+    while (!fs.existsSync(path.join(folder, `gate-${name}`))) await sleep(20)
+  },
+  fail(error) {
+    emit({ type: 'error', message: 'Scripted failure', ...error })
+    process.exit(1)
+  },
+}
+
+const delegations = [{ officer: 'cto', objective: 'Build it' }]
+const usual = {
+  intake: () => ({ route: 'direct', sil: 2, title: 'Scripted', text: 'On it.', domain: 'backend' }),
+  opord: () => ({
+    situation: 's',
+    mission: 'm',
+    execution: 'e',
+    sustainment: 'u',
+    command: 'c',
+    delegations,
+  }),
+  debate: () => ({ agree: true, argument: 'Agreed' }),
+  ruling: () => ({ decision: 'As ordered', delegations }),
+  directive: () => ({ accept: true, reason: '', sections: [{ domain: 'backend', objective: 'Build it' }] }),
+  plan: () => ({ accept: true, reason: '', tasks: [task('a')] }),
+  work: () => ({ accept: true, summary: `Wrote ${call.task.id}` }),
+  evaluate: () => ({ pass: true, findings: [] }),
+  report: () => ({ summary: 'Scripted summary' }),
+  andon: () => ({ action: 'escalate', reason: 'Beyond me' }),
+}
+
+const { default: script } = await import(path.join(folder, 'script.mjs'))
+emit({ type: 'usage', input_tokens: 100, output_tokens: 10, cost_usd: 0.001 })
+if (call.kind === 'work' && !script.work) tools.write(`${call.task.id}.txt`, `${call.call_id}\n`)
+const output = { ...usual[call.kind](), ...(await script[call.kind]?.(tools)) }
+log({ ended: call.call_id })
+emit({ type: 'result', output })
