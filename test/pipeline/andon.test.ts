@@ -95,6 +95,16 @@ describe('budget', () => {
     expect(sim.strip.status).toBe('done')
   })
 
+  test('turning an approved direct order into an operation does not raise it', () => {
+    const refusal = { accept: false }
+    const sim = new Simulator({
+      plan: first({}, refusal, refusal),
+      work: first(fail('problem')),
+      andon: () => ({ action: 'replan' }),
+    }).approve('opord')
+    expect(sim.strip).toMatchObject({ route: 'operation', budget_tokens: 350_000 })
+  })
+
   test('a delivered run reports without a summary rather than ask for more', () => {
     const report = first({ ...fail('error'), tokens: 900_000 })
     const sim = new Simulator({ ...tasks('a', 'b'), report }).approve()

@@ -27,9 +27,9 @@ export class Dice {
   }
 }
 
-/** `trouble` is the percentage of steps that go wrong. The kinds in `cursed` go wrong most of the time. */
-export function randomScript(dice: Dice, { trouble, cursed, reasons = REASONS }): Script {
-  const rate = (kind) => (cursed.includes(kind) ? 80 : trouble)
+/** `trouble` is the percentage of steps that go wrong. The kinds in `cursed` go wrong at the rate `curse`. */
+export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons = REASONS }): Script {
+  const rate = (kind) => (cursed.includes(kind) ? curse : trouble)
   const bad = (kind) => dice.chance(rate(kind))
   const outcomes = (kind) => (step, run) => {
     const broken = bad(kind) && dice.pick(step.commands)
@@ -117,7 +117,7 @@ function randomTasks(dice: Dice, run, domain, careless) {
         task(id, { needs: dice.some([...IDS, 'ghost'], 15), checks: dice.some([`test ${id}`], 80) }),
       )
   }
-  const before = run.sections.find((section) => section.domain === domain).tasks
+  const before = run.sections.find((section) => section.domain === domain)?.tasks ?? []
   if (before.length > 0 && dice.chance(50)) return before
 
   const known = run.sections

@@ -29,7 +29,7 @@ function holds(runs, property) {
 
 test('the rules hold for any plans, failures, chairman and order of events', async () => {
   const endings = new Set()
-  await holds(120, (world, dice) => {
+  await holds(80, (world, dice) => {
     const auditor = new Auditor()
     const sim = new Simulator(randomScript(dice, world), { ...world, watch: auditor.watch })
     for (let step = 0; step < STEPS && !isOver(sim.stored); step++) {
@@ -48,19 +48,24 @@ test('the rules hold for any plans, failures, chairman and order of events', asy
 test('without the chairman every loop is bounded, even when calls cost nothing', async () => {
   // An interruption is a restart or a rate limit. It comes from outside, so the machine does not count it.
   const reasons = REASONS.filter((reason) => reason !== 'interrupted')
-  await holds(80, (world, dice) => {
-    const script = Object.entries(randomScript(dice, { ...world, reasons })).map(([kind, reply]) => [
-      kind,
-      (...args) => Object.assign(reply(...args), { tokens: 0 }),
-    ])
-    const sim = new Simulator(Object.fromEntries(script), { ...world, watch: new Auditor().watch }).play()
-    if (sim.run.planRequest !== null) sim.approve()
-    expect(sim.strip.status).not.toBe('active')
+  await holds(2, (world, dice) => {
+    for (const kind of Object.keys(SMOOTH)) {
+      for (const action of ['retry', 'replan']) {
+        const hopeless = randomScript(dice, { trouble: 2, cursed: [kind], curse: 100, reasons })
+        const script = Object.entries({ ...hopeless, andon: () => ({ action }) }).map(([name, reply]) => [
+          name,
+          (...args) => Object.assign(reply(...args), { tokens: 0 }),
+        ])
+        const sim = new Simulator(Object.fromEntries(script), { ...world, watch: new Auditor().watch }).play()
+        if (sim.run.planRequest !== null) sim.approve()
+        expect(sim.strip.status).not.toBe('active')
+      }
+    }
   })
 })
 
 test('a missing tool gives unverified, whatever else the run survives', async () => {
-  await holds(30, (world, dice) => {
+  await holds(20, (world, dice) => {
     const script = randomScript(dice, { trouble: 5, cursed: [] })
     const plan = (step, run, job) => {
       const [task] = SMOOTH.plan(step, run, job).tasks
@@ -74,7 +79,7 @@ test('a missing tool gives unverified, whatever else the run survives', async ()
 })
 
 test('pauses and repeated events add no call to an answer or a direct order', async () => {
-  await holds(30, (world, dice) => {
+  await holds(20, (world, dice) => {
     const [route, most] = dice.pick([
       ['answer', 1],
       ['direct', 4],

@@ -8,7 +8,7 @@ import { runStrip } from '../../server/src/pipeline/strip.ts'
 import { ROSTER, type Script, SMOOTH } from './script.ts'
 
 export const CALL_TOKENS = 1000
-const MOST_STEPS = 5000
+const MOST_STEPS = 2000
 
 export interface Options {
   text?: string

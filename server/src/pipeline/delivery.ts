@@ -67,8 +67,6 @@ export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
 }
 
 export function deliver(turn: Turn): void {
-  // No call is left to pay for, and rejecting the budget's andon must not end a run that is being delivered.
-  turn.run.andons = turn.run.andons.filter(({ cause }) => cause !== 'run_budget')
   issue(turn, { kind: 'deliver', commit: headOf(turn.run) })
 }
 
