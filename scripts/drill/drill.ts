@@ -1,0 +1,57 @@
+// The drill itself. It prints nothing: whoever watches is handed snapshots, and decides by inserting a row.
+import { readCalls } from '../../server/src/cli/company/runs.ts'
+import { send } from '../../server/src/cli/company/send.ts'
+import { openMatters, readSnapshot, type Snapshot } from '../../server/src/cli/follow/snapshot.ts'
+import { watchOrder } from '../../server/src/cli/follow/wake.ts'
+import { ReportCard } from '../../server/src/domain/messages.ts'
+import { Problem } from '../../server/src/domain/problem.ts'
+import type { CallRow } from '../../server/src/domain/rows.ts'
+import { hasEnded } from '../../server/src/domain/run.ts'
+import type { Stage } from './stage.ts'
+import { type Visit, visitApp } from './visit.ts'
+
+export const FIELD_ORDER = {
+  node_type: 'root',
+  agent_id: 'ceo',
+  content:
+    '넷플릭스같은 동영상 스트리밍 앱 만들어줘. iOS 최소 버전 14, Android 최소 API 23. 프로젝트명: StreamApp, 패키지: com.jupond.streamapp',
+  msg_type: 'user_message',
+} as const
+
+export type Watch = (now: Snapshot) => void | Promise<void>
+
+export interface Outcome extends Snapshot {
+  calls: CallRow[]
+  report: ReportCard
+  /** Null when nothing was delivered. */
+  visit: Visit | null
+}
+
+export async function runDrill(stage: Stage, watch: Watch): Promise<Outcome> {
+  const order = await send(stage.db, FIELD_ORDER)
+  const last = await follow(stage, order.id, watch)
+  const report = ReportCard.parse(last.messages.find(({ msg_type }) => msg_type === 'report')?.payload)
+  const calls = await readCalls(stage.db, last.run)
+  const visit = report.commit && report.workspace ? await visitApp(report.workspace, stage) : null
+  return { ...last, calls, report, visit }
+}
+
+async function follow({ db, signal }: Stage, order: number, watch: Watch): Promise<Snapshot> {
+  const waker = watchOrder(db, order)
+  signal.addEventListener('abort', () => waker.wake())
+  for (let now: Snapshot | null = null; ; await waker.next()) {
+    signal.throwIfAborted()
+    now = await readSnapshot(db, order, now)
+    if (!now) continue
+    refuseToHang(now)
+    await watch(now)
+    if (hasEnded(now.run.status)) return now
+  }
+}
+
+/** The script gets a run past the approval of its plan, and past nothing else that it could wait for. */
+function refuseToHang(now: Snapshot): void {
+  if (now.advice) throw new Problem(`The pinned Claude Code is not ready. ${now.advice}`)
+  const stuck = openMatters(now).find(({ payload }) => payload.kind !== 'plan')
+  if (stuck) throw new Problem(`The run has left the script:\n${stuck.content}`)
+}

@@ -1,0 +1,98 @@
+// A real Echelon in a temporary folder, whose Claude Code talks to the scripted model and to nothing else.
+import { chmod, mkdtemp, readFile, realpath } from 'node:fs/promises'
+import os from 'node:os'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { execa } from 'execa'
+import { serverState } from '../../server/src/cli/company/health.ts'
+import { type Config, loadConfig } from '../../server/src/config.ts'
+import type { Variables } from '../../server/src/domain/environment.ts'
+import { Problem } from '../../server/src/domain/problem.ts'
+import { freePort } from '../../server/src/ports.ts'
+import { connect, type SupabaseAddress, supabaseAddress } from '../../server/src/supabase/address.ts'
+import { claudeVariables, projectClaude } from '../scripted-model/project-claude.ts'
+import { scrubbedEnvironment } from '../scrubbed.ts'
+import { type DrillModel, startDrillModel, WORKERS_AT_ONCE } from './script/model.ts'
+
+const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
+
+/** Disposing of it ends every process. The folder stays. */
+export interface Stage extends AsyncDisposable {
+  config: Config
+  /** All that another client, such as a page, needs in order to watch. */
+  address: SupabaseAddress
+  db: SupabaseClient
+  model: DrillModel
+  /** Aborts when the caller's signal does, or when the server ends by itself. */
+  signal: AbortSignal
+}
+
+/** Under root, the Postgres user must be able to pass through it. */
+export async function makeFolder(): Promise<string> {
+  const folder = await realpath(await mkdtemp(path.join(os.tmpdir(), 'echelon-drill-')))
+  await chmod(folder, 0o755)
+  return folder
+}
+
+export async function openStage(folder: string, interrupt: AbortSignal): Promise<Stage> {
+  await using undo = new AsyncDisposableStack()
+  const model = undo.adopt(await startDrillModel(), (open) => open.close())
+  const env = await serverVariables(folder, model.url)
+  const config = loadConfig(env, folder)
+  interrupt.throwIfAborted()
+  const signal = AbortSignal.any([interrupt, startServer(folder, env, undo)])
+  while ((await serverState(config)) !== 'ok') {
+    await sleep(100)
+    signal.throwIfAborted()
+  }
+
+  const address = supabaseAddress(config)
+  if (!address) throw new Error(`The server is up, but ${config.home.keys} is missing`)
+  const db = connect(address)
+  undo.defer(async () => {
+    await db.removeAllChannels()
+  })
+  const opened = undo.move()
+  return { config, address, db, model, signal, [Symbol.asyncDispose]: () => opened.disposeAsync() }
+}
+
+async function serverVariables(folder: string, modelUrl: string): Promise<Variables> {
+  const scrubbed = scrubbedEnvironment(folder)
+  return {
+    ...scrubbed,
+    ...claudeVariables(modelUrl),
+    PATH: [await projectClaude(), scrubbed.PATH].join(path.delimiter),
+    ECHELON_HOME: path.join(folder, 'home'),
+    ECHELON_PORT: String(await freePort()),
+    ECHELON_ADAPTER: 'claude',
+    ECHELON_SLOTS: String(WORKERS_AT_ONCE),
+    // Otherwise `npm test` asks the registry whether npm is up to date.
+    ECHELON_PASS_ENV: 'npm_config_update_notifier',
+    npm_config_update_notifier: 'false',
+  }
+}
+
+/** The signal that it returns aborts when the server has ended. */
+function startServer(folder: string, env: Variables, undo: AsyncDisposableStack): AbortSignal {
+  const log = { file: path.join(folder, 'server.log'), append: true }
+  const server = execa(process.execPath, [BIN, 'start'], {
+    cwd: folder,
+    env,
+    extendEnv: false,
+    stdio: ['ignore', log, log],
+    buffer: false,
+    reject: false,
+    // Only the server can stop its Postgres and its runners, so it is never killed outright.
+    forceKillAfterDelay: false,
+  })
+  const ended = new AbortController()
+  const gone = server.then(async () => {
+    ended.abort(new Problem(`The server stopped:\n${(await readFile(log.file, 'utf8')).slice(-2000)}`))
+  })
+  undo.defer(() => {
+    server.kill('SIGINT')
+    return gone
+  })
+  return ended.signal
+}

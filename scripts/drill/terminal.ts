@@ -1,0 +1,42 @@
+// The drill on a terminal: the views and the prompt of `echelon order`.
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { sendDecision } from '../../server/src/cli/company/send.ts'
+import { openDesk } from '../../server/src/cli/follow/desk.ts'
+import { narrate } from '../../server/src/cli/follow/narrate.ts'
+import { openMatters, type Snapshot } from '../../server/src/cli/follow/snapshot.ts'
+import { print } from '../../server/src/cli/terminal/print.ts'
+import { showStatusLine } from '../../server/src/cli/terminal/status-line.ts'
+import { stripText } from '../../server/src/cli/views/run.ts'
+import { hasEnded } from '../../server/src/domain/run.ts'
+import type { Watch } from './drill.ts'
+
+export function watchOnTerminal(db: SupabaseClient, yes: boolean, interrupt: () => void): Watch {
+  const asks = !yes && process.stdin.isTTY && process.stdout.isTTY
+  const desk = openDesk(db, { answer() {}, interrupt })
+  let shown: Snapshot | null = null
+
+  return async (now) => {
+    if (await desk.isAsking(now)) return
+    showStatusLine('')
+    // Given nothing earlier, `narrate` would say that Ctrl-C leaves the run going.
+    narrate(now, shown ?? { ...now, messages: [], tasks: [] })
+    if (revisionsIn(now) > revisionsIn(shown)) {
+      print('The leaders get your note, but the script knows one plan, so the same one comes back.', 'yellow')
+    }
+    shown = now
+
+    if (asks) desk.present(now)
+    for (const request of asks ? [] : openMatters(now)) {
+      print(
+        `The drill approves the plan itself, because ${yes ? 'of --yes' : 'this is not a terminal'}.`,
+        'yellow',
+      )
+      await sendDecision(db, request.id, { verdict: 'approve' })
+    }
+    if (!hasEnded(now.run.status) && !(await desk.isAsking(null))) showStatusLine(stripText(now.run))
+  }
+}
+
+function revisionsIn(snapshot: Snapshot | null): number {
+  return snapshot?.messages.filter((m) => m.msg_type === 'decision' && m.content === 'revise').length ?? 0
+}
