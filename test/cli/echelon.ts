@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { execa } from 'execa'
 import { quote } from 'shell-quote'
 import { onTestFinished } from 'vitest'
+import { whichCommandSync } from 'which-command'
 import { homeAt } from '../../server/src/home.ts'
 import { BIN, foundCompany, until } from '../support/company.ts'
 
@@ -36,7 +37,7 @@ export function watch(command) {
 
 /** Runs the command on a pseudo-terminal, through util-linux's `script`. */
 export function onTerminal({ env, folder }, args: string[]) {
-  const line = `stty cols 120 rows 40; exec ${quote([process.execPath, BIN, ...args])}`
+  const line = `${whichCommandSync('stty')} cols 120 rows 40; exec ${quote([process.execPath, BIN, ...args])}`
   const options = { env: { ...env, TERM: 'xterm' }, extendEnv: false, cwd: folder, reject: false }
-  return watch(execa('script', ['-qefc', line, '/dev/null'], options))
+  return watch(execa(whichCommandSync('script'), ['-qefc', line, '/dev/null'], options))
 }

@@ -47,8 +47,9 @@ test('the rules hold for any plans, failures, chairman and order of events', asy
 
 test('without the chairman every loop is bounded, even when calls cost nothing', async () => {
   // An interruption is a restart or a rate limit. It comes from outside, so the machine does not count it.
-  const reasons = REASONS.filter((reason) => reason !== 'interrupted')
-  await holds(2, (world, dice) => {
+  // A budget cut goes straight to the chairman, which would end the loop before its own bound does.
+  const reasons = REASONS.filter((reason) => reason !== 'interrupted' && reason !== 'budget')
+  await holds(1, (world, dice) => {
     for (const kind of Object.keys(SMOOTH)) {
       for (const action of ['retry', 'replan']) {
         const hopeless = randomScript(dice, { trouble: 2, cursed: [kind], curse: 100, reasons })

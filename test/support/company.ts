@@ -64,7 +64,15 @@ export async function foundCompany(script: Script = {}, settings: Record<string,
   }
 
   const company = {
-    ...{ folder, home, url, env, cli, keys, client, sql, send },
+    folder,
+    home,
+    url,
+    env,
+    cli,
+    keys,
+    client,
+    sql,
+    send,
     /** What the server has printed and logged. */
     output: () => output,
     pid: () => server?.pid,

@@ -32,7 +32,13 @@ const task = (id, more = {}) => ({
 })
 
 const tools = {
-  ...{ call, folder, emit, sleep, task, fs, spawn },
+  call,
+  folder,
+  emit,
+  sleep,
+  task,
+  fs,
+  spawn,
   /** 1 the first time this agent gets this kind of call for this task. */
   attempt: earlier.length + 1,
   sh: (command) => execSync(command, { encoding: 'utf8' }),

@@ -45,7 +45,7 @@ function makeProject({ database, workspace }: Runtime, run: Run): Promise<Projec
     const madeMeanwhile = await findProject(sql, run)
     if (madeMeanwhile) return madeMeanwhile
 
-    const wanted = [...(run.projectName ?? run.title).normalize()].slice(0, 60).join('').trim() || 'project'
+    const wanted = (run.projectName ?? run.title).normalize().slice(0, 60).toWellFormed().trim() || 'project'
     let name = wanted
     for (let copy = 2; await projectByName(sql, name); copy++) name = `${wanted}-${copy}`
     return insertProject(sql, { id, name, ...(await workspace.create(id, name)) }, run.id)
