@@ -1,0 +1,44 @@
+import { writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { loadConfig } from '../server/src/config.ts'
+import { scratchFolder } from './support/scratch.ts'
+
+function configFrom(dotenv: string, environment = {}) {
+  const folder = scratchFolder()
+  writeFileSync(path.join(folder, '.env'), dotenv)
+  return loadConfig(environment, folder)
+}
+
+test('a .env with a BOM, CRLF, blanks and another case reads like a clean one, and the environment wins', () => {
+  const file =
+    '\ufeffECHELON_PORT=7500\r\n\r\nECHELON_ADAPTER = Claude \r\nECHELON_MODEL=\r\nECHELON_SLOTS=2\r\n'
+  expect(configFrom(file, { ECHELON_SLOTS: '5' })).toMatchObject({
+    port: 7500,
+    slots: 5,
+    adapters: [{ name: 'claude', model: null }],
+  })
+})
+
+test.each([
+  ['ECHELON_PORT=80a', /ECHELON_PORT must be a whole number from 1 to 65535, not "80a"/],
+  ['ECHELON_ADAPTER=gpt', /ECHELON_ADAPTER must be one of .*claude/],
+  ['ECHELON_ADAPTER=command', /set ECHELON_COMMAND/],
+  ['SUPABASE_DB_URL=postgres://u:p@localhost/db', /also set SUPABASE_URL/],
+  ['SUPABASE_DB_URL=hunter2', /^SUPABASE_DB_URL must be a postgres:\/\/ connection string\.\n/],
+])('%s stops the start with its name and what is allowed', (line, message) => {
+  expect(() => configFrom(line)).toThrow(message)
+})
+
+test('agents get the allow list and what the user adds, and only Claude Code gets its key', () => {
+  const source = {
+    PATH: '/bin',
+    AWS_SECRET: 's',
+    MINE: 'm',
+    ANTHROPIC_API_KEY: 'k',
+    ECHELON_PASS_ENV: 'MINE',
+  }
+  const { env, adapters } = configFrom('ECHELON_ADAPTER=claude', source)
+  expect(env).toEqual({ PATH: '/bin', MINE: 'm' })
+  expect(adapters[0].env).toEqual({ ...env, ANTHROPIC_API_KEY: 'k' })
+})

@@ -1,0 +1,101 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { pino } from 'pino'
+import { expect, onTestFinished, test } from 'vitest'
+import { scrubbedEnvironment } from '../../scripts/scrubbed.ts'
+import { openRunners } from '../../server/src/runner/runners.ts'
+import { until } from '../support/company.ts'
+import { processesIn } from '../support/processes.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+const line = (value: object) => `echo '${JSON.stringify(value)}'`
+const USAGE = line({ type: 'usage', input_tokens: 100, output_tokens: 0 })
+const RESULT = line({ type: 'result', output: { said: '안녕' } })
+
+function rig() {
+  const folder = scratchFolder()
+  const env = scrubbedEnvironment(folder)
+  const root = path.join(folder, 'spool')
+  const runners = openRunners({ root, adapters: ['command'], log: pino({ level: 'silent' }) })
+  onTestFinished(() => runners.stopAll().then(() => runners.close()))
+
+  async function call(id: string, script: string, limits = {}) {
+    writeFileSync(path.join(folder, id), script)
+    await runners.start(id, {
+      type: 'call',
+      adapter: { name: 'command', model: null, command: ['bash', id], env },
+      request: { id, agent: { id: 'ceo' }, cwd: folder, env: {} },
+      limits: { tokens: 1e9, meters: [], silenceMs: 60_000, totalMs: 60_000, ...limits },
+    } as any)
+    return runners.followCall(id)
+  }
+  async function shell(commands: string[], more = {}) {
+    const orders = { type: 'shell', commands, cwd: folder, env, timeoutMs: 60_000, rerun: true, ...more }
+    await runners.start('checks', orders as any)
+    return ((await runners.followShell('checks')) as any).results
+  }
+  const sleepers = () => processesIn(folder).filter((process) => process.includes('sleep 300'))
+  return { folder, root, runners, call, shell, sleepers }
+}
+
+test('a call runs once however often it is assigned, and stray output is no fault', async () => {
+  const { call, folder } = rig()
+  const script = `echo ran >> count; echo hello; ${USAGE}; ${RESULT}`
+  const end = await call('a', script)
+
+  expect(end).toMatchObject({ outcome: { ok: true, output: { said: '안녕' } }, usage: { input: 100 } })
+  expect(await call('a', script)).toEqual(end)
+  expect(readFileSync(path.join(folder, 'count'), 'utf8')).toBe('ran\n')
+})
+
+test('a program that ends without a result fails with what it said', async () => {
+  expect((await rig().call('a', 'echo broken >&2; exit 3')).outcome).toMatchObject({
+    failure: { reason: 'other', message: expect.stringMatching(/code 3[^]*broken/) },
+  })
+})
+
+test("a call's end ends its whole process tree, a daemon too", async () => {
+  const { call, sleepers } = rig()
+  await call('a', `setsid nohup sleep 300 >/dev/null & env -i $(which sleep) 300 & ${RESULT}`)
+  expect(sleepers()).toEqual([])
+})
+
+test('a silent call times out, and a busy one of the same length does not', async () => {
+  const { call } = rig()
+  const [silent, busy] = await Promise.all([
+    call('a', 'sleep 300', { silenceMs: 2000 }),
+    call('b', `for i in $(seq 30); do ${USAGE}; sleep 0.1; done; ${RESULT}`, { silenceMs: 2000 }),
+  ])
+  expect(silent.outcome).toMatchObject({
+    failure: { reason: 'timeout', message: expect.stringContaining('silent') },
+  })
+  expect(busy.outcome.ok).toBe(true)
+})
+
+test('a runner that is killed leaves what it spent, and no process', async () => {
+  const { call, root, sleepers } = rig()
+  const ended = call('a', `${USAGE}; sleep 300`)
+  const read = (name: string) => readFileSync(path.join(root, 'work/a', name), 'utf8')
+  await until(() => sleepers().length > 0 && read('events.jsonl'))
+  process.kill(JSON.parse(read('holder.json')).pid, 'SIGKILL')
+
+  expect(await ended).toMatchObject({ outcome: { failure: { reason: 'lost' } }, usage: { input: 100 } })
+  expect(sleepers()).toEqual([])
+})
+
+test('checks get a port and CI, a second try, a deadline and a cap on output', async () => {
+  const results = await rig().shell(
+    [
+      'test "$PORT" -gt 0 -a "$CI" = true',
+      'test -f seen || { touch seen; false; }',
+      'echo no; exit 2',
+      'yes',
+    ],
+    {},
+  )
+  expect(results.map(({ outcome }) => outcome)).toEqual(['passed', 'flaky', 'failed', 'failed'])
+  expect(results[2].output).toBe('no\nExit code 2.')
+  expect(results[3].output).toMatch(/printing more than/)
+  expect(results[3].output.length).toBeLessThan(7000)
+  expect((await rig().shell(['sleep 300'], { timeoutMs: 200 }))[0].output).toMatch(/without exiting/)
+})
