@@ -22,6 +22,7 @@ test('a .env with a BOM, CRLF, blanks and another case reads like a clean one, a
 
 test.each([
   ['ECHELON_PORT=80a', /ECHELON_PORT must be a whole number from 1 to 65535, not "80a"/],
+  ['E\0C\0H\0', /Save it as UTF-8/],
   ['ECHELON_ADAPTER=gpt', /ECHELON_ADAPTER must be one of .*claude/],
   ['ECHELON_ADAPTER=command', /set ECHELON_COMMAND/],
   ['SUPABASE_DB_URL=postgres://u:p@localhost/db', /also set SUPABASE_URL/],

@@ -68,7 +68,9 @@ export function loadConfig(
   cwd: string = process.cwd(),
 ): Config {
   const file = path.join(cwd, '.env')
-  const fromFile = existsSync(file) ? parse(readFileSync(file)) : {}
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : ''
+  if (text.includes('\0')) throw new Problem(`${file} is not UTF-8 text. Save it as UTF-8.`)
+  const fromFile = parse(text)
   const source = { ...withoutBlanks(fromFile), ...withoutBlanks(environment) }
   if (source.PATH && source.npm_lifecycle_event) source.PATH = withoutNpmFolders(source.PATH)
 

@@ -52,6 +52,9 @@ test('a standing check that was failing before the run is shown, and the run is 
 
   expect(run).toMatchObject({ status: 'unverified', reason: expect.stringContaining('echo rotten') })
   expect(company.calls('work')).toHaveLength(1)
+  expect((await company.messages(run.id, 'agent_message')).at(-1).content).toMatch(
+    /before any work[^]*rotten/,
+  )
   expect((await company.report(run.id)).checks[0]).toMatchObject({ outcome: 'failed', baseline: 'failed' })
 })
 
@@ -83,4 +86,16 @@ test('two runs in one project are both delivered', async () => {
   expect(await git(repository, 'diff', '--name-only', 'main', 'echelon/integration')).toBe(
     'north.txt\nsouth.txt',
   )
+})
+
+test('what the setup command writes does not pass for work, and setup runs once in a worktree', async () => {
+  const { company } = await withProject({
+    plan: ({ task }) => ({ tasks: [task('a', { checks: ['true'] })], settings: { setup: 'echo x >> lock' } }),
+    work: () => {},
+  })
+  const run = await company.complete('Change it', { project: 'Shop' })
+
+  expect(run).toMatchObject({ status: 'waiting', commit: null })
+  expect(readFileSync(path.join(company.calls('work')[0].cwd, 'lock'), 'utf8')).toBe('x\n')
+  expect((await company.request(run.id)).content).toContain('the diff is empty')
 })

@@ -110,9 +110,14 @@ test('a reply amends a live run, and a changed plan needs approval again', async
   const id = await company.order()
   const first = await company.decide(id)
   await until(() => company.calls('work').length)
-  await company.send({ msg_type: 'user_message', parent_id: first.id, content: 'Also write b' })
+  await company.send({
+    msg_type: 'user_message',
+    parent_id: first.id,
+    content: 'Also write b',
+    payload: { budget_tokens: 7e6 },
+  })
 
-  expect((await company.request(id)).payload.tasks).toHaveLength(2)
+  expect((await company.request(id)).payload).toMatchObject({ tasks: [{}, {}], budget_tokens: 7e6 })
   expect(company.calls('work')).toHaveLength(1)
   company.openGate('go')
   await company.decide(id)

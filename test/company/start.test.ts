@@ -86,7 +86,11 @@ test('orders given while the server is down, by SQL and by the command, are each
 
 test('a database from a newer release is refused, and left as it is', async () => {
   const company = await startCompany()
-  await company.sql(`insert into supabase_migrations.schema_migrations (version) values ('29990101000000')`)
+  const record = 'insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)'
+  await company.sql(record, ['29980101000000', 'another_app'])
+  await company.stop()
+  await company.start()
+  await company.sql(record, ['29990101000000', 'echelon_future'])
   await company.stop()
 
   expect(await company.cli(['start'])).toMatchObject({

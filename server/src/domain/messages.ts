@@ -47,6 +47,8 @@ export const PlanCard = z.object({
     }),
   ),
   settings: ProjectSettings,
+  /** The project's setup command, when this plan replaces it. */
+  replaces_setup: z.string().nullable().default(null),
   /** Every command that will run as a check. */
   checks: z.array(z.string()),
   cannot_run: z.array(MissingTool),

@@ -1,10 +1,11 @@
 // Hands out the approved tasks: each one's next step, as soon as it can be taken.
+import { CEO } from '../domain/agent.ts'
 import type { CheckResult } from '../domain/check.ts'
 import { type Job, type Step, type StepOf, taskKeyOf } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { reviewStep, sendBack } from './6-review.ts'
-import { withStanding } from './checks.ts'
+import { failedAtBaseline, withStanding } from './checks.ts'
 import type { Results } from './events.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
 import { isSettled, issue, openSteps } from './jobs.ts'
@@ -12,7 +13,8 @@ import { isMerging, startMerge } from './merge-queue.ts'
 import { phrases } from './phrases.ts'
 import { silOfChange } from './sil.ts'
 import { taskByKey } from './tasks.ts'
-import type { Turn } from './turn.ts'
+import { outputsText } from './texts.ts'
+import { post, type Turn } from './turn.ts'
 
 export function checkBaseline(turn: Turn): void {
   const { base, approval, baseline } = turn.run
@@ -23,7 +25,14 @@ export function checkBaseline(turn: Turn): void {
   }
 }
 
-export function takeBaseline({ run }: Turn, results: CheckResult[]): void {
+export function takeBaseline(turn: Turn, results: CheckResult[]): void {
+  const { run } = turn
+  const standing = withStanding(run, [])
+  const failed = results.filter(({ command, outcome }) => outcome === 'failed' && standing.includes(command))
+  if (!run.project?.empty && failed.some(({ command }) => !failedAtBaseline(run, command))) {
+    const content = `${phrases(run).failingAlready}\n\n${outputsText(failed)}`
+    post(turn, { from: CEO, type: 'agent_message', content, payload: { baseline: failed } })
+  }
   const kept = run.baseline.filter((check) => !results.some(({ command }) => command === check.command))
   run.baseline = [...kept, ...results.map(({ command, outcome }) => ({ command, outcome }))]
 }

@@ -1,6 +1,7 @@
 // What the chairman's messages do to a run, in whatever phase they find it.
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
 import { decidePlan } from './approval.ts'
+import { setBudget } from './budget.ts'
 import { isCommitted } from './delivery.ts'
 import type { EventOf } from './events.ts'
 import { abandon, issue, withdraw } from './jobs.ts'
@@ -10,9 +11,10 @@ import { redoPlan } from './replan.ts'
 import { silOfWords } from './sil.ts'
 import { post, type Turn } from './turn.ts'
 
-export function takeReply(turn: Turn, { text }: EventOf<'replied'>): void {
+export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): void {
   const { run } = turn
   if (isCommitted(run)) return
+  if (budget !== undefined) setBudget(run, budget)
   const { question } = run
   run.decisions.push({ kind: question === null ? 'amendment' : 'answer', text, question })
   run.question = null

@@ -35,7 +35,10 @@ export function failuresOf(run: Run, task: Task, results: CheckResult[], current
     failedAtBaseline(run, command) &&
     !ownChecks(task).includes(command) &&
     !(current && run.mended.includes(command))
-  return results.filter(({ command, outcome }) => outcome === 'failed' && !excused(command))
+  const failed = results.filter(({ outcome }) => outcome === 'failed')
+  if (failed.every(({ command }) => excused(command))) return []
+  // A setup that fails is the likeliest cause of every other failure, so it is shown with them.
+  return failed.filter(({ command }) => !excused(command) || command === run.approval?.settings.setup)
 }
 
 /** On the final commit only a standing check that the repository was already failing goes unrepaired. */

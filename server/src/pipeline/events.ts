@@ -50,7 +50,7 @@ export type Happening =
   /** `spend` is null when no model was called. */
   | { type: 'job_ended'; job: number; outcome: Outcome; spend: Spend | null }
   /** The chairman replied to the run: an answer or an amendment. */
-  | { type: 'replied'; text: string }
+  | { type: 'replied'; text: string; budget?: number }
   | { type: 'decided'; request: number; verdict: Verdict; note: string | null; budget: number | null }
   | { type: 'pause' }
   | { type: 'resume' }

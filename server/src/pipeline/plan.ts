@@ -59,6 +59,7 @@ export function proposal(run: Run): Approval {
 
 export function planCard(run: Run): PlanCard {
   const { settings, checks, sil, taskTokens } = proposal(run)
+  const setup = run.project?.settings?.setup ?? null
   return {
     kind: 'plan',
     title: run.title,
@@ -75,6 +76,7 @@ export function planCard(run: Run): PlanCard {
       merged: sameTask(run, spec)?.stage === 'merged',
     })),
     settings,
+    replaces_setup: setup === settings.setup ? null : setup,
     checks,
     cannot_run: run.missingTools.filter(({ command }) => checks.includes(command)),
     actions: run.sections.flatMap(({ actions }) => actions),

@@ -1,4 +1,5 @@
 // The readable `content` of cards. Their payloads hold the same facts for programs.
+import type { CheckResult } from '../domain/check.ts'
 import type { PlanCard, ReportCard } from '../domain/messages.ts'
 import type { Run } from '../domain/run.ts'
 import type { Setback } from '../domain/task.ts'
@@ -25,13 +26,17 @@ export function reportText(run: Run, card: ReportCard): string {
   return [`${say.status[card.status]} ${card.reason}`, card.summary, where].filter(Boolean).join('\n\n')
 }
 
+export function outputsText(results: CheckResult[]): string {
+  return results.map(({ command, output }) => `$ ${command}\n${output}`).join('\n\n')
+}
+
 export function setbackText(run: Run, setback: Setback): string {
   const say = phrases(run)
   switch (setback.cause) {
     case 'empty':
       return say.emptyDiff
     case 'checks':
-      return setback.failed.map(({ command, output }) => `$ ${command}\n${output}`).join('\n\n')
+      return outputsText(setback.failed)
     case 'evaluator':
       return [say.evaluatorRefused, ...setback.findings.map((finding) => `- ${finding}`)].join('\n')
     case 'conflict':

@@ -63,6 +63,7 @@ export interface Runners {
   followShell(id: string): Promise<ShellEnd>
   /** Ends the work and every process it started. It then reads as `stopped`, unless it had finished. */
   stop(id: string): Promise<void>
+  /** Gives a CLI less time to state its last figures than `stop` does. */
   stopAll(): Promise<void>
   /** Every id that has a spool. */
   list(): string[]

@@ -9,7 +9,7 @@ import { endProcesses } from './processes.ts'
 import { type Holder, meterAt, readWhole, type Spool, spoolAt } from './spool.ts'
 
 /** How long a runner gets to end its work itself before it is killed with the rest. */
-const PATIENCE_MS = 450
+const PATIENCE_MS = { usual: 3000, emergency: 400 }
 
 const STOPPED: Cut = { reason: 'stopped', message: 'It was stopped before it finished.' }
 const LOST: Cut = { reason: 'lost', message: 'The process that ran it died.' }
@@ -24,12 +24,12 @@ export function openRunners(settings: RunnerSettings): Runners {
   const cutOf = (id: string) => (): Cut => (stopping.has(id) ? STOPPED : LOST)
   const list = (): string[] => readdirSync(path.join(root, 'work'))
 
-  async function stop(id: string): Promise<void> {
+  async function stop(id: string, patienceMs: number = PATIENCE_MS.usual): Promise<void> {
     await starting.get(id)?.catch(() => {})
     const spool = at(id)
     if (!existsSync(spool.folder) || existsSync(spool.end)) return
     stopping.add(id)
-    const deadline = Date.now() + PATIENCE_MS
+    const deadline = Date.now() + patienceMs
     // While there is no end the lock is held, which proves that the holder's pid is still the runner's.
     for (let asked = false; !(await endOf(spool, STOPPED)); await sleep(10)) {
       const holder = readWhole<Holder>(spool.holder)
@@ -50,7 +50,9 @@ export function openRunners(settings: RunnerSettings): Runners {
     followShell: (id) => follow(at(id), cutOf(id)) as Promise<ShellEnd>,
     stop,
     async stopAll() {
-      await Promise.all([...new Set([...starting.keys(), ...list()])].map(stop))
+      await Promise.all(
+        [...new Set([...starting.keys(), ...list()])].map((id) => stop(id, PATIENCE_MS.emergency)),
+      )
     },
     list,
     ageMs: (id) => Date.now() - statSync(at(id).folder).mtimeMs,

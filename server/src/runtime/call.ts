@@ -33,8 +33,8 @@ async function work(runtime: Runtime, attempt: Attempt, call: StepOf<'work'>): P
   const { run } = attempt
   const task = taskByKey(run, call.task)
   const end = await superviseCall(runtime, attempt, async () => {
-    const { room, fresh } = await openTaskWorktree(runtime, run, task)
-    const failedSetup = fresh || task.commit === null ? await runSetup(runtime, attempt, room) : undefined
+    const room = await openTaskWorktree(runtime, run, task)
+    const failedSetup = await runSetup(runtime, attempt, room, taskWorktree(run.id, task.key))
     return callOrders(runtime, attempt, call, room, failedSetup)
   })
   const outcome = await outcomeOf(runtime, attempt, call, end)

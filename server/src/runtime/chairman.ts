@@ -30,7 +30,11 @@ async function takeOrder(runtime: Runtime, sql: Transaction, message: MessageRow
   const earlier = runId === null ? null : (await loadRun(sql, runId, { lock: true })).context
   if (earlier && !isCommitted(earlier)) {
     await assignMessage(sql, message.id, earlier.id)
-    return tell(runtime, sql, earlier.id, message, { type: 'replied', text: message.content })
+    return tell(runtime, sql, earlier.id, message, {
+      type: 'replied',
+      text: message.content,
+      budget: payload.budget_tokens ?? undefined,
+    })
   }
   // A reply to a run that has reached its verdict is a new order in the same project.
   const project = payload.project?.trim()

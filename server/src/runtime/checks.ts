@@ -34,19 +34,23 @@ export async function runChecks(
   )
 }
 
-/** Prepares a worker's worktree. Gives the result only if it failed. */
+/** Prepares a worker's worktree, once. Gives the result only if it failed. */
 export async function runSetup(
   runtime: Runtime,
   attempt: Attempt,
   room: Room,
+  worktree: string,
 ): Promise<CheckResult | undefined> {
   const { run } = attempt
   const setup = run.approval?.settings.setup
   const isEmpty = run.project?.empty === true && room.commit === run.base
   if (!setup || isEmpty || run.missingTools.some(({ command }) => command === setup)) return undefined
+  const repository = repositoryOf(runtime, run)
+  if (await repository.isPrepared(worktree)) return undefined
   const results = await superviseShell(runtime, attempt, async () =>
     shellOrders(runtime, run, [setup], room.path),
   )
+  await repository.markPrepared(worktree)
   return results.find(({ outcome }) => outcome === 'failed')
 }
 

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { coalesce } from '../coalesce.ts'
 import type { QueuedJob } from '../store/jobs.ts'
 import type { Runtime } from './context.ts'
-import { carryOut, SHUTDOWN } from './job.ts'
+import { carryOut, SHUTDOWN, type Ticket } from './job.ts'
+import { hasStarted } from './supervise.ts'
 
 const RETRY_MS = { first: 250, longest: 5000 }
 
@@ -14,16 +15,17 @@ export interface Dispatcher {
   close(): Promise<void>
 }
 
-export function openDispatcher(runtime: Runtime): Dispatcher {
+export async function openDispatcher(runtime: Runtime): Promise<Dispatcher> {
   const { queue, signals, log } = runtime
   const inHand = new Map<string, { job: QueuedJob; control: AbortController; done: Promise<void> }>()
   let closed = false
 
   /** Every part of a job is safe to repeat, so one that could not store its result is simply done again. */
-  async function persist(job: QueuedJob, signal: AbortSignal): Promise<void> {
+  async function persist(ticket: Ticket): Promise<void> {
+    const { queued: job } = ticket
     for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.longest)) {
       try {
-        return await carryOut(runtime, job, signal)
+        return await carryOut(runtime, ticket)
       } catch (error) {
         log.warn({ err: error, run: job.run, call: job.id }, 'A job could not be stored yet')
         if (closed) return
@@ -32,17 +34,22 @@ export function openDispatcher(runtime: Runtime): Dispatcher {
     }
   }
 
-  function take(jobs: QueuedJob[]): void {
-    for (const job of jobs) {
-      if (closed || inHand.has(job.id)) continue
-      const control = new AbortController()
-      inHand.set(job.id, {
-        job,
-        control,
-        done: persist(job, control.signal).finally(() => inHand.delete(job.id)),
-      })
-    }
+  /** Resolves once the job has asked for its place, or has ended without one. */
+  function begin(job: QueuedJob): Promise<void> {
+    if (closed || inHand.has(job.id)) return Promise.resolve()
+    const control = new AbortController()
+    const { promise: linedUp, resolve: onLinedUp } = Promise.withResolvers<void>()
+    const done = persist({ queued: job, signal: control.signal, onLinedUp }).finally(() =>
+      inHand.delete(job.id),
+    )
+    inHand.set(job.id, { job, control, done })
+    return Promise.race([linedUp, done])
   }
+
+  // Work that outlived the last server takes its places first, or new work would run beside it.
+  const survivors = (await queue.unfinished()).filter(({ id }) => hasStarted(runtime, id))
+  await Promise.all(survivors.map(begin))
+  const take = (jobs: QueuedJob[]): void => jobs.forEach((job) => void begin(job))
 
   const claiming = coalesce(
     async () => take(await queue.claim()),

@@ -20,12 +20,20 @@ const INTERRUPTED: Outcome = {
   failure: { reason: 'interrupted', message: 'It was stopped before it finished.' },
 }
 
-export async function carryOut(runtime: Runtime, queued: QueuedJob, signal: AbortSignal): Promise<void> {
+export interface Ticket {
+  queued: QueuedJob
+  signal: AbortSignal
+  /** Called once the job has asked for its place. */
+  onLinedUp: () => void
+}
+
+export async function carryOut(runtime: Runtime, ticket: Ticket): Promise<void> {
+  const { queued, signal } = ticket
   const log = runtime.log.child({ run: queued.run, call: queued.id })
   using place = new DisposableStack()
   let outcome = INTERRUPTED
   try {
-    const admitted = await admit(runtime, queued, signal, place)
+    const admitted = await admit(runtime, ticket, place)
     if (admitted) outcome = await perform(runtime, { id: queued.id, ...admitted, signal, log })
   } catch (error) {
     if (error instanceof Outage) throw error
@@ -40,8 +48,7 @@ export async function carryOut(runtime: Runtime, queued: QueuedJob, signal: Abor
 /** Waits for the provider and for a place. Null when the run no longer wants the job, or now holds it back. */
 async function admit(
   runtime: Runtime,
-  queued: QueuedJob,
-  signal: AbortSignal,
+  { queued, signal, onLinedUp }: Ticket,
   held: DisposableStack,
 ): Promise<{ run: Run; job: Job } | null> {
   const { database, lanes, provider } = runtime
@@ -57,7 +64,9 @@ async function admit(
   const needsProvider = isCall(step) && !runtime.runners.has(queued.id)
   for (;;) {
     if (needsProvider) await provider.whenOpen(signal)
-    const place = await lanes(step).enter({ run: queued.run, signal, running })
+    const entering = lanes(step).enter({ run: queued.run, signal, running })
+    onLinedUp()
+    const place = await entering
     if (!needsProvider || provider.current()) {
       held.use(place)
       return lookUp()

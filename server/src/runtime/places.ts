@@ -26,19 +26,15 @@ export function repositoryOf({ workspace }: Runtime, run: Run): Repository {
   return workspace.open(run.project)
 }
 
-export async function openTaskWorktree(
-  runtime: Runtime,
-  run: Run,
-  task: Task,
-): Promise<{ room: Room; fresh: boolean }> {
+export async function openTaskWorktree(runtime: Runtime, run: Run, task: Task): Promise<Room> {
   const { base, carry } = task
   if (base === null) throw new Error(`Task ${task.spec.id} has no base commit`)
   const source = { base, carry, copy: run.approval?.settings.copy ?? [] }
-  const { path: folder, fresh } = await repositoryOf(runtime, run).openWorktree(
+  const { path: folder } = await repositoryOf(runtime, run).openWorktree(
     taskWorktree(run.id, task.key),
     source,
   )
-  return { room: { path: folder, tools: 'write', commit: base }, fresh }
+  return { path: folder, tools: 'write', commit: base }
 }
 
 /** For a call that may not write. Whatever it changes all the same is thrown away with the folder. */

@@ -46,7 +46,7 @@ export async function startRuntime(
   }
 
   const janitor = openJanitor(runtime)
-  const dispatcher = openDispatcher(runtime)
+  const dispatcher = await openDispatcher(runtime)
   const inbox = openInbox(runtime)
   const sweep = coalesce(
     async () => {

@@ -17,12 +17,14 @@ export async function migrate(database: Database): Promise<void> {
   const migrations = await listMigrations()
   await database.transaction(async (sql) => {
     await sql.query(`select pg_advisory_xact_lock(hashtext('echelon migrations'))`)
-    const applied = await sql.query<{ version: string }>(`
+    const applied = await sql.query<{ version: string; name: string | null }>(`
       create schema if not exists supabase_migrations;
       create table if not exists supabase_migrations.schema_migrations (
         version text primary key, statements text[], name text);
-      select version from supabase_migrations.schema_migrations`)
-    const newer = applied.find(({ version }) => version > (migrations.at(-1)?.version ?? ''))
+      select version, name from supabase_migrations.schema_migrations`)
+    // The table is shared with whatever else lives in the Supabase project. Echelon's own are known by name.
+    const latest = migrations.at(-1)?.version ?? ''
+    const newer = applied.find(({ version, name }) => name?.startsWith('echelon_') && version > latest)
     if (newer) {
       throw new Problem(
         `The database was migrated by a newer Echelon (migration ${newer.version}). Upgrade Echelon; nothing was changed.`,

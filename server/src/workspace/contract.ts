@@ -25,6 +25,9 @@ export interface Repository {
 
   /** Makes a worktree, or leaves it as it is (`fresh: false`) when it was made from the same source. */
   openWorktree(name: string, source: WorktreeSource): Promise<{ path: string; fresh: boolean }>
+  /** Notes that the setup command has run. What it alone changed then counts as no change. */
+  markPrepared(name: string): Promise<void>
+  isPrepared(name: string): Promise<boolean>
   worktreePath(name: string): string
   listWorktrees(): Promise<string[]>
   removeWorktree(name: string): Promise<void>

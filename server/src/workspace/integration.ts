@@ -71,7 +71,8 @@ export function deliver(user: UserRepository, mirror: Mirror, commit: string): P
       if (tip && !shared.includes(tip)) return false
       await moveBranch(user, mirror, { branch: INTEGRATION_BRANCH, commit, branches })
     }
-    if (user.project.managed) await fastForwardCheckout(user, commit)
+    // The work is delivered now, so a checkout that cannot follow must not make the delivery fail.
+    if (user.project.managed) await fastForwardCheckout(user, commit).catch(() => {})
     return true
   })
 }

@@ -12,7 +12,14 @@ import { catchUp, deliver, keep, openRun } from './integration.ts'
 import { land } from './merge.ts'
 import { type Mirror, openMirror } from './mirror.ts'
 import { userRepository } from './user-repository.ts'
-import { commitWorktree, openWorktree, removeWorktree, type Worktree } from './worktree.ts'
+import {
+  commitWorktree,
+  isPrepared,
+  markPrepared,
+  openWorktree,
+  removeWorktree,
+  type Worktree,
+} from './worktree.ts'
 
 const WORKTREE_NAME = /^[\w-]+$/
 
@@ -44,6 +51,8 @@ export function openRepository(home: Home, env: Variables, project: Project): Re
         await mkdir(caches, { recursive: true })
         return { path: worktree.folder, fresh: await openWorktree(worktree, source, project.path) }
       }),
+    isPrepared: (name) => withWorktree(name, isPrepared),
+    markPrepared: (name) => withWorktree(name, markPrepared),
     worktreePath,
     listWorktrees: async () => (await namesIn(worktrees)).filter((name) => WORKTREE_NAME.test(name)).sort(),
     removeWorktree: (name) => withWorktree(name, removeWorktree),

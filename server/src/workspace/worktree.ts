@@ -27,6 +27,8 @@ const SourceRecord = z.object({
   conflicts: z.array(z.string()),
   /** Dates the worktree's commits, so that committing the same files twice gives one commit. */
   time: z.number(),
+  /** The files as the setup command left them. Null until it has run. */
+  prepared: z.string().nullable().default(null),
 })
 type SourceRecord = z.infer<typeof SourceRecord>
 
@@ -56,7 +58,13 @@ export async function openWorktree(
   })
   const copied = await copyIn(checkout, folder, source.copy)
   await makeWorkerRepository(mirror, folder, { base, index, copied })
-  const record: SourceRecord = { source, copied, conflicts, time: Math.floor(Date.now() / 1000) }
+  const record: SourceRecord = {
+    source,
+    copied,
+    conflicts,
+    time: Math.floor(Date.now() / 1000),
+    prepared: null,
+  }
   await writeWhole(mirror, recordFile(worktree), JSON.stringify(record))
   return true
 }
@@ -65,21 +73,38 @@ export async function commitWorktree(
   worktree: Worktree,
   message: string,
 ): Promise<{ commit: string; files: FileChange[]; unresolved: string[] }> {
-  const { mirror, folder, records } = worktree
-  const record = await readRecord(worktree)
-  if (!record) throw new Error(`There is no worktree at ${folder}`)
-  const { base } = record.source
-  const tree = await withScratch(mirror, async (scratch) => {
-    // Git replaces an index and never edits one, so a hard link is a private copy with the original's time.
-    await link(path.join(records, 'index'), path.join(scratch, 'index'))
-    return snapshot(viewOf(mirror, folder, path.join(scratch, 'index')), record.copied)
-  })
+  const { mirror } = worktree
+  const { record, tree } = await readFiles(worktree)
+  const { base, carry } = record.source
   const [commit, files, unresolved] = await Promise.all([
     writeCommit(mirror, { tree, parents: [base], time: record.time, message }),
     changes(mirror, base, tree),
     stillMarked(mirror, tree, record.conflicts),
   ])
-  return { commit, files, unresolved }
+  // A lock file that the setup command wrote is not the worker's work.
+  const idle = carry === null && tree === record.prepared
+  return { commit, files: idle ? [] : files, unresolved }
+}
+
+export async function isPrepared(worktree: Worktree): Promise<boolean> {
+  return Boolean((await readRecord(worktree))?.prepared)
+}
+
+export async function markPrepared(worktree: Worktree): Promise<void> {
+  const { record, tree } = await readFiles(worktree)
+  await writeWhole(worktree.mirror, recordFile(worktree), JSON.stringify({ ...record, prepared: tree }))
+}
+
+async function readFiles(worktree: Worktree): Promise<{ record: SourceRecord; tree: string }> {
+  const { mirror, folder, records } = worktree
+  const record = await readRecord(worktree)
+  if (!record) throw new Error(`There is no worktree at ${folder}`)
+  const tree = await withScratch(mirror, async (scratch) => {
+    // Git replaces an index and never edits one, so a hard link is a private copy with the original's time.
+    await link(path.join(records, 'index'), path.join(scratch, 'index'))
+    return snapshot(viewOf(mirror, folder, path.join(scratch, 'index')), record.copied)
+  })
+  return { record, tree }
 }
 
 export async function removeWorktree(worktree: Worktree): Promise<void> {

@@ -46,6 +46,7 @@ function planText(plan: PlanCard): string {
     indent(table([['TASK', 'OWNER', 'SIZE', 'TOKENS', 'NEEDS', 'TITLE'], ...tasks])),
     section('Checks that will run', checks),
     section('Project settings', settingsLines(plan.settings)),
+    section('This replaces the setup command', plan.replaces_setup ? [commandLine(plan.replaces_setup)] : []),
     section('Outward actions', actions),
   )
 }

@@ -16,6 +16,9 @@ export const en = {
     standing: 'This plan is covered by your standing approval, so work has begun.',
   },
 
+  failingAlready:
+    'These standing checks fail before any work. The run goes on, and cannot end as done while they do. If a command is wrong, correct it with "echelon project set".',
+
   step: {
     intake: 'Reading the order',
     opord: 'Writing the OPORD',

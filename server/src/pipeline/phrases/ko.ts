@@ -17,6 +17,9 @@ export const ko: Phrases = {
     standing: '상시 승인 범위 안의 계획이어서 작업을 시작했습니다.',
   },
 
+  failingAlready:
+    '작업 전부터 실패하는 상시 검사입니다. 실행은 계속하지만, 이 검사가 실패하는 동안에는 완료로 끝나지 않습니다. 명령이 잘못되었다면 "echelon project set"으로 고쳐 주세요.',
+
   step: {
     intake: '지시 접수',
     opord: 'OPORD 작성',
