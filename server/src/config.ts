@@ -23,6 +23,14 @@ export interface Config {
   slots: number
   /** How long a call may be silent, how long it may take in all, and how long one check may take. */
   timeouts: { silenceMs: number; callMs: number; checkMs: number }
+  /** False runs shell commands with no sandbox, even where there is one. */
+  sandbox: boolean
+  /** The whole company's tokens for one local day. */
+  dailyTokens: number | null
+  /** Work is stopped when less than this is free, in bytes. */
+  floors: { memory: number; disk: number }
+  /** The `.env` that the settings were read from, or would have been. */
+  dotenvFile: string
   /** Null runs the embedded Supabase. */
   hosted: HostedSupabase | null
   logLevel: string
@@ -51,6 +59,10 @@ const Settings = z.object({
   ECHELON_SILENCE_SECONDS: wholeNumber(1, 86_400).default(900),
   ECHELON_CALL_SECONDS: wholeNumber(1, 86_400).default(7200),
   ECHELON_CHECK_SECONDS: wholeNumber(1, 86_400).default(1200),
+  ECHELON_SANDBOX: oneOf('on', 'off').default('on'),
+  ECHELON_DAILY_TOKENS: wholeNumber(1, 1e12).optional(),
+  ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
+  ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
   ECHELON_PASS_ENV: z.string().default(''),
   ECHELON_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error').default('info'),
   SUPABASE_DB_URL: z
@@ -86,6 +98,10 @@ export function loadConfig(
       callMs: settings.ECHELON_CALL_SECONDS * 1000,
       checkMs: settings.ECHELON_CHECK_SECONDS * 1000,
     },
+    sandbox: settings.ECHELON_SANDBOX === 'on',
+    dailyTokens: settings.ECHELON_DAILY_TOKENS ?? null,
+    floors: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
+    dotenvFile: file,
     hosted: hostedSupabase(settings),
     logLevel: settings.ECHELON_LOG_LEVEL,
     env,

@@ -1,4 +1,5 @@
 import type { Rank } from '../domain/agent.ts'
+import type { Confinement } from '../domain/confinement.ts'
 import type { Variables } from '../domain/environment.ts'
 import type { CallKind, TaskSpec } from '../domain/replies.ts'
 import type { Usage } from '../domain/usage.ts'
@@ -38,11 +39,15 @@ export interface CallRequest {
   cwd: string
   /** Added to the adapter's environment: the project's package caches, for example. */
   env: Variables
+  /** For the shell commands of a writable call. Null runs them with no sandbox. */
+  confinement: Confinement | null
   conversation: Conversation
 }
 
 export interface Failure {
-  reason: 'rate_limit' | 'overloaded' | 'auth' | 'conversation_lost' | 'invalid' | 'other'
+  /** `forbidden`: the agent tried an outward action itself. `flood`: it printed without end. */
+  reason:
+    'rate_limit' | 'overloaded' | 'auth' | 'conversation_lost' | 'invalid' | 'forbidden' | 'flood' | 'other'
   message: string
   /** When the provider said to try again, in milliseconds since the epoch. */
   retryAt?: number

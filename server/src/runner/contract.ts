@@ -1,6 +1,7 @@
 import type { Logger } from 'pino'
 import type { AdapterEvent, AdapterSettings, CallRequest, Failure } from '../adapters/contract.ts'
 import type { CheckResult } from '../domain/check.ts'
+import type { Confinement } from '../domain/confinement.ts'
 import type { Variables } from '../domain/environment.ts'
 import type { Usage } from '../domain/usage.ts'
 
@@ -27,6 +28,8 @@ export interface ShellOrders {
   commands: string[]
   cwd: string
   env: Variables
+  /** Null runs them with no sandbox. */
+  confinement: Confinement | null
   /** For each command. Past it the command is ended and has failed. */
   timeoutMs: number
   /** Run a failed command once more, and call it flaky if it then passes. */

@@ -13,6 +13,7 @@ import { promptFor } from '../prompts/prompt.ts'
 import type { CallOrders } from '../runner/contract.ts'
 import { openCall } from '../store/calls.ts'
 import { companyFacts } from '../store/facts.ts'
+import { confinementOf } from './confinement.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { conversationFor } from './conversation.ts'
 import { repositoryOf, type Room } from './places.ts'
@@ -61,6 +62,7 @@ export async function callOrders(
     task,
     cwd: room.path,
     env: room.tools === 'write' ? repositoryOf(runtime, run).cacheVariables() : {},
+    confinement: room.tools === 'write' ? confinementOf(runtime, run) : null,
     conversation,
   }
   const limits = {

@@ -2,6 +2,7 @@
 import type { CheckResult } from '../domain/check.ts'
 import type { Run } from '../domain/run.ts'
 import type { ShellOrders } from '../runner/contract.ts'
+import { confinementOf } from './confinement.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { jobWorktree, removeRoom, repositoryOf, type Room } from './places.ts'
 import { superviseShell } from './supervise.ts'
@@ -62,6 +63,7 @@ function shellOrders(runtime: Runtime, run: Run, commands: string[], cwd: string
     commands,
     cwd,
     env: { ...env, ...caches },
+    confinement: confinementOf(runtime, run),
     timeoutMs: timeouts.checkMs,
     rerun: false,
   }

@@ -33,7 +33,8 @@ export function runsTable(runs: RunRow[]): string {
 }
 
 export function stageText(task: TaskRow): string {
-  return task.andon ? `${task.stage} (andon)` : task.stage
+  if (task.andon) return `${task.stage} (andon)`
+  return task.stage === 'work' && task.auto_fixes > 0 ? `work (auto-fix ${task.auto_fixes})` : task.stage
 }
 
 export function tasksTable(tasks: TaskRow[]): string {

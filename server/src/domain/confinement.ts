@@ -1,0 +1,11 @@
+/** What a shell command may reach, beyond its working folder. It is plain data, because it travels to the runner. */
+export interface Confinement {
+  /** Folders that may be written too. */
+  writable: string[]
+  /** Files and folders that may not be read, apart from the working folder, `writable` and `readable`. */
+  hidden: string[]
+  readable: string[]
+  /** Host names beyond the public package registries, and ports of this machine. */
+  hosts: string[]
+  ports: number[]
+}
