@@ -10,11 +10,11 @@ const LAYERS = [
   ['supabase', 'http'],
   ['runtime'],
   ['store', 'runner', 'adapters', 'workspace', 'staff', 'sandbox'],
-  ['prompts'],
+  ['prompts', 'guards'],
   ['pipeline'],
   ['domain'],
 ]
-const PURE = ['prompts', 'pipeline', 'domain']
+const PURE = ['prompts', 'guards', 'pipeline', 'domain']
 
 const files = globSync('**/*.ts', { cwd: SOURCE }).map((file) => {
   const text = readFileSync(path.join(SOURCE, file), 'utf8')
@@ -35,9 +35,9 @@ test('every folder has a layer, and imports run one way', () => {
   expect(where(({ folder, imports }) => imports.some(upwards(folder)))).toEqual([])
 })
 
-test('the pipeline and the prompts touch no I/O, clock or randomness', () => {
+test('the pipeline, the prompts and the guards touch no I/O, clock or randomness', () => {
   const allowed = new RegExp(
-    `^(\\./(${PURE.join('|')})/|zod|xstate|immer|shell-quote|fastest-levenshtein|node:(util|path))`,
+    `^(\\./(${PURE.join('|')})/|zod|xstate|immer|shell-quote|unbash|fastest-levenshtein|node:(util|path))`,
   )
   const pure = ({ folder }) => PURE.includes(folder)
   expect(where((file) => pure(file) && !file.imports.every((name) => allowed.test(name)))).toEqual([])
