@@ -15,8 +15,8 @@ const TRIVIAL = [
   /^(~|\.{1,2}|\/[a-z]+|\/Users)\/[\w./ -]+$/,
 ]
 
-/** An escape in JSON or a terminal colour ends in a letter, yet a word starts after it. */
-const START = String.raw`(?<=^|[^\w-]|\\[nrtbf]|\\u[\da-fA-F]{4}|\[[\d;]{0,12}m|^-|\s-)`
+/** An escape in JSON or a terminal colour ends in a letter, yet a word starts after it, as after a diff's minus. */
+const START = String.raw`(?<=^|[^\w-]|\\[nrtbf]|\\u[\da-fA-F]{4}|\[[\d;]{0,12}m|(?:^|\s|\\n)-)`
 const TOKENS = [
   /sk-(?:ant|proj|svcacct|admin|or)-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/, // Anthropic, OpenAI
   /sk-[A-Za-z\d]{32,}/,
@@ -50,7 +50,10 @@ const PLACEHOLDER = /^(\$[{(A-Z_]|[{<*]|%s$)/
 /** The values whose names look secret, and the passwords in any value that is a URL. */
 export function secretsIn(variables: Record<string, string>): string[] {
   const found = Object.entries(variables).flatMap(([name, value]) => {
-    const passwords = [...value.matchAll(URL_PASSWORD)].flatMap((match) => [match[2], decoded(match[2])])
+    const passwords = [...value.matchAll(URL_PASSWORD)].flatMap(([, , password = '']) => [
+      password,
+      decoded(password),
+    ])
     return looksSecret(name) ? [value.trim(), ...passwords] : passwords
   })
   return [...new Set(found)].filter(
