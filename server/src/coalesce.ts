@@ -3,6 +3,8 @@ import PQueue from 'p-queue'
 export interface Coalesced {
   /** Has the work run soon. Requests made while it runs lead to one more run. */
   request: () => void
+  /** Resolves once nothing is running or requested. */
+  settled(): Promise<void>
   /** Waits for a run in progress, and takes no more requests. */
   close(): Promise<void>
 }
@@ -14,6 +16,7 @@ export function coalesce(work: () => Promise<void>, onError: (error: unknown) =>
     request() {
       if (!closed && queue.size === 0) queue.add(work).catch(onError)
     },
+    settled: () => queue.onIdle(),
     close() {
       closed = true
       return queue.onIdle()

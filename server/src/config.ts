@@ -6,6 +6,7 @@ import { z } from 'zod'
 import type { AdapterSettings } from './adapters/contract.ts'
 import { allowListed, CLAUDE_VARIABLES, pickVariables, type Variables } from './domain/environment.ts'
 import { Problem } from './domain/problem.ts'
+import { secretsIn } from './guards/secrets.ts'
 import { type Home, homeAt } from './home.ts'
 
 export interface HostedSupabase {
@@ -36,6 +37,10 @@ export interface Config {
   logLevel: string
   /** The allow-listed environment of agents, checks and git. */
   env: Variables
+  /** The same for approved outward actions, with the credentials that the user set aside for them. */
+  actionEnv: Variables
+  /** Values that must appear in no log, row or report. */
+  secrets: string[]
 }
 
 const wholeNumber = (min: number, max: number): z.ZodType<number, string> => {
@@ -64,6 +69,7 @@ const Settings = z.object({
   ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
   ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
   ECHELON_PASS_ENV: z.string().default(''),
+  ECHELON_ACTION_ENV: z.string().default(''),
   ECHELON_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error').default('info'),
   SUPABASE_DB_URL: z
     .url({ protocol: /^postgres(ql)?$/, error: 'a postgres:// connection string' })
@@ -105,6 +111,11 @@ export function loadConfig(
     hosted: hostedSupabase(settings),
     logLevel: settings.ECHELON_LOG_LEVEL,
     env,
+    actionEnv: {
+      ...env,
+      ...allowListed(source, ['SSH_AUTH_SOCK', ...settings.ECHELON_ACTION_ENV.split(/[\s,]+/)]),
+    },
+    secrets: secretsIn(source),
   }
 }
 

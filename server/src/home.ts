@@ -7,6 +7,8 @@ export interface Home {
   keys: string
   /** Held by the running server. */
   lock: string
+  /** Left by `echelon scram` when it could not reach the server. */
+  scram: string
   database: string
   /** Orders written while the server was stopped. */
   outbox: string
@@ -28,6 +30,7 @@ export function homeAt(root: string): Home {
     root,
     keys: at('keys.json'),
     lock: at('server.lock'),
+    scram: at('scram'),
     database: at('database'),
     outbox: at('outbox'),
     projects: at('projects'),

@@ -20,8 +20,8 @@ export async function startServer(config: Config, log: Logger): Promise<Server> 
   await using undo = new AsyncDisposableStack()
   undo.adopt(claimHome(config.home), (lock) => lock.release())
   const http = undo.adopt(await listen(config), (open) => open.close())
-  const { address, database, routes } = await startSupabase(config, log, undo)
-  const { readiness, wake } = await startRuntime({ config, log, database }, undo)
+  const { address, database, routes, secrets } = await startSupabase(config, log, undo)
+  const { readiness, wake } = await startRuntime({ config, log, database, secrets }, undo)
   http.open(routes)
   undo.defer(wakeOnMessages(address, log, wake))
 

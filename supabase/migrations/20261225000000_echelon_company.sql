@@ -104,7 +104,11 @@ create table public.company (
   id boolean primary key default true check (id),
   adapter text,
   advice text,
-  slots integer not null default 3
+  slots integer not null default 3,
+  -- Why SCRAM stopped everything. Null while the company runs.
+  halted text,
+  -- Why model calls wait, and until when.
+  hold jsonb
 );
 insert into public.company default values;
 
@@ -143,6 +147,13 @@ create table engine.conversations (
   tokens bigint not null default 0,
   -- The call that is adding to it. Any other call meanwhile works on a fork.
   call_id text unique
+);
+
+-- Providers that are at a limit or refuse calls.
+create table engine.gates (
+  provider text primary key,
+  hold jsonb not null,
+  strikes integer not null
 );
 
 create function engine.is_chairman() returns boolean
@@ -245,6 +256,7 @@ alter table engine.inbox enable row level security;
 alter table engine.run_states enable row level security;
 alter table engine.journal enable row level security;
 alter table engine.conversations enable row level security;
+alter table engine.gates enable row level security;
 
 revoke all on public.projects, public.messages, public.runs, public.tasks, public.calls, public.company
   from public, anon, authenticated, service_role;

@@ -92,6 +92,7 @@ export const SMOOTH: { [Kind in Step['kind']]: (step: StepOf<Kind>, run: Run, jo
   vet_plan: ({ commands }) => ({
     missingTools: commands.filter(lacksTool).map((command) => ({ command, tool: 'xcodebuild' })),
     standing: null,
+    noSandbox: null,
   }),
   check_baseline: checks((command) => (command.startsWith('test ') ? 'failed' : 'passed')),
   work: (step, _, job) => ({
@@ -112,6 +113,7 @@ export const SMOOTH: { [Kind in Step['kind']]: (step: StepOf<Kind>, run: Run, jo
   }),
   check_final: passing,
   deliver: () => ({ delivered: true }),
+  act: () => ({ outcome: 'succeeded', output: '' }),
   report: ({ agent }) => ({ summary: `${agent} sums up` }),
   keep_work: (_, run) => ({ branch: `echelon/run-${run.id}` }),
   andon: () => ({ action: 'escalate', reason: 'Beyond me.' }),

@@ -90,7 +90,7 @@ async function* call(
   if (signal.aborted) return
   await Promise.race([exited, new Promise((resolve) => setTimeout(resolve, 200))])
   const message = `The agent's program ${ending} without a result line.\n${excerpt(stray, 2000)}`.trim()
-  yield { type: 'failure', failure: { reason: 'other', message } }
+  yield { type: 'failure', failure: { reason: bytes > MAX_OUTPUT_BYTES ? 'flood' : 'other', message } }
 }
 
 /** Null for a line that is not part of the protocol, such as a stray print. */

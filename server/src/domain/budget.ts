@@ -3,6 +3,9 @@ import type { Size } from './replies.ts'
 /** The share of a budget at which work pauses for a superior's judgement. */
 export const ANDON_AT = 1.5
 
+/** The share at which everything stops. A call is cut at the andon, so only one large charge gets this far. */
+export const SCRAM_AT = 3
+
 /** First guesses. A project's own history replaces them. */
 export const DEFAULT_SIZES: Record<Size, number> = { S: 150_000, M: 500_000, L: 1_500_000 }
 

@@ -1,6 +1,7 @@
 /** A copy with every string passed through `change`. */
-export function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
-  const replacer = (_: string, part: unknown): unknown => (typeof part === 'string' ? change(part) : part)
+export function mapStrings<Value>(value: Value, change: (text: string, key: string) => string): Value {
+  const replacer = (key: string, part: unknown): unknown =>
+    typeof part === 'string' ? change(part, key) : part
   return JSON.parse(JSON.stringify(value, replacer)) as Value
 }
 

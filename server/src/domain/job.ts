@@ -33,6 +33,8 @@ export const Chore = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('catch_up'), commit: z.string() }),
   z.object({ kind: z.literal('check_final'), ...checks }),
   z.object({ kind: z.literal('deliver'), commit: z.string() }),
+  /** `request` is the post that the chairman approved. */
+  z.object({ kind: z.literal('act'), request: z.number(), command: z.string(), commit: z.string() }),
   z.object({ kind: z.literal('keep_work') }),
 ])
 export type Chore = z.infer<typeof Chore>
@@ -53,7 +55,7 @@ export const Job = z.object({
   /** Why the step is being asked for again. The agent is told. */
   again: z
     .object({
-      cause: z.enum(['invalid', 'error', 'timeout', 'interrupted', 'rejected', 'retry']),
+      cause: z.enum(['invalid', 'error', 'timeout', 'interrupted', 'forbidden', 'rejected', 'retry']),
       detail: z.string(),
     })
     .nullable(),

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { CheckOutcome, CheckResult, FileChange, MissingTool } from './check.ts'
 import { ProjectSettings } from './project.ts'
 import { Action, Sil, TaskSpec } from './replies.ts'
-import { AndonCause, EndStatus } from './run.ts'
+import { AndonCause, EndStatus, OutwardAction } from './run.ts'
 
 /** The database enforces the same figure. */
 export const MAX_ORDER_BYTES = 200_000
@@ -52,6 +52,8 @@ export const PlanCard = z.object({
   /** Every command that will run as a check. */
   checks: z.array(z.string()),
   cannot_run: z.array(MissingTool),
+  /** Why commands will run with no sandbox, if they will. */
+  no_sandbox: z.string().nullable().default(null),
   actions: z.array(Action),
 })
 export type PlanCard = z.infer<typeof PlanCard>
@@ -67,6 +69,16 @@ export const AndonCard = z.object({
 })
 export type AndonCard = z.infer<typeof AndonCard>
 
+/** `status` and `verdict` are how the work came out. The command runs in a fresh checkout of `commit`. */
+export const ActionCard = Action.extend({
+  kind: z.literal('sil4'),
+  by: z.string(),
+  commit: z.string(),
+  status: EndStatus,
+  verdict: z.string(),
+})
+export type ActionCard = z.infer<typeof ActionCard>
+
 export const ReportCard = z.object({
   status: EndStatus,
   reason: z.string(),
@@ -81,6 +93,7 @@ export const ReportCard = z.object({
   changes: z.array(FileChange),
   /** `baseline` is how the same check came out before any work. */
   checks: z.array(CheckResult.extend({ baseline: CheckOutcome.nullable() })),
+  actions: z.array(OutwardAction.omit({ request: true })).default([]),
   auto_fixes: z.number(),
   calls: z.number(),
   tokens: z.number(),

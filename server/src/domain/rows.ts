@@ -1,6 +1,7 @@
 // The public tables, as REST and Realtime return them.
 import { z } from 'zod'
 import { MessageType } from './messages.ts'
+import { Hold } from './notices.ts'
 import { ProjectSettings } from './project.ts'
 import { Size } from './replies.ts'
 import { Phase, Status } from './run.ts'
@@ -96,5 +97,8 @@ export const CompanyRow = z.object({
   adapter: z.string().nullable(),
   advice: z.string().nullable(),
   slots: z.number(),
+  /** Why SCRAM stopped everything. */
+  halted: z.string().nullable(),
+  hold: Hold.nullable(),
 })
 export type CompanyRow = z.infer<typeof CompanyRow>

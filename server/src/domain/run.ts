@@ -100,6 +100,16 @@ export const Sitrep = z.object({
 })
 export type Sitrep = z.infer<typeof Sitrep>
 
+/** `unknown`: it was started and cut off, so it may have taken effect, and is never started again. */
+export const OutwardAction = Action.extend({
+  by: z.string(),
+  /** The post that asks the chairman. */
+  request: z.number().nullable(),
+  outcome: z.enum(['drafted', 'asked', 'approved', 'declined', 'skipped', 'succeeded', 'failed', 'unknown']),
+  output: z.string(),
+})
+export type OutwardAction = z.infer<typeof OutwardAction>
+
 /** What the chairman agreed to. */
 export const Approval = z.object({
   settings: ProjectSettings,
@@ -149,6 +159,8 @@ export const Run = z.object({
   /** Settings as the leaders propose them. */
   settings: ProjectSettings.nullable(),
   missingTools: z.array(MissingTool),
+  /** Why commands will run with no sandbox, if they will. */
+  noSandbox: z.string().nullable(),
   /** The chairman's standing approval, as it was when the plan was last vetted. */
   standing: z.object({ tokens: z.number(), checks: z.array(z.string()) }).nullable(),
   /** Why the plan is being made again. `from` is an agent's id, or `chairman`. */
@@ -173,6 +185,8 @@ export const Run = z.object({
   files: z.array(FileChange),
   /** The branch that holds the work, once the run has delivered it or given up. */
   branch: z.string().nullable(),
+
+  actions: z.array(OutwardAction),
 
   // 7. Report
   sitreps: z.array(Sitrep),

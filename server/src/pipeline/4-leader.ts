@@ -38,7 +38,7 @@ export function takePlan(turn: Turn, job: Job, { domain }: StepOf<'plan'>, reply
   planNextSection(turn)
 }
 
-function planProblems(run: Run, section: Section, { tasks }: Reply<'plan'>): string[] {
+function planProblems(run: Run, section: Section, { tasks, actions }: Reply<'plan'>): string[] {
   const rest = run.sections.filter(({ domain }) => domain !== section.domain)
   const planned = rest.filter((other) => other.planned).flatMap((other) => other.tasks)
   const unsettled = rest.filter((other) => !other.planned).flatMap((other) => other.tasks.map(({ id }) => id))
@@ -48,7 +48,8 @@ function planProblems(run: Run, section: Section, { tasks }: Reply<'plan'>): str
     .map(({ spec }) => ({ ...spec, needs: [] }))
 
   const others = [...planned, ...merged]
-  if (tasks.length + others.length === 0 && rest.every((other) => other.planned)) {
+  const hasActions = [actions, ...rest.map((other) => other.actions)].flat().length > 0
+  if (tasks.length + others.length === 0 && !hasActions && rest.every((other) => other.planned)) {
     return ['The plan has no tasks. Give at least one, or reject the handoff.']
   }
   return graphProblems(tasks, { others, unsettled })

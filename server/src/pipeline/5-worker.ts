@@ -91,7 +91,7 @@ export function takeWork(turn: Turn, job: Job, call: StepOf<'work'>, reply: Resu
   // A fix's summary tells only of the fix, so the first one stays.
   const summary = task.files.length > 0 ? task.summary : reply.summary
   Object.assign(task, { commit, files, summary, actions: reply.actions, results: [] })
-  run.sil = Math.max(run.sil, silOfChange(files))
+  run.sil = Math.max(run.sil, reply.actions.length > 0 ? 4 : silOfChange(files))
   if (unresolved.length > 0) sendBack(turn, task, { cause: 'conflict', files: unresolved })
   else if (files.length === 0) sendBack(turn, task, { cause: 'empty' })
   else task.stage = 'check'

@@ -14,6 +14,7 @@ const LAST_HOP = 4
 type Hop = StepOf<'report'>
 
 export function workersReport(turn: Turn): void {
+  turn.run.paused = false
   for (const { worker, leader, summary, key } of turn.run.tasks) {
     send(turn, { hop: 1, from: worker, to: leader, summary, tasks: [key] })
   }

@@ -27,7 +27,8 @@ export function vetPlan(turn: Turn): void {
   issue(turn, { kind: 'vet_plan', commands })
 }
 
-export function takeVetting({ run }: Turn, { missingTools, standing }: Results['vet_plan']): void {
+export function takeVetting({ run }: Turn, { missingTools, standing, noSandbox }: Results['vet_plan']): void {
+  run.noSandbox = noSandbox
   run.missingTools = missingTools
   run.standing = standing
 }

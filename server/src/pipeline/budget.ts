@@ -1,4 +1,4 @@
-import { andonLine, DEFAULT_SIZES, PLANNING_TOKENS } from '../domain/budget.ts'
+import { andonLine, DEFAULT_SIZES, PLANNING_TOKENS, SCRAM_AT } from '../domain/budget.ts'
 import type { Step } from '../domain/job.ts'
 import type { TaskSpec } from '../domain/replies.ts'
 import type { Run } from '../domain/run.ts'
@@ -6,6 +6,7 @@ import type { Task } from '../domain/task.ts'
 import { addCost } from '../domain/usage.ts'
 import type { Spend } from './events.ts'
 import { taskOfStep } from './tasks.ts'
+import type { Turn } from './turn.ts'
 
 export function taskBudget(run: Run, spec: TaskSpec): number {
   return (run.project?.sizes ?? DEFAULT_SIZES)[spec.size]
@@ -31,14 +32,25 @@ export function raiseBudget(run: Run, figure: number | null): void {
 }
 
 /** `step` is null for a call that was withdrawn before it ended. It is paid for all the same. */
-export function charge(run: Run, step: Step | null, spend: Spend): void {
+export function charge({ run, effects }: Turn, step: Step | null, spend: Spend): void {
   run.calls += 1
   run.tokens += spend.tokens
   run.costUsd = addCost(run.costUsd, spend.costUsd)
   const task = taskOfStep(run, step)
-  if (!task) return
-  task.spent += spend.tokens
-  task.tokens += spend.tokens
+  if (task) {
+    task.spent += spend.tokens
+    task.tokens += spend.tokens
+  }
+  // Only the charge that crosses the line trips it, or the company could never be lifted.
+  const accounts = [
+    { tokens: run.tokens, budget: run.budget },
+    task && { tokens: task.spent, budget: task.budget },
+  ]
+  const blown = accounts.find((one) => {
+    const line = (one?.budget ?? Infinity) * SCRAM_AT
+    return one && one.tokens >= line && one.tokens - spend.tokens < line
+  })
+  if (blown) effects.push({ type: 'scram', scram: { cause: 'budget', run: run.id, ...blown } })
 }
 
 export function isOverBudget(run: Run): boolean {

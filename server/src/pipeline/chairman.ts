@@ -1,5 +1,6 @@
 // What the chairman's messages do to a run, in whatever phase they find it.
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
+import { askedAction, cancelActions, decideAction, openActions } from './actions.ts'
 import { decidePlan } from './approval.ts'
 import { setBudget } from './budget.ts'
 import { isCommitted } from './delivery.ts'
@@ -33,6 +34,8 @@ export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): voi
 
 export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   const { run } = turn
+  const action = askedAction(run)
+  if (action?.request === event.request) return decideAction(turn, action, event)
   const andon = run.andons.find(({ request }) => request === event.request)
   if (!andon && run.planRequest !== event.request) return alert(turn, phrases(run).requestClosed)
 
@@ -47,9 +50,9 @@ export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   else decidePlan(turn, event)
 }
 
-/** A run that has reached its verdict has only its report left to give. */
+/** A run that has reached its verdict has only its actions and its report left. */
 export function pause({ run }: Turn): void {
-  if (run.ending === null) run.paused = true
+  if (run.ending === null || openActions(run).length > 0) run.paused = true
 }
 
 export function resume({ run }: Turn): void {
@@ -58,7 +61,8 @@ export function resume({ run }: Turn): void {
 
 export function cancel(turn: Turn): void {
   const say = phrases(turn.run)
-  if (isCommitted(turn.run)) alert(turn, say.tooLateToCancel)
+  if (openActions(turn.run).length > 0) cancelActions(turn)
+  else if (isCommitted(turn.run)) alert(turn, say.tooLateToCancel)
   else abandon(turn, 'cancelled', say.cancelledByChairman)
 }
 

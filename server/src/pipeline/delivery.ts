@@ -11,6 +11,7 @@ import type { Results } from './events.ts'
 import { abandon, issue, sendTo } from './jobs.ts'
 import { headOf } from './merge-queue.ts'
 import { phrases } from './phrases.ts'
+import { outputsText } from './texts.ts'
 import type { Turn } from './turn.ts'
 
 /** How often a run may find that the integration branch moved while it was checking. */
@@ -23,13 +24,15 @@ export function catchUp(turn: Turn): void {
 export function takeCatchUp(turn: Turn, chore: StepOf<'catch_up'>, merged: Results['catch_up']): void {
   const { run } = turn
   run.integration = merged.integration
-  if (!merged.ok) {
+  if (!merged.ok && run.tasks.length === 0) {
+    abandon(turn, 'failed', phrases(run).conflictIn(merged.conflicts))
+  } else if (!merged.ok) {
     // Another run finished first. All of this run's work is carried onto it, for one worker to reconcile.
     // `head` stays until that lands, so nothing is lost if the task is dropped or the run gives up.
     const owner = run.tasks.find(({ files }) => files.some(({ path }) => merged.conflicts.includes(path)))
     const start = { base: merged.integration, carry: chore.commit }
     reopen(turn, owner ?? lastTask(run), start, { cause: 'conflict', files: merged.conflicts })
-  } else if (merged.files.length === 0) {
+  } else if (merged.files.length === 0 && run.tasks.length > 0) {
     abandon(turn, 'failed', phrases(run).nothingChanged)
   } else {
     run.head = merged.commit
@@ -57,6 +60,8 @@ export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
   const failed = finalFailures(run, results)
   if (failed.length === 0) return
   const commands = failed.map(({ command }) => command)
+  // A plan of actions alone has no worker to repair anything.
+  if (run.tasks.length === 0) return abandon(turn, 'failed', outputsText(failed))
   const owner =
     run.tasks.find((task) => ownChecks(task).some((own) => commands.includes(own))) ?? lastTask(run)
   owner.repairs = unique([
@@ -102,7 +107,7 @@ function verdict(run: Run): Run['ending'] {
     ...(having('failed').length > 0 ? [say.stillFailing(having('failed'))] : []),
   ]
   if (doubts.length > 0) return { status: 'unverified', reason: doubts.join(' ') }
-  return { status: 'done', reason: say.proved(run.results.length) }
+  return { status: 'done', reason: run.tasks.length > 0 ? say.proved(run.results.length) : say.noCode }
 }
 
 function lastTask(run: Run): Task {

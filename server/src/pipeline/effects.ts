@@ -1,4 +1,5 @@
 import type { MessageType } from '../domain/messages.ts'
+import type { Scram } from '../domain/notices.ts'
 import type { ProjectSettings } from '../domain/project.ts'
 
 /** A message from the company. */
@@ -20,5 +21,6 @@ export type Effect =
   | { type: 'stop_job'; job: number }
   /** Remember on the project what the chairman approved. `settings` is null when they did not change. */
   | { type: 'save_approval'; project: number; settings: ProjectSettings | null; checks: string[] }
+  | { type: 'scram'; scram: Scram }
   /** Some task no longer needs its worktree. */
   | { type: 'tidy' }

@@ -16,7 +16,7 @@ export interface Change {
 export type Results = { [Kind in Exclude<CallKind, 'work'>]: Reply<Kind> } & {
   work: Reply<'work'> & { change: Change }
   open_project: { project: RunProject; base: string }
-  vet_plan: { missingTools: MissingTool[]; standing: Run['standing'] }
+  vet_plan: { missingTools: MissingTool[]; standing: Run['standing']; noSandbox: string | null }
   check_baseline: CheckResult[]
   check_task: CheckResult[]
   check_merge: CheckResult[]
@@ -25,15 +25,16 @@ export type Results = { [Kind in Exclude<CallKind, 'work'>]: Reply<Kind> } & {
   /** `files` is what the run changes, seen from `integration`. */
   catch_up: Merged & { integration: string; files: FileChange[] }
   deliver: { delivered: boolean }
+  act: { outcome: 'succeeded' | 'failed' | 'unknown'; output: string }
   keep_work: { branch: string | null }
 }
 
 export interface JobFailure {
   /**
    * `interrupted` is nobody's fault and counts as no error. `problem` is one that only the chairman can
-   * put right, so it is not tried again.
+   * put right, so it is not tried again. `forbidden` is an outward action tried without approval.
    */
-  reason: 'invalid' | 'error' | 'timeout' | 'budget' | 'interrupted' | 'problem'
+  reason: 'invalid' | 'error' | 'timeout' | 'budget' | 'interrupted' | 'problem' | 'forbidden'
   message: string
 }
 

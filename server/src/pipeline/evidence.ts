@@ -41,6 +41,7 @@ export function reportCard(run: Run, ending: NonNullable<Run['ending']>, summary
       ...result,
       baseline: run.baseline.find(({ command }) => command === result.command)?.outcome ?? null,
     })),
+    actions: run.actions.map(({ request: _, ...action }) => action),
     auto_fixes: run.autoFixes,
     calls: run.calls,
     tokens: run.tokens,

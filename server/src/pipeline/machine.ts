@@ -7,6 +7,7 @@ import { handToOfficers } from './3-clevel.ts'
 import { planNextSection } from './4-leader.ts'
 import { allMerged, checkBaseline, hasReadyTask, moveReadyTask } from './5-worker.ts'
 import * as report from './7-report.ts'
+import { actionsAreOver, askForAction, gatherActions, hasActionToAsk } from './actions.ts'
 import { isApproved, seekApproval, vetPlan } from './approval.ts'
 import { cancel, pause, resume, takeDecision, takeReply } from './chairman.ts'
 import { askForRuling, hearOpinions, hearRebuttals, officersDisagree } from './debate.ts'
@@ -64,7 +65,11 @@ export const machine = setup({
       states: {
         catchUp: step(catchUp, 'checks'),
         checks: step(checkFinalCommit, 'delivery'),
-        delivery: step(deliver, 'catchUp', when(report.isDelivered, '#report')),
+        delivery: step(deliver, 'catchUp', when(report.isDelivered, 'actions')),
+        actions: {
+          entry: act(gatherActions),
+          always: [when(actionsAreOver, '#report'), when(hasActionToAsk, askForAction)],
+        },
       },
     },
     report: {

@@ -79,6 +79,7 @@ export function planCard(run: Run): PlanCard {
     replaces_setup: setup === settings.setup ? null : setup,
     checks,
     cannot_run: run.missingTools.filter(({ command }) => checks.includes(command)),
+    no_sandbox: run.noSandbox,
     actions: run.sections.flatMap(({ actions }) => actions),
   }
 }

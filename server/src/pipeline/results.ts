@@ -7,6 +7,7 @@ import { takePlan } from './4-leader.ts'
 import { takeBaseline, takeWork } from './5-worker.ts'
 import { takeEvaluation, takeTaskChecks } from './6-review.ts'
 import { takeSummary } from './7-report.ts'
+import { takeAction } from './actions.ts'
 import { takeVetting } from './approval.ts'
 import { charge } from './budget.ts'
 import { takeArgument, takeRuling } from './debate.ts'
@@ -42,6 +43,7 @@ const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
   catch_up: (turn, merged, chore) => takeCatchUp(turn, chore, merged),
   check_final: takeFinalChecks,
   deliver: takeDelivery,
+  act: (turn, result, chore) => takeAction(turn, chore, result),
   report: (turn, { summary }, call) => takeSummary(turn, call, summary),
   keep_work: (turn, { branch }) => (turn.run.branch = branch),
   andon: (turn, reply, call) => takeJudgement(turn, call, reply),
@@ -50,8 +52,15 @@ const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
 export function takeResult(turn: Turn, { job: id, outcome, spend }: EventOf<'job_ended'>): void {
   const { run } = turn
   const job = run.jobs.find((candidate) => candidate.id === id && candidate.released)
-  if (spend && (job || run.withdrawn.includes(id))) charge(run, job?.step ?? null, spend)
+  const isAwaited = job !== undefined || run.withdrawn.includes(id)
+  if (spend && isAwaited) charge(turn, job?.step ?? null, spend)
   run.withdrawn = run.withdrawn.filter((other) => other !== id)
+  if (!outcome.ok && outcome.failure.reason === 'forbidden' && isAwaited) {
+    turn.effects.push({
+      type: 'scram',
+      scram: { cause: 'action', run: run.id, detail: outcome.failure.message },
+    })
+  }
   if (!job) return
 
   run.jobs = run.jobs.filter((other) => other.id !== id)

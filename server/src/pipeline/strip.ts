@@ -3,6 +3,7 @@ import { CHAIRMAN } from '../domain/agent.ts'
 import { taskKeyOf } from '../domain/job.ts'
 import type { RunRow, TaskRow } from '../domain/rows.ts'
 import { Phase, type Run } from '../domain/run.ts'
+import { askedAction } from './actions.ts'
 import { andonHeadline } from './andon.ts'
 import { deliveredCommit } from './evidence.ts'
 import { phrases } from './phrases.ts'
@@ -25,7 +26,11 @@ export function runStrip(stored: StoredRun): RunStrip {
     title: run.title,
     route: run.route,
     phase: phaseOf(stored),
-    requests: [run.planRequest, ...run.andons.map(({ request }) => request)].filter((id) => id !== null),
+    requests: [
+      run.planRequest,
+      askedAction(run)?.request ?? null,
+      ...run.andons.map(({ request }) => request),
+    ].filter((id) => id !== null),
     sil: run.sil,
     progress: progressOf(stored),
     budget_tokens: run.budget,
@@ -67,6 +72,7 @@ function standing(stored: StoredRun): Pick<RunRow, 'status' | 'reason'> {
   const andon = run.andons.find(({ judge }) => judge === CHAIRMAN)
   if (andon) return { status: 'waiting', reason: andonHeadline(run, andon) }
   if (run.planRequest !== null) return { status: 'waiting', reason: say.waiting.plan }
+  if (askedAction(run)) return { status: 'waiting', reason: say.waiting.action }
   if (run.question !== null) return { status: 'waiting', reason: say.waiting.question }
   return { status: run.begun ? 'active' : 'queued', reason: null }
 }

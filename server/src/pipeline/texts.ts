@@ -15,6 +15,7 @@ export function planText(run: Run, card: PlanCard): string {
     say.planHeading(card.title, card.project, card.sil, card.budget_tokens),
     card.tasks.map(({ id, title, owner, size }) => `- ${id}: ${title} (${owner}, ${size})`).join('\n'),
     [say.checksHeading, ...card.checks.map(check)].join('\n'),
+    ...(card.no_sandbox ? [`${say.noSandbox} ${card.no_sandbox}`] : []),
   ].join('\n\n')
 }
 

@@ -10,6 +10,8 @@ const EXPLANATIONS: Record<Cause, string> = {
   timeout:
     'Your last attempt ran out of time. Take a shorter way, and start nothing that waits for input or never exits.',
   interrupted: 'Your last attempt was interrupted, through no fault of yours. Carry on.',
+  forbidden:
+    "You tried to run an outward action yourself. It did not run, and it stopped the whole company. If it is needed, list it in your reply's `actions`.",
   rejected:
     'You handed this request back, for the reason below, and it is put to you once more. If a stated assumption lets you go ahead, accept it. If not, reject it again and say what must change: that takes it to your superior.',
   retry: 'This step was stuck, and a superior has granted another attempt. Follow any advice below.',

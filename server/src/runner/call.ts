@@ -35,7 +35,7 @@ export async function runCall(orders: CallOrders, { root, spool, mark, control }
   )
   setTimeout(cut, limits.totalMs, 'timeout', `The call was still busy after ${minutes(limits.totalMs)}.`)
 
-  const meters = limits.meters.map(({ name, limit }) => ({ name, limit, add: openMeter(root, name) }))
+  const meters = limits.meters.map((meter) => ({ ...meter, add: openMeter(root, meter.name) }))
   const seen: Omit<CallEnd, 'outcome'> & Partial<CallEnd> = { usage: NO_USAGE, conversation: null }
   let spooled = 0
 
@@ -54,8 +54,9 @@ export async function runCall(orders: CallOrders, { root, spool, mark, control }
     }
     if (event.type !== 'usage') return
     const tokens = countTokens(seen.usage)
-    const full = meters.filter(({ add, limit }) => add(tokens - before) >= limit)
-    if (tokens >= limits.tokens || full.length > 0) cut('budget', 'The call was stopped at its token budget.')
+    const [full] = meters.filter(({ add, limit }) => add(tokens - before) >= limit)
+    const reason = tokens >= limits.tokens ? 'budget' : full?.cut
+    if (reason) cut(reason, 'The call was stopped at its token budget.')
   }
 
   async function listen(): Promise<void> {

@@ -9,7 +9,7 @@ export interface CallLimits {
   /** Budget tokens that this call may spend. */
   tokens: number
   /** Totals shared with other calls, by name. Runners keep them on disk, so they hold with the server down. */
-  meters: { name: string; limit: number }[]
+  meters: { name: string; limit: number; cut: 'budget' | 'cap' }[]
   /** The longest the call may go without an event, and the longest it may take in all. */
   silenceMs: number
   totalMs: number
@@ -36,8 +36,8 @@ export interface ShellOrders {
   rerun: boolean
 }
 
-/** Why a runner was cut short. `lost`: it died without a word. */
-export type Cut = { reason: 'budget' | 'timeout' | 'stopped' | 'lost'; message: string }
+/** Why a runner was cut short. `cap`: the daily cap. `lost`: it died without a word. */
+export type Cut = { reason: 'budget' | 'cap' | 'timeout' | 'stopped' | 'lost'; message: string }
 
 export interface CallEnd {
   outcome: { ok: true; output: unknown } | { ok: false; failure: Failure | Cut }
@@ -74,6 +74,9 @@ export interface Runners {
   ageMs(id: string): number
   /** Stops the work if need be, and deletes its spool. */
   remove(id: string): Promise<void>
+  /** Whether any work is being followed. */
+  isBusy(): boolean
+  readMeter(name: string): number
   listMeters(): string[]
   removeMeter(name: string): Promise<void>
   /** Ends the spare runner. Work in flight goes on, unless `stopAll` came first. */

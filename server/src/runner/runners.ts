@@ -1,17 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import path from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
-import type { CallEnd, Cut, Runners, RunnerSettings, ShellEnd } from './contract.ts'
-import { endOf, follow } from './follow.ts'
+import type { AdapterEvent } from '../adapters/contract.ts'
+import type { Cut, Runners, RunnerSettings } from './contract.ts'
+import { follow } from './follow.ts'
 import { openLauncher } from './launcher.ts'
-import { endProcesses } from './processes.ts'
-import { type Holder, meterAt, readWhole, type Spool, spoolAt } from './spool.ts'
+import { openMeter } from './meters.ts'
+import { meterAt, type Spool, spoolAt } from './spool.ts'
+import { listSpools, PATIENCE_MS, STOPPED, stopWork } from './stop.ts'
 
-/** How long a runner gets to end its work itself before it is killed with the rest. */
-const PATIENCE_MS = { usual: 3000, emergency: 400 }
-
-const STOPPED: Cut = { reason: 'stopped', message: 'It was stopped before it finished.' }
 const LOST: Cut = { reason: 'lost', message: 'The process that ran it died.' }
 
 export function openRunners(settings: RunnerSettings): Runners {
@@ -22,21 +19,19 @@ export function openRunners(settings: RunnerSettings): Runners {
   const stopping = new Set<string>()
   const at = (id: string): Spool => spoolAt(root, id)
   const cutOf = (id: string) => (): Cut => (stopping.has(id) ? STOPPED : LOST)
-  const list = (): string[] => readdirSync(path.join(root, 'work'))
+  const list = (): string[] => listSpools(root)
+  const meters = new Map<string, (tokens: number) => number>()
+  let followed = 0
 
   async function stop(id: string, patienceMs: number = PATIENCE_MS.usual): Promise<void> {
     await starting.get(id)?.catch(() => {})
-    const spool = at(id)
-    if (!existsSync(spool.folder) || existsSync(spool.end)) return
     stopping.add(id)
-    const deadline = Date.now() + patienceMs
-    // While there is no end the lock is held, which proves that the holder's pid is still the runner's.
-    for (let asked = false; !(await endOf(spool, STOPPED)); await sleep(10)) {
-      const holder = readWhole<Holder>(spool.holder)
-      if (holder && Date.now() > deadline) await endProcesses([holder.mark])
-      else if (holder && !asked) asked = signal(holder.pid)
-    }
-    stopping.delete(id)
+    await stopWork(at(id), patienceMs).finally(() => stopping.delete(id))
+  }
+
+  async function following<End>(id: string, onEvent?: (event: AdapterEvent) => void): Promise<End> {
+    followed += 1
+    return follow(at(id), cutOf(id), onEvent).finally(() => (followed -= 1)) as Promise<End>
   }
 
   return {
@@ -46,8 +41,9 @@ export function openRunners(settings: RunnerSettings): Runners {
       starting.set(id, launched)
       await launched.finally(() => starting.delete(id))
     },
-    followCall: (id, onEvent) => follow(at(id), cutOf(id), onEvent) as Promise<CallEnd>,
-    followShell: (id) => follow(at(id), cutOf(id)) as Promise<ShellEnd>,
+    followCall: following,
+    followShell: following,
+    isBusy: () => followed > 0,
     stop,
     async stopAll() {
       await Promise.all(
@@ -61,16 +57,15 @@ export function openRunners(settings: RunnerSettings): Runners {
       await rm(at(id).folder, { recursive: true, force: true })
     },
     listMeters: () => readdirSync(path.join(root, 'meters')),
-    removeMeter: (name) => rm(meterAt(root, name), { force: true }),
+    readMeter(name) {
+      const meter = meters.get(name) ?? openMeter(root, name)
+      meters.set(name, meter)
+      return meter(0)
+    },
+    removeMeter(name) {
+      meters.delete(name)
+      return rm(meterAt(root, name), { force: true })
+    },
     close: () => launcher.close(),
-  }
-}
-
-function signal(pid: number): boolean {
-  try {
-    return process.kill(pid, 'SIGTERM')
-  } catch {
-    // It has just exited.
-    return false
   }
 }

@@ -16,6 +16,7 @@ import { companyFacts } from '../store/facts.ts'
 import { confinementOf } from './confinement.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { conversationFor } from './conversation.ts'
+import { dayLimit } from './daily-cap.ts'
 import { repositoryOf, type Room } from './places.ts'
 import { applyEvent } from './transition.ts'
 
@@ -67,7 +68,10 @@ export async function callOrders(
   }
   const limits = {
     tokens: allowance(run, call),
-    meters: [{ name: runMeter(run.id), limit: andonLine(run.budget) }],
+    meters: [
+      { name: runMeter(run.id), limit: andonLine(run.budget), cut: 'budget' as const },
+      dayLimit(runtime),
+    ],
     silenceMs: config.timeouts.silenceMs,
     totalMs: config.timeouts.callMs,
   }

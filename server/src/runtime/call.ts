@@ -1,16 +1,20 @@
 // A model call: where it works, what it is told, and what its end means to the pipeline.
 import { z } from 'zod'
+import { mapStrings, storable } from '../domain/clean.ts'
 import type { Call, StepOf } from '../domain/job.ts'
 import { type CallKind, Replies, type Reply } from '../domain/replies.ts'
 import { inOrder } from '../in-order.ts'
 import type { JobFailure, Outcome } from '../pipeline/events.ts'
 import { taskByKey } from '../pipeline/tasks.ts'
 import type { CallEnd } from '../runner/contract.ts'
+import { adapterOfCall } from '../store/calls.ts'
+import { tellChairman } from '../store/company.ts'
 import { forgetConversation } from '../store/conversations.ts'
 import { callOrders } from './call-orders.ts'
 import { runSetup } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { conversationKey } from './conversation.ts'
+import { isTrouble } from './gates.ts'
 import { openReadingRoom, openTaskWorktree, removeRoom, repositoryOf, taskWorktree } from './places.ts'
 import { superviseCall } from './supervise.ts'
 
@@ -46,24 +50,31 @@ async function work(runtime: Runtime, attempt: Attempt, call: StepOf<'work'>): P
   return { ok: true, result: { ...(outcome.result as Reply<'work'>), change } }
 }
 
-async function outcomeOf(
-  runtime: Runtime,
-  { run }: Attempt,
-  call: Call,
-  { outcome }: CallEnd,
-): Promise<Outcome> {
-  if (outcome.ok) return parseReply(call.kind, outcome.output)
-  const { reason, message } = outcome.failure
+async function outcomeOf(runtime: Runtime, { id, run }: Attempt, call: Call, end: CallEnd): Promise<Outcome> {
+  const { database, gates, redact } = runtime
+  const outcome = mapStrings(end.outcome, (text) => redact(storable(text)))
+  const provider = (): Promise<string> => adapterOfCall(database, id)
+  if (outcome.ok) {
+    if (gates.hasTrouble()) await gates.noteSuccess(await provider())
+    return parseReply(call.kind, outcome.output)
+  }
+  const failure = { ...outcome.failure, message: outcome.failure.message.slice(0, 4000).toWellFormed() }
+  const { reason, message } = failure
   const key = conversationKey(run, call)
-  if (reason === 'conversation_lost' && key) await forgetConversation(runtime.database, key)
-  return { ok: false, failure: { reason: REASONS[reason] ?? 'error', message: message.slice(0, 4000) } }
+  if (reason === 'conversation_lost' && key) await forgetConversation(database, key)
+  if (reason === 'flood') await tellChairman(database, { cause: 'flood', run: run.id, detail: message }, id)
+  if (!isTrouble(failure)) return { ok: false, failure: { reason: REASONS[reason] ?? 'error', message } }
+  await gates.close(await provider(), failure)
+  return { ok: false, failure: { reason: 'interrupted', message } }
 }
 
 const REASONS: Partial<Record<string, JobFailure['reason']>> = {
   invalid: 'invalid',
   budget: 'budget',
   timeout: 'timeout',
+  forbidden: 'forbidden',
   stopped: 'interrupted',
+  cap: 'interrupted',
 }
 
 function parseReply(kind: CallKind, output: unknown): Outcome {

@@ -62,6 +62,7 @@ async function takeControl(runtime: Runtime, sql: Transaction, message: MessageR
   const type = RunControl.parse(message.content)
   const stored = await loadRun(sql, message.run_id ?? 0, { lock: true })
   if (isOver(stored)) throw new Problem(`Run ${message.run_id} has ended, so there is nothing to ${type}.`)
+  if (type === 'resume') runtime.gates.reopen()
   await tell(runtime, sql, stored.context.id, message, { type })
 }
 

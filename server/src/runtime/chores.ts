@@ -4,6 +4,7 @@ import type { Run } from '../domain/run.ts'
 import type { Results } from '../pipeline/events.ts'
 import { projectById } from '../store/projects.ts'
 import { findMissingTools } from '../workspace/tools.ts'
+import { act } from './act.ts'
 import { runChecks } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { repositoryOf } from './places.ts'
@@ -32,13 +33,15 @@ export async function doChore(
       return catchUp(runtime, run, chore.commit)
     case 'deliver':
       return { delivered: await repositoryOf(runtime, run).deliver(chore.commit) }
+    case 'act':
+      return act(runtime, attempt, chore)
     case 'keep_work':
       return { branch: await keepWork(runtime, run) }
   }
 }
 
 async function vetPlan(
-  { database, config }: Runtime,
+  { database, config, sandbox }: Runtime,
   run: Run,
   commands: string[],
 ): Promise<Results['vet_plan']> {
@@ -46,7 +49,11 @@ async function vetPlan(
   const standing = project?.standing_tokens
     ? { tokens: project.standing_tokens, checks: project.approved_checks }
     : null
-  return { missingTools: findMissingTools(commands, config.env), standing }
+  return {
+    missingTools: findMissingTools(commands, config.env),
+    standing,
+    noSandbox: sandbox.available ? null : sandbox.advice,
+  }
 }
 
 async function catchUp(runtime: Runtime, run: Run, commit: string): Promise<Results['catch_up']> {

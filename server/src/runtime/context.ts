@@ -8,6 +8,8 @@ import type { Runners } from '../runner/contract.ts'
 import type { Database } from '../store/database.ts'
 import type { JobQueue, JobRef } from '../store/jobs.ts'
 import type { Workspace } from '../workspace/contract.ts'
+import type { Brake } from './brake.ts'
+import type { Gates } from './gates.ts'
 import type { Lanes } from './lanes.ts'
 import type { Provider } from './provider.ts'
 
@@ -28,6 +30,10 @@ export interface Runtime {
   workspace: Workspace
   agents: Agent[]
   provider: Provider
+  gates: Gates
+  brake: Brake
+  sandbox: { available: true } | { available: false; advice: string }
+  redact: (text: string) => string
   lanes: Lanes
   signals: EventEmitter<Signals>
 }

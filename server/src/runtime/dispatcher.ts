@@ -1,6 +1,9 @@
 // Takes jobs from the queue, and keeps hold of each until its result is stored.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { coalesce } from '../coalesce.ts'
+import { messageOf } from '../domain/problem.ts'
+import { tellChairman } from '../store/company.ts'
+import { Outage } from '../store/database.ts'
 import type { QueuedJob } from '../store/jobs.ts'
 import type { Runtime } from './context.ts'
 import { carryOut, SHUTDOWN, type Ticket } from './job.ts'
@@ -29,6 +32,10 @@ export async function openDispatcher(runtime: Runtime): Promise<Dispatcher> {
       } catch (error) {
         log.warn({ err: error, run: job.run, call: job.id }, 'A job could not be stored yet')
         if (closed) return
+        if (!(error instanceof Outage)) {
+          const notice = { cause: 'stuck', run: job.run, detail: runtime.redact(messageOf(error)) } as const
+          await tellChairman(runtime.database, notice, job.id).catch(() => {})
+        }
         await sleep(pause)
       }
     }

@@ -4,6 +4,7 @@ import { mapStrings, storable } from '../domain/clean.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import type { MessageRow } from '../domain/rows.ts'
 import { drainOutbox } from '../outbox.ts'
+import { halt, lift } from '../store/company.ts'
 import { Outage, type Transaction } from '../store/database.ts'
 import { nextInInbox, takeFromInbox } from '../store/inbox.ts'
 import { insertAlert, insertOrder } from '../store/messages.ts'
@@ -14,7 +15,27 @@ export function openInbox(runtime: Runtime): Coalesced {
   const { database, log } = runtime
   return coalesce(
     async () => {
-      for (let message; (message = await nextInInbox(database));) await take(runtime, message)
+      for (let message; (message = await nextInInbox(database, 'usual'));) await take(runtime, message)
+    },
+    (error) => log.warn({ err: error }, 'The inbox waits for the database'),
+  )
+}
+
+/** SCRAM and its lifting, which wait behind no other message. */
+export function openEmergencyInbox({ database, brake, gates, log }: Runtime): Coalesced {
+  const once = (id: number, act: (sql: Transaction) => Promise<void>): Promise<void> =>
+    database.transaction(async (sql) => {
+      if (await takeFromInbox(sql, id)) await act(sql)
+    })
+  async function obey({ id, content }: MessageRow): Promise<void> {
+    if (content === 'scram') return brake.during(() => once(id, (sql) => halt(sql, { cause: 'chairman' })))
+    await once(id, lift)
+    gates.reopen()
+    await brake.sync()
+  }
+  return coalesce(
+    async () => {
+      for (let message; (message = await nextInInbox(database, 'emergency'));) await obey(message)
     },
     (error) => log.warn({ err: error }, 'The inbox waits for the database'),
   )

@@ -10,6 +10,7 @@ import { liveRunIds, loadRun, runExists } from '../store/runs.ts'
 import type { Repository } from '../workspace/contract.ts'
 import { runMeter } from './call-orders.ts'
 import type { Runtime } from './context.ts'
+import { dayMeter } from './daily-cap.ts'
 import { jobWorktree, repositoryOf } from './places.ts'
 import { rescueWorktree } from './rescue.ts'
 import { jobIdOf } from './supervise.ts'
@@ -75,7 +76,7 @@ async function tidyAll(runtime: Runtime): Promise<void> {
   const worktrees = await Promise.all(repositories.map((repository) => repository.listWorktrees()))
   const [spools, meters, scratch] = [runners.list(), runners.listMeters(), await readdir(config.home.scratch)]
   const jobs = new Set((await queue.unfinished()).map(({ id }) => id))
-  const liveMeters = (await liveRunIds(database)).map(runMeter)
+  const liveMeters = [dayMeter(), ...(await liveRunIds(database)).map(runMeter)]
 
   for (const id of spools.filter((spool) => !jobs.has(jobIdOf(spool)))) {
     await (runners.ageMs(id) > SPOOL_LIFE_MS ? runners.remove(id) : runners.stop(id))

@@ -1,4 +1,5 @@
 // One job from the queue to its stored result. A job whose runner exists is followed, never started again.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { isCall, type Job } from '../domain/job.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import type { Run } from '../domain/run.ts'
@@ -9,9 +10,13 @@ import type { QueuedJob } from '../store/jobs.ts'
 import { loadRun } from '../store/runs.ts'
 import { makeCall } from './call.ts'
 import { doChore } from './chores.ts'
+import { isCleared } from './clearance.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { settle } from './settle.ts'
-import { hasStarted, stopRunnersOf } from './supervise.ts'
+import { Cutoff, hasStarted, stopRunnersOf } from './supervise.ts'
+
+/** A wait is for the clock as often as for an event, and a timer runs late across a laptop's sleep. */
+const CLEARANCE_MS = 200
 
 export const SHUTDOWN = new Error('The server is stopping')
 
@@ -37,7 +42,8 @@ export async function carryOut(runtime: Runtime, ticket: Ticket): Promise<void> 
     if (admitted) outcome = await perform(runtime, { id: queued.id, ...admitted, signal, log })
   } catch (error) {
     if (error instanceof Outage) throw error
-    if (!signal.aborted) outcome = failureOf(error, log)
+    const wasStopped = signal.aborted || (error instanceof Cutoff && error.cause === 'stopped')
+    if (!wasStopped) outcome = failureOf(error, log)
   }
   // It stays in the queue for the next start.
   if (signal.reason === SHUTDOWN && !outcome.ok && !hasStarted(runtime, queued.id)) return
@@ -45,13 +51,13 @@ export async function carryOut(runtime: Runtime, ticket: Ticket): Promise<void> 
   await settle(runtime, queued, outcome)
 }
 
-/** Waits for the provider and for a place. Null when the run no longer wants the job, or now holds it back. */
+/** Waits for clearance and for a place. Null when the run no longer wants the job, or now holds it back. */
 async function admit(
   runtime: Runtime,
   { queued, signal, onLinedUp }: Ticket,
   held: DisposableStack,
 ): Promise<{ run: Run; job: Job } | null> {
-  const { database, lanes, provider } = runtime
+  const { database, lanes } = runtime
   const running = hasStarted(runtime, queued.id)
   const lookUp = async (): Promise<{ run: Run; job: Job } | null> => {
     const { context: run } = await loadRun(database, queued.run)
@@ -61,13 +67,14 @@ async function admit(
 
   const step = (await lookUp())?.job.step
   if (!step) return null
-  const needsProvider = isCall(step) && !runtime.runners.has(queued.id)
+  // Work that has run needs no clearance to be collected.
+  const mayGo = (): boolean => running || isCleared(runtime, step)
   for (;;) {
-    if (needsProvider) await provider.whenOpen(signal)
+    while (!mayGo()) await sleep(CLEARANCE_MS, null, { signal })
     const entering = lanes(step).enter({ run: queued.run, signal, running })
     onLinedUp()
     const place = await entering
-    if (!needsProvider || provider.current()) {
+    if (mayGo()) {
       held.use(place)
       return lookUp()
     }

@@ -29,11 +29,15 @@ async function store(runtime: Runtime, { id, run, job }: QueuedJob, outcome: Out
   const spend = call && { tokens: countTokens(call.usage), costUsd: call.usage.costUsd }
   const ending = outcome.ok ? 'replied' : outcome.failure.reason
 
+  // Replies were redacted as they came in. A command is left as the chairman approved it.
+  const clean = (text: string, key: string): string =>
+    storable(key === 'output' || key === 'message' ? runtime.redact(text) : text)
+
   await database.transaction(async (sql) => {
     if (!(await queue.finish(sql, id))) return
     await (call ? closeCall(sql, id, ending, call.usage) : forgetCall(sql, id))
     await releaseConversation(sql, id, call?.conversation ?? null)
-    const event = { type: 'job_ended', job, outcome: mapStrings(outcome, storable), spend } as const
+    const event = { type: 'job_ended', job, outcome: mapStrings(outcome, clean), spend } as const
     await applyEvent(runtime, sql, { run, key: `job ${job}` }, event)
     if (spend)
       sql.afterCommit(() => log.info({ run, call: id, outcome: ending, tokens: spend.tokens }, 'Call ended'))

@@ -3,20 +3,29 @@ import type { Logger } from 'pino'
 import type { Readiness } from '../adapters/contract.ts'
 import { coalesce } from '../coalesce.ts'
 import type { Config } from '../config.ts'
+import { redactor } from '../guards/secrets.ts'
 import { openRunners } from '../runner/runners.ts'
+import { probeSandbox } from '../sandbox/probe.ts'
 import { loadAgents } from '../staff/agents.ts'
 import type { Database } from '../store/database.ts'
 import { openJobQueue } from '../store/jobs.ts'
+import { checkLiveRuns } from '../store/runs.ts'
 import { openWorkspace } from '../workspace/workspace.ts'
+import { openBrake } from './brake.ts'
+import { holdPublisher } from './clearance.ts'
 import type { Runtime } from './context.ts'
 import { openDispatcher } from './dispatcher.ts'
-import { collectOutbox, openInbox } from './inbox.ts'
+import { openGates } from './gates.ts'
+import { collectOutbox, openEmergencyInbox, openInbox } from './inbox.ts'
 import { openJanitor } from './janitor.ts'
 import { openLanes } from './lanes.ts'
 import { openProvider } from './provider.ts'
+import { openWatchman } from './watchman.ts'
 
 /** How often to look for what no wake-up told of. Each look at a hosted database costs egress. */
 const SWEEP_MS = { embedded: 2000, hosted: 15_000 }
+
+const SANDBOX_OFF = { available: false, advice: 'ECHELON_SANDBOX is off.' } as const
 
 export interface Running {
   readiness: Readiness
@@ -26,37 +35,60 @@ export interface Running {
 
 /** `undo` is given what stops each part. */
 export async function startRuntime(
-  { config, log, database }: { config: Config; log: Logger; database: Database },
+  { config, log, database, secrets }: { config: Config; log: Logger; database: Database; secrets: string[] },
   undo: AsyncDisposableStack,
 ): Promise<Running> {
   const closing = <Part extends { close(): Promise<void> }>(part: Part): Part =>
     undo.adopt(part, () => part.close())
+  await checkLiveRuns(database)
   const adapters = config.adapters.map(({ name }) => name)
+  const runners = closing(openRunners({ root: config.home.spool, adapters, log }))
+  const sandbox = config.sandbox ? probeSandbox(config.env) : SANDBOX_OFF
   const runtime: Runtime = {
     config,
     log,
     database,
     agents: loadAgents(),
-    runners: closing(openRunners({ root: config.home.spool, adapters, log })),
+    runners,
     queue: closing(await openJobQueue(database, log)),
     provider: closing(await openProvider(config, database, log)),
+    gates: await openGates(database, log),
+    brake: closing(await openBrake(database, runners, log)),
+    sandbox: await sandbox,
+    redact: redactor([...config.secrets, ...secrets]),
     workspace: openWorkspace(config.home, config.env),
     lanes: openLanes(config.slots),
     signals: new EventEmitter(),
   }
 
-  const janitor = openJanitor(runtime)
-  const dispatcher = await openDispatcher(runtime)
-  const inbox = openInbox(runtime)
+  // A SCRAM that was given while the server was down holds before any job is looked at.
+  const emergencies = closing(openEmergencyInbox(runtime))
+  closing(await openWatchman(runtime))
+  emergencies.request()
+  await emergencies.settled()
+
+  closing(openJanitor(runtime))
+  const dispatcher = closing(await openDispatcher(runtime))
+  const inbox = closing(openInbox(runtime))
+  const publishHold = holdPublisher(runtime)
   const sweep = coalesce(
     async () => {
+      emergencies.request()
+      await runtime.brake.sync()
       await dispatcher.sweep()
       await collectOutbox(runtime).finally(inbox.request)
+      await publishHold()
     },
     (error) => log.warn({ err: error }, 'A sweep failed'),
   )
-  for (const part of [janitor, dispatcher, inbox, sweep]) closing(part)
+  closing(sweep)
   undo.use(setInterval(sweep.request, SWEEP_MS[config.hosted ? 'hosted' : 'embedded']))
   sweep.request()
-  return { readiness: runtime.provider.readiness, wake: inbox.request }
+  return {
+    readiness: runtime.provider.readiness,
+    wake() {
+      emergencies.request()
+      inbox.request()
+    },
+  }
 }

@@ -4,6 +4,11 @@ import type { CheckResult } from '../domain/check.ts'
 import type { CallEnd, CallOrders, ShellOrders } from '../runner/contract.ts'
 import type { Attempt, Runtime } from './context.ts'
 
+/** A runner was stopped or died before it finished, or SCRAM kept it from starting. */
+export class Cutoff extends Error {
+  override name = 'Cutoff'
+}
+
 export const shellIdOf = (job: string): string => `${job}.shell`
 export const jobIdOf = (runner: string): string => runner.replace(/\.shell$/, '')
 
@@ -33,19 +38,24 @@ export async function superviseShell(
   const id = shellIdOf(attempt.id)
   using _ = await launch(runtime, attempt, id, prepare)
   const end = await runtime.runners.followShell(id)
-  if (!end.ok) throw new Error(end.failure.message)
+  if (!end.ok) throw new Cutoff(end.failure.message, { cause: end.failure.reason })
   return end.results
 }
 
 async function launch(
-  { runners }: Runtime,
+  { runners, brake }: Runtime,
   { signal, log }: Attempt,
   id: string,
   prepare: () => Promise<CallOrders | ShellOrders>,
 ): Promise<Disposable> {
   if (!runners.has(id)) {
+    const checkWanted = (): void => {
+      if (signal.aborted || brake.isOn())
+        throw new Cutoff('It was stopped before it began.', { cause: 'stopped' })
+    }
+    checkWanted()
     const orders = await prepare()
-    signal.throwIfAborted()
+    checkWanted()
     await runners.start(id, orders)
   }
   return addAbortListener(signal, () => {

@@ -4,6 +4,7 @@ import { advance, type Advance, openRun } from '../pipeline/advance.ts'
 import type { Happening } from '../pipeline/events.ts'
 import type { StoredRun } from '../pipeline/stored.ts'
 import { isOver, runStrip } from '../pipeline/strip.ts'
+import { halt } from '../store/company.ts'
 import type { Transaction } from '../store/database.ts'
 import { assignMessage, insertPost } from '../store/messages.ts'
 import { saveApproval } from '../store/projects.ts'
@@ -46,7 +47,7 @@ export async function applyEvent(
 }
 
 async function record(
-  { queue, signals, log }: Runtime,
+  { queue, signals, log, brake }: Runtime,
   sql: Transaction,
   { stored, effects }: Advance,
   before: StoredRun | null,
@@ -55,7 +56,10 @@ async function record(
   for (const effect of effects) {
     if (effect.type === 'post') await insertPost(sql, run, effect.post)
     else if (effect.type === 'save_approval') await saveApproval(sql, effect)
-    else if (effect.type === 'stop_job')
+    else if (effect.type === 'scram') {
+      await halt(sql, effect.scram)
+      sql.afterCommit(() => void brake.during(async () => {}))
+    } else if (effect.type === 'stop_job')
       sql.afterCommit(() => signals.emit('withdrawn', { run, job: effect.job }))
   }
   await saveRun(sql, stored, before)

@@ -31,3 +31,8 @@ export async function closeCall(sql: Sql, id: string, outcome: string, usage: Us
 export async function forgetCall(sql: Sql, id: string): Promise<void> {
   await sql.query('delete from public.calls where id = $1', [id])
 }
+
+export async function adapterOfCall(sql: Sql, id: string): Promise<string> {
+  const [call] = await sql.query<{ adapter: string }>('select adapter from public.calls where id = $1', [id])
+  return call?.adapter ?? ''
+}

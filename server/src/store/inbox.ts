@@ -1,11 +1,12 @@
 import type { MessageRow } from '../domain/rows.ts'
 import type { Sql } from './database.ts'
 
-/** The oldest message that has not been acted on. SCRAM and its lifting go before all others. */
-export async function nextInInbox(sql: Sql): Promise<MessageRow | undefined> {
+/** The oldest message that has not been acted on. SCRAM and its lifting have a tray of their own. */
+export async function nextInInbox(sql: Sql, tray: 'usual' | 'emergency'): Promise<MessageRow | undefined> {
   const [message] = await sql.query<MessageRow>(
     `select messages.* from engine.inbox join public.messages on id = message_id
-     order by (msg_type = 'control' and content in ('scram', 'lift')) desc, id limit 1`,
+     where (msg_type = 'control' and content in ('scram', 'lift')) = $1 order by id limit 1`,
+    [tray === 'emergency'],
   )
   return message
 }

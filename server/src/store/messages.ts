@@ -27,14 +27,17 @@ export interface Alert {
   payload: { kind: 'andon' | 'scram' | 'error' } & Record<string, unknown>
   /** The message that it answers. */
   parent?: Pick<MessageRow, 'id' | 'run_id'>
+  run?: number
+  /** An alert with the same key is not given again. */
+  key?: string
 }
 
 /** An alert from the server itself, outside any run's pipeline. */
-export async function insertAlert(sql: Sql, { content, payload, parent }: Alert): Promise<void> {
+export async function insertAlert(sql: Sql, { content, payload, parent, run, key }: Alert): Promise<void> {
   await sql.query(
-    `insert into public.messages (parent_id, run_id, agent_id, msg_type, content, payload)
-     values ($1, $2, $3, 'alert', $4, $5)`,
-    [parent?.id, parent?.run_id, CEO, content, payload],
+    `insert into public.messages (parent_id, run_id, agent_id, msg_type, content, payload, key)
+     values ($1, $2, $3, 'alert', $4, $5, $6) on conflict (key) do nothing`,
+    [parent?.id, run ?? parent?.run_id, CEO, content, payload, key],
   )
 }
 

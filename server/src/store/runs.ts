@@ -8,6 +8,8 @@ import { postKey } from './messages.ts'
 export const LIVE = `status in ('queued', 'active', 'waiting', 'paused')`
 
 export async function createRun(sql: Sql, message: number): Promise<number> {
+  // SCRAM marks the runs that it can see, so it must wait for one that is being made.
+  await sql.query('select from public.company for share')
   const [run] = await sql.query<{ id: number }>(
     'insert into public.runs (message_id) values ($1) returning id',
     [message],
@@ -60,9 +62,39 @@ export async function saveRun(sql: Sql, stored: StoredRun, before: StoredRun | n
     await sql.query('delete from public.tasks where run_id = $1 and id = any ($2)', [id, dropped])
   if (changed.length > 0) await sql.query(SAVE_TASKS, [JSON.stringify(changed)])
 
+  if (!before || !isDeepStrictEqual(runStrip(stored), runStrip(before))) await saveStrip(sql, stored)
+}
+
+/** For when SCRAM begins or ends. */
+export async function refreshStrip(sql: Sql, id: number): Promise<void> {
+  await saveStrip(sql, await loadRun(sql, id, { lock: true }))
+}
+
+async function saveStrip(sql: Sql, stored: StoredRun): Promise<void> {
+  const { id } = stored.context
   const { requests, ...strip } = runStrip(stored)
-  if (before && isDeepStrictEqual({ requests, ...strip }, runStrip(before))) return
   await sql.query(SAVE_STRIP, [id, strip, requests.map((post) => postKey(id, post))])
+}
+
+/** Stored before an outward action is started, so that nothing starts it again. */
+export async function markActionBegun(sql: Sql, run: number, request: number): Promise<void> {
+  await sql.query(`insert into engine.journal (run_id, key, event) values ($1, $2, '{}')`, [
+    run,
+    `action ${request}`,
+  ])
+}
+
+export async function hasActionBegun(sql: Sql, run: number, request: number): Promise<boolean> {
+  const found = await sql.query('select from engine.journal where run_id = $1 and key = $2', [
+    run,
+    `action ${request}`,
+  ])
+  return found.length > 0
+}
+
+/** Throws a `Problem` if a newer Echelon stored one of them. */
+export async function checkLiveRuns(sql: Sql): Promise<void> {
+  for (const id of await liveRunIds(sql)) await loadRun(sql, id)
 }
 
 const TASK_COLUMNS = 'position title owner size needs stage andon budget_tokens tokens auto_fixes'.split(' ')
@@ -71,15 +103,18 @@ const SAVE_TASKS = `
   insert into public.tasks select * from jsonb_populate_recordset(null::public.tasks, $1)
   on conflict (run_id, id) do update set ${TASK_COLUMNS.map((name) => `${name} = excluded.${name}`).join(', ')}`
 
-const STRIP_COLUMNS =
-  'title route status phase reason sil progress budget_tokens tokens cost_usd workspace commit'.split(' ')
+const STRIP_COLUMNS = 'title route phase sil progress budget_tokens tokens cost_usd workspace commit'.split(
+  ' ',
+)
 
-// The chairman may have removed the project since the run ended.
+// The chairman may have removed the project since the run ended. Under SCRAM every live run shows as paused.
 const SAVE_STRIP = `
   update public.runs set
     updated_at = clock_timestamp(),
     project_id = (select id from public.projects where id = strip.project_id),
+    status = case when halted is not null and strip.${LIVE} then 'paused' else strip.status end,
+    reason = case when strip.${LIVE} then coalesce(halted, strip.reason) else strip.reason end,
     requests = (select coalesce(jsonb_agg(id order by id), '[]') from public.messages where key = any ($3)),
     ${STRIP_COLUMNS.map((name) => `${name} = strip.${name}`).join(', ')}
-  from jsonb_populate_record(null::public.runs, $2) as strip
+  from jsonb_populate_record(null::public.runs, $2) as strip, public.company
   where runs.id = $1`

@@ -15,6 +15,8 @@ export interface Supabase {
   database: Database
   /** Null when Supabase is hosted. */
   routes: SupabaseRoutes | null
+  /** Those that are not among the settings. */
+  secrets: string[]
 }
 
 /** Brings up a migrated Supabase, embedded or hosted. `undo` is given what stops each part. */
@@ -26,7 +28,7 @@ export async function startSupabase(
   if (config.hosted) {
     const database = undo.adopt(openDatabase(config.hosted.dbUrl), (open) => open.close())
     await migrate(database)
-    return { address: config.hosted, database, routes: null }
+    return { address: config.hosted, database, routes: null, secrets: [] }
   }
 
   let keys = readKeys(config.home)
@@ -40,6 +42,7 @@ export async function startSupabase(
   return {
     address: { url: serverUrl(config), secretKey: keys.secretKey, publishableKey: keys.publishableKey },
     database,
+    secrets: [keys.secretKey, keys.jwtSecret, keys.chairman.password, new URL(url).password],
     routes: { fetch: (request) => api.fetch(request), upgrade: (...parts) => realtime.upgrade(...parts) },
   }
 }

@@ -28,6 +28,8 @@ export interface Repository {
   /** Notes that the setup command has run. What it alone changed then counts as no change. */
   markPrepared(name: string): Promise<void>
   isPrepared(name: string): Promise<boolean>
+  /** For a fresh worktree in which an approved action will run: gives it the user's branch name and remotes. */
+  connectRemotes(name: string): Promise<void>
   worktreePath(name: string): string
   listWorktrees(): Promise<string[]>
   removeWorktree(name: string): Promise<void>

@@ -11,6 +11,7 @@ import { inOrder } from '../in-order.ts'
 import { catchUp, deliver, keep, openRun } from './integration.ts'
 import { land } from './merge.ts'
 import { type Mirror, openMirror } from './mirror.ts'
+import { connectRemotes } from './remotes.ts'
 import { userRepository } from './user-repository.ts'
 import {
   commitWorktree,
@@ -53,6 +54,7 @@ export function openRepository(home: Home, env: Variables, project: Project): Re
       }),
     isPrepared: (name) => withWorktree(name, isPrepared),
     markPrepared: (name) => withWorktree(name, markPrepared),
+    connectRemotes: (name) => withWorktree(name, (worktree) => connectRemotes(user, worktree)),
     worktreePath,
     listWorktrees: async () => (await namesIn(worktrees)).filter((name) => WORKTREE_NAME.test(name)).sort(),
     removeWorktree: (name) => withWorktree(name, removeWorktree),

@@ -1,9 +1,10 @@
 import { type Config, loadConfig } from '../../config.ts'
+import { noticeText } from '../../domain/notices.ts'
 import type { RunRow } from '../../domain/rows.ts'
 import { spooledFiles } from '../../outbox.ts'
 import { reachCompany } from '../company/reach.ts'
 import { readAllRuns, readCompany, readLatestEndedRuns, readLiveRuns } from '../company/runs.ts'
-import { oneLine } from '../terminal/clean.ts'
+import { clean, oneLine } from '../terminal/clean.ts'
 import { paragraphs, section } from '../terminal/layout.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
 import { counted } from '../views/figures.ts'
@@ -32,8 +33,10 @@ export async function status({ all, json }: StatusOptions): Promise<void> {
       company.adapter
         ? `Agents: ${company.adapter}, ${counted(company.slots, 'worker slot')}`
         : `No agent CLI is ready, so orders stay queued.\n${company.advice ?? ''}`,
+      company.halted ? `${oneLine(company.halted, 500)}\n  Go on with: echelon lift` : '',
+      company.hold ? clean(noticeText('en', company.hold)) : '',
       runs.length > 0 ? runsTable(runs) : 'No runs yet. Give an order with: echelon order "what you want"',
-      section('Waiting for you', runs.flatMap(waitingLines)),
+      section('Waiting for you', company.halted ? [] : runs.flatMap(waitingLines)),
     ),
   )
 }

@@ -11,7 +11,7 @@ export type Asked = 'sent' | 'later' | 'cancelled'
 const CHOICES: { value: Verdict | 'later'; label: string; hint?: string }[] = [
   { value: 'approve', label: 'Approve' },
   { value: 'revise', label: 'Revise', hint: 'say what to change' },
-  { value: 'reject', label: 'Reject', hint: 'ends the run' },
+  { value: 'reject', label: 'Reject', hint: 'ends the run, or skips an action' },
   { value: 'later', label: 'Decide later' },
 ]
 

@@ -62,5 +62,5 @@ function asLost(error: unknown): 'lost' {
 function noticeOf(read: Snapshot | null | 'lost', waitedMs: number): string | null {
   if (read === 'lost') return LOST
   if (read === null) return waitedMs > UNREAD_AFTER_MS ? UNREAD : null
-  return read.advice && `The run waits until an agent CLI is ready.\n${read.advice}`
+  return read.advice && `The run has to wait.\n${read.advice}`
 }

@@ -31,7 +31,8 @@ export function narrate(now: Snapshot, before: Snapshot | null): void {
   }
   if (ended || run.status !== before?.run.status || run.phase !== before.run.phase) {
     print(stripText(run), 'bold')
-    if (run.status === 'paused') print(`${run.reason} Go on with: echelon resume ${run.id}`)
+    if (run.status === 'paused')
+      print(`${run.reason} Go on with: echelon ${now.halted ? 'lift' : `resume ${run.id}`}`)
   }
 }
 

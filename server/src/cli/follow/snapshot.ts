@@ -1,4 +1,5 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
+import { noticeText } from '../../domain/notices.ts'
 import type { MessageRow, RunRow, TaskRow } from '../../domain/rows.ts'
 import { readCompany, readMessages, readRun, readTasks } from '../company/runs.ts'
 import { runIdOf } from '../company/send.ts'
@@ -9,8 +10,9 @@ export interface Snapshot {
   run: RunRow
   messages: MessageRow[]
   tasks: TaskRow[]
-  /** Why nothing can happen, while no adapter is ready. */
+  /** Why nothing can happen, while no adapter is ready or calls wait for one. */
   advice: string | null
+  halted: boolean
 }
 
 /** Null while no server has read the order. Only the messages that `earlier` lacks are fetched. */
@@ -31,7 +33,8 @@ export async function readSnapshot(
     readCompany(db),
   ])
   const known = earlier?.messages.filter(({ id }) => id <= after) ?? []
-  return { run, messages: [...known, ...later], tasks, advice: company.adapter ? null : company.advice }
+  const advice = company.hold ? noticeText('en', company.hold) : company.advice
+  return { run, messages: [...known, ...later], tasks, advice, halted: company.halted !== null }
 }
 
 /** The approval requests and the question that wait for the chairman. */

@@ -31,6 +31,16 @@ export function declareDecisions(program: Command): void {
     )
   }
 
+  program
+    .command('scram')
+    .description('Stop every agent and check now, until "echelon lift"')
+    .action(async () => (await import('../commands/scram.ts')).scram())
+
+  program
+    .command('lift')
+    .description('Lift SCRAM, and let the work go on')
+    .action(async () => (await import('../commands/scram.ts')).lift())
+
   for (const [name, description] of CONTROLS) {
     program
       .command(name)

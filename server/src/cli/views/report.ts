@@ -16,6 +16,7 @@ export function reportText(card: ReportCard, detail: 'brief' | 'full'): string {
     clean(`${card.status.toUpperCase()}: ${card.reason}`),
     clean(card.summary),
     section('Checks', checks),
+    section('Outward actions', card.actions.map(actionText)),
     section('Files', [...files.map(fileText), ...(more > 0 ? [`and ${more} more`] : [])]),
     facts(
       counted(card.calls, 'model call'),
@@ -35,6 +36,10 @@ function checkText(check: ReportCard['checks'][number], withOutput: boolean): st
   )
   const line = `${check.outcome.padEnd(11)}${commandLine(check.command)}${notes ? `  (${notes})` : ''}`
   return withOutput && check.output.trim() ? `${line}\n${indent(clean(check.output), 4)}` : line
+}
+
+function actionText({ outcome, command, output }: ReportCard['actions'][number]): string {
+  return [`${outcome.padEnd(11)}${commandLine(command)}`, indent(clean(output), 4)].join('\n').trimEnd()
 }
 
 function fileText({ change, path, added, removed }: FileChange): string {

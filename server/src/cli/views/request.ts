@@ -1,6 +1,6 @@
-import { AndonCard, PlanCard } from '../../domain/messages.ts'
+import { ActionCard, AndonCard, PlanCard } from '../../domain/messages.ts'
 import type { MessageRow } from '../../domain/rows.ts'
-import { oneLine } from '../terminal/clean.ts'
+import { clean, oneLine } from '../terminal/clean.ts'
 import { indent, paragraphs, section, table } from '../terminal/layout.ts'
 import { facts, figure } from './figures.ts'
 import { commandLine, settingsLines } from './project.ts'
@@ -9,6 +9,8 @@ import { commandLine, settingsLines } from './project.ts'
 export function requestText({ content, payload }: MessageRow): string {
   const plan = PlanCard.safeParse(payload)
   if (plan.success) return planText(plan.data)
+  const action = ActionCard.safeParse(payload)
+  if (action.success) return actionText(action.data)
   const andon = AndonCard.safeParse(payload)
   const opinions = andon.data?.opinions.map(({ agent, reason }) => `${agent}: ${reason}`) ?? []
   return paragraphs(content, section('Superiors said', opinions))
@@ -47,6 +49,15 @@ function planText(plan: PlanCard): string {
     section('Checks that will run', checks),
     section('Project settings', settingsLines(plan.settings)),
     section('This replaces the setup command', plan.replaces_setup ? [commandLine(plan.replaces_setup)] : []),
-    section('Outward actions', actions),
+    section('Outward actions, each to be approved after delivery', actions),
+    plan.no_sandbox ? `NO SANDBOX: commands can reach all that you can. ${clean(plan.no_sandbox)}` : '',
+  )
+}
+
+function actionText({ by, command, reason, commit, status, verdict }: ActionCard): string {
+  return paragraphs(
+    `SIL 4: ${oneLine(by)} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}`,
+    indent(`${commandLine(command)}\n${clean(reason)}`),
+    clean(`The work is ${status}. ${verdict}`),
   )
 }

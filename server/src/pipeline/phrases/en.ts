@@ -1,3 +1,5 @@
+import type { ActionCard } from '../../domain/messages.ts'
+
 const number = (value: number): string => value.toLocaleString('en-US')
 const checks = (count: number): string => (count === 1 ? '1 check' : `${count} checks`)
 
@@ -16,6 +18,18 @@ export const en = {
     standing: 'This plan is covered by your standing approval, so work has begun.',
   },
 
+  noSandbox: 'Commands will run with no sandbox, and can reach all that you can.',
+  actionRequest: ({ by, command, reason, commit, verdict }: ActionCard) =>
+    `SIL 4: ${by} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}.\n$ ${command}\n${reason}\n\n${verdict}`,
+  action: {
+    succeeded: (command: string) => `Ran as approved: ${command}`,
+    failed: (command: string) => `The work is delivered, but this action failed: ${command}`,
+    unknown: (command: string) =>
+      `This action was cut off and may have taken effect, so it was not repeated. Check it yourself: ${command}`,
+    declined: (command: string) => `Not approved, so not run: ${command}`,
+    cancelled: 'The chairman cancelled the remaining actions.',
+  },
+  noCode: 'No code had to change.',
   failingAlready:
     'These standing checks fail before any work. The run goes on, and cannot end as done while they do. If a command is wrong, correct it with "echelon project set".',
 
@@ -39,6 +53,7 @@ export const en = {
     catch_up: 'Merging the integration branch',
     check_final: 'Checking the final commit',
     deliver: 'Delivery',
+    act: 'An outward action',
     keep_work: 'Keeping the work',
   },
   andon: {
@@ -60,7 +75,11 @@ export const en = {
   conflictIn: (files: string[]) => `A merge conflict remains in ${files.join(', ')}.`,
   integrationKeepsMoving: 'The integration branch moved every time this run was about to deliver.',
 
-  waiting: { plan: 'The plan needs your approval.', question: 'The CEO has a question for you.' },
+  waiting: {
+    action: 'An outward action needs your approval.',
+    plan: 'The plan needs your approval.',
+    question: 'The CEO has a question for you.',
+  },
   pausedByChairman: 'Paused by the chairman.',
   requestClosed: 'That request was withdrawn, so the decision changes nothing. Answer the latest one.',
   tooLateToCancel: 'This run has reached its verdict, so it can no longer be cancelled.',

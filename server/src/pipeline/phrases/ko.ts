@@ -17,6 +17,18 @@ export const ko: Phrases = {
     standing: '상시 승인 범위 안의 계획이어서 작업을 시작했습니다.',
   },
 
+  noSandbox: '명령이 샌드박스 없이 실행되어, 회장님이 접근할 수 있는 모든 것에 접근할 수 있습니다.',
+  actionRequest: ({ by, command, reason, commit, verdict }) =>
+    `SIL 4: ${by} 요청입니다. 커밋 ${commit.slice(0, 10)}에서 회장님의 자격 증명으로 다음 명령을 한 번 실행합니다.\n$ ${command}\n${reason}\n\n${verdict}`,
+  action: {
+    succeeded: (command) => `승인대로 실행했습니다: ${command}`,
+    failed: (command) => `작업물은 전달했지만 외부 작업이 실패했습니다: ${command}`,
+    unknown: (command) =>
+      `실행 도중 끊겨 반영 여부를 알 수 없으며, 다시 실행하지 않았습니다. 직접 확인해 주세요: ${command}`,
+    declined: (command) => `승인되지 않아 실행하지 않았습니다: ${command}`,
+    cancelled: '회장님이 남은 외부 작업을 취소했습니다.',
+  },
+  noCode: '코드는 바꿀 필요가 없었습니다.',
   failingAlready:
     '작업 전부터 실패하는 상시 검사입니다. 실행은 계속하지만, 이 검사가 실패하는 동안에는 완료로 끝나지 않습니다. 명령이 잘못되었다면 "echelon project set"으로 고쳐 주세요.',
 
@@ -40,6 +52,7 @@ export const ko: Phrases = {
     catch_up: '통합 브랜치 병합',
     check_final: '최종 커밋 검사',
     deliver: '전달',
+    act: '외부 작업',
     keep_work: '작업 보존',
   },
   andon: {
@@ -60,7 +73,11 @@ export const ko: Phrases = {
   conflictIn: (files) => `병합 충돌이 남아 있습니다: ${files.join(', ')}`,
   integrationKeepsMoving: '전달하려 할 때마다 통합 브랜치가 바뀌었습니다.',
 
-  waiting: { plan: '계획 승인을 기다립니다.', question: 'CEO의 질문에 대한 답을 기다립니다.' },
+  waiting: {
+    action: '외부 작업 승인을 기다립니다.',
+    plan: '계획 승인을 기다립니다.',
+    question: 'CEO의 질문에 대한 답을 기다립니다.',
+  },
   pausedByChairman: '회장님이 일시 정지했습니다.',
   requestClosed: '이미 철회된 요청이어서 결정이 반영되지 않았습니다. 가장 최근 요청에 답해 주세요.',
   tooLateToCancel: '이미 결과가 확정된 실행이어서 취소할 수 없습니다.',

@@ -64,7 +64,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       '`reason`: your approach and assumptions in a line or two, or what must change before you can accept.',
       '`tasks`: each with a short `id` that is unique in the run, `title`, `brief`, `size`, `needs`, `checks` and `criteria`. `size` sets its token budget: S is a file or two, M a feature across several files, L a subsystem.',
       '`settings`: as above, or null when they need no change.',
-      '`actions`: commands that push, deploy, publish, pay or send, each with its `reason`, and only if the order calls for them. None runs unless the chairman approves it.',
+      "`actions`: commands that push, deploy, publish, pay or send, each with its `reason`, and only if the order calls for them. Each runs after delivery, if the chairman approves it, in a fresh checkout of the result that has the project's branch name and remotes and nothing installed. An order that needs only actions needs no tasks.",
     ),
   }
 }

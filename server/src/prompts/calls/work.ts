@@ -49,7 +49,7 @@ export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
     reply: bullets(
       "`accept`: true once you have done the work. False hands the task back: use it only if the task is impossible, goes against the chairman's words, or has a check that no correct work could pass.",
       '`summary`: in a few sentences, what now works, what you ran to see it, and anything unfinished, assumed or not run. Name the interfaces that later tasks will use. If you hand the task back, say why.',
-      '`actions`: usually empty. Each is a `command` and its `reason`, and runs only if the chairman approves it.',
+      '`actions`: usually empty. Each is a `command` and its `reason`, and runs after delivery, if the chairman approves it, in a fresh checkout with nothing installed.',
     ),
   }
 }

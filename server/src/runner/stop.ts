@@ -1,0 +1,38 @@
+// Ends a runner's work from outside. It needs only the spool, so it works with the server down.
+import { existsSync, readdirSync } from 'node:fs'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Cut } from './contract.ts'
+import { endOf } from './follow.ts'
+import { endProcesses } from './processes.ts'
+import { type Holder, readWhole, type Spool } from './spool.ts'
+
+/** How long a runner gets to end its work itself before it is killed with the rest. */
+export const PATIENCE_MS = { usual: 3000, emergency: 300 }
+
+export const STOPPED: Cut = { reason: 'stopped', message: 'It was stopped before it finished.' }
+
+export function listSpools(root: string): string[] {
+  const folder = path.join(root, 'work')
+  return existsSync(folder) ? readdirSync(folder) : []
+}
+
+export async function stopWork(spool: Spool, patienceMs: number): Promise<void> {
+  if (!existsSync(spool.folder) || existsSync(spool.end)) return
+  const deadline = Date.now() + patienceMs
+  // While there is no end the lock is held, which proves that the holder's pid is still the runner's.
+  for (let asked = false; !(await endOf(spool, STOPPED)); await sleep(10)) {
+    const holder = readWhole<Holder>(spool.holder)
+    if (holder && Date.now() > deadline) await endProcesses([holder.mark])
+    else if (holder && !asked) asked = signal(holder.pid)
+  }
+}
+
+function signal(pid: number): boolean {
+  try {
+    return process.kill(pid, 'SIGTERM')
+  } catch {
+    // It has just exited.
+    return false
+  }
+}

@@ -1,0 +1,44 @@
+// Runs an outward action that the chairman has approved: at most once, and outside the sandbox.
+import type { StepOf } from '../domain/job.ts'
+import type { Results } from '../pipeline/events.ts'
+import { markActionBegun, hasActionBegun } from '../store/runs.ts'
+import type { Attempt, Runtime } from './context.ts'
+import { jobWorktree, removeRoom, repositoryOf } from './places.ts'
+import { Cutoff, shellIdOf, superviseShell } from './supervise.ts'
+
+const UNKNOWN: Results['act'] = { outcome: 'unknown', output: '' }
+
+export async function act(runtime: Runtime, attempt: Attempt, chore: StepOf<'act'>): Promise<Results['act']> {
+  const { config, database, runners } = runtime
+  const { id, run } = attempt
+  const hasBegun = (): Promise<boolean> => hasActionBegun(database, run.id, chore.request)
+  // The database remembers an attempt whose spool is gone, or was another job's.
+  if (!runners.has(shellIdOf(id)) && (await hasBegun())) return UNKNOWN
+  try {
+    const [result] = await superviseShell(runtime, attempt, async () => {
+      const repository = repositoryOf(runtime, run)
+      const source = { base: chore.commit, copy: run.approval?.settings.copy ?? [] }
+      const { path: cwd } = await repository.openWorktree(jobWorktree(id), source)
+      await repository.connectRemotes(jobWorktree(id))
+      await markActionBegun(database, run.id, chore.request)
+      const { actionEnv: env, timeouts } = config
+      return {
+        type: 'shell',
+        commands: [chore.command],
+        cwd,
+        env,
+        confinement: null,
+        timeoutMs: timeouts.checkMs,
+        rerun: false,
+      }
+    })
+    return result
+      ? { outcome: result.outcome === 'passed' ? 'succeeded' : 'failed', output: result.output }
+      : UNKNOWN
+  } catch (error) {
+    if (error instanceof Cutoff && (await hasBegun())) return UNKNOWN
+    throw error
+  } finally {
+    removeRoom(runtime, attempt)
+  }
+}
