@@ -1,13 +1,10 @@
-import { chmodSync, mkdtempSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import os from 'node:os'
-import path from 'node:path'
 import { onTestFinished } from 'vitest'
+import { makeFolder } from '../../scripts/rig/folder.ts'
 
-/** A folder that is deleted after the test. Under root, the Postgres user can pass through it. */
+/** A folder that is deleted after the test. */
 export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'echelon-test-')))
-  chmodSync(folder, 0o755)
+  const folder = makeFolder('test')
   onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }))
   return folder
 }

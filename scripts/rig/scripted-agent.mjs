@@ -1,4 +1,4 @@
-// A scripted stand-in for a model, speaking the `command` protocol. For tests only.
+// A scripted stand-in for a model, speaking the `command` protocol. For tests and measurements only.
 // argv[2] is a folder that holds script.mjs. Each call is logged there, in calls.jsonl.
 import { execSync, spawn } from 'node:child_process'
 import fs from 'node:fs'

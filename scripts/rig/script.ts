@@ -1,0 +1,75 @@
+// What the scripted agent is told to do, and what it logs. The agent itself is scripted-agent.mjs.
+import type { spawn } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import type { CallKind, TaskSpec } from '../../server/src/domain/replies.ts'
+
+export interface Request {
+  call_id: string
+  kind: CallKind
+  agent: string
+  prompt: string
+  writable: boolean
+  task: TaskSpec | null
+}
+
+export interface Tools {
+  call: Request
+  folder: string
+  attempt: number
+  fs: typeof fs
+  spawn: typeof spawn
+  emit: (line: object) => void
+  sleep: (ms: number) => Promise<void>
+  task: (id: string, more?: Partial<TaskSpec>) => TaskSpec
+  sh: (command: string) => string
+  write: (file: string, content?: string) => void
+  gate: (name: string) => Promise<void>
+  fail: (error: object) => never
+}
+
+/**
+ * By kind of call: what to do, and what to change in the usual reply. The functions are copied as text into
+ * the agent's process, so they can use only their argument.
+ */
+export type Script = Record<string, (tools: Tools) => unknown>
+
+export interface LoggedCall extends Request {
+  at: number
+  cwd: string
+  pid: number
+  env: Record<string, string>
+  /** When it began to write its reply. */
+  endedAt: number | undefined
+}
+
+export interface ScriptedAgent {
+  script(next: Script): void
+  openGate(name: string): void
+  /** The requests that the agent has had. */
+  calls(kind?: string): LoggedCall[]
+}
+
+export function agentCommand(folder: string): string {
+  return `${process.execPath} ${path.join(import.meta.dirname, 'scripted-agent.mjs')} ${folder}`
+}
+
+export function scriptedAgent(folder: string): ScriptedAgent {
+  const log = path.join(folder, 'calls.jsonl')
+  fs.writeFileSync(log, '')
+  return {
+    script(next) {
+      const entries = Object.entries(next).map(([kind, act]) => `${kind}: ${act.toString()}`)
+      fs.writeFileSync(path.join(folder, 'script.mjs'), `export default { ${entries.join(',\n')} }`)
+    },
+    openGate: (name) => fs.writeFileSync(path.join(folder, `gate-${name}`), ''),
+    calls(kind) {
+      const lines = fs.readFileSync(log, 'utf8').split('\n').slice(0, -1)
+      const entries = lines.map((line) => JSON.parse(line) as LoggedCall & { ended?: string })
+      const ends = new Map(entries.map(({ ended, at }) => [ended, at]))
+      return entries
+        .filter((entry) => entry.kind && entry.kind === (kind ?? entry.kind))
+        .map((call) => ({ ...call, endedAt: ends.get(call.call_id) }))
+    },
+  }
+}

@@ -1,0 +1,96 @@
+// A real Echelon in a folder of its own, which finds nothing of the user's.
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import { createClient, type SupabaseClient } from '@supabase/supabase-js'
+import { execa, type Options, type Result, type ResultPromise } from 'execa'
+import pg from 'pg'
+import type { Variables } from '../../server/src/domain/environment.ts'
+import { freePort } from '../../server/src/ports.ts'
+import type { Keys } from '../../server/src/supabase/keys.ts'
+import { scrubbedEnvironment } from '../scrubbed.ts'
+import { agentCommand } from './script.ts'
+import { until } from './until.ts'
+
+export const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
+
+export interface Server {
+  folder: string
+  home: string
+  url: string
+  /** Read at each start, so a change holds from the next one. */
+  env: Variables
+  cli(args: string[], options?: Options): ResultPromise
+  keys(): Keys
+  client(key?: string): SupabaseClient
+  sql<Row = Record<string, unknown>>(text: string, values?: unknown[]): Promise<Row[]>
+  /** What the server has printed and logged. */
+  output(): string
+  pid(): number | undefined
+  start(): Promise<void>
+  stop(signal?: NodeJS.Signals): Promise<Result | null>
+  /** Ends all that it started, even after a kill. */
+  close(): Promise<void>
+}
+
+/** Not yet started. */
+export async function prepareServer(folder: string, settings: Variables): Promise<Server> {
+  const own = { ECHELON_HOME: path.join(folder, 'home'), ECHELON_PORT: String(await freePort()) }
+  const agent = { ECHELON_ADAPTER: 'command', ECHELON_COMMAND: agentCommand(folder) }
+  const env = { ...scrubbedEnvironment(folder), ...own, ...agent, ...settings }
+  const [home, url] = [env.ECHELON_HOME, `http://127.0.0.1:${env.ECHELON_PORT}`]
+  const keys = (): Keys => JSON.parse(readFileSync(path.join(home, 'keys.json'), 'utf8')) as Keys
+  const cli: Server['cli'] = (args, options) =>
+    execa(process.execPath, [BIN, ...args], { env, extendEnv: false, cwd: folder, reject: false, ...options })
+  let running: ResultPromise | null = null
+  let output = ''
+  let killed = false
+
+  async function start(): Promise<void> {
+    const started = (running = cli(['start'], { buffer: false }))
+    let exited = false
+    void started.then(() => (exited = true))
+    for (const stream of [started.stdout, started.stderr]) stream?.on('data', (chunk) => (output += chunk))
+    await until(async () => exited || (await fetch(`${url}/health`).catch(() => null))?.ok)
+    if (exited) throw new Error(`The server did not start:\n${output.slice(-6000)}`)
+    killed = false
+  }
+
+  async function stop(signal: NodeJS.Signals = 'SIGINT'): Promise<Result | null> {
+    if (running) killed = signal === 'SIGKILL'
+    running?.kill(signal)
+    const result = await running
+    running = null
+    return result
+  }
+
+  return {
+    folder,
+    home,
+    url,
+    env,
+    cli,
+    keys,
+    start,
+    stop,
+    client: (key = keys().secretKey) => createClient(url, key, { auth: { persistSession: false } }),
+    output: () => output,
+    pid: () => running?.pid,
+    async sql<Row>(text: string, values: unknown[] = []) {
+      const connection = await connectTo(keys().dbUrl)
+      return (await connection.query(text, values).finally(() => connection.end())).rows as Row[]
+    },
+    async close() {
+      // Only a server can stop the Postgres and the runners that a killed one left.
+      if (killed) await start()
+      await stop()
+    },
+  }
+}
+
+export async function connectTo(url: string): Promise<pg.Client> {
+  const types = new pg.TypeOverrides()
+  types.setTypeParser(pg.types.builtins.INT8, Number)
+  const connection = new pg.Client({ connectionString: url, types }).on('error', () => {})
+  await connection.connect()
+  return connection
+}

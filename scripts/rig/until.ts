@@ -1,0 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+
+type Truthy<Value> = Exclude<Value, false | 0 | '' | null | undefined>
+
+/** Waits until `look` gives something truthy. The timeout only bounds a hang. */
+export async function until<Found>(
+  look: () => Found | Promise<Found>,
+  { timeoutMs = 90_000, everyMs = 40 } = {},
+): Promise<Truthy<Found>> {
+  // Made before the first wait, so that its stack names the caller.
+  const timeout = new Error(`Gave up after ${timeoutMs / 1000} s of waiting for ${look.toString()}`)
+  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(everyMs)) {
+    const found = await look()
+    if (found) return found as Truthy<Found>
+  }
+  throw timeout
+}
