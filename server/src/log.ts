@@ -1,10 +1,14 @@
 import { destination, type Logger, pino } from 'pino'
 import pretty from 'pino-pretty'
+import { redactor } from './guards/secrets.ts'
 
 export type { Logger }
 
-/** Logs go to standard error: readable lines on a terminal, JSON anywhere else. */
-export function createLog(level: string): Logger {
+/**
+ * Logs go to standard error: readable lines on a terminal, JSON anywhere else.
+ * `secrets` is asked for each line, because the embedded keys are made after the log is.
+ */
+export function createLog(level: string, secrets: () => string[] = () => []): Logger {
   // Synchronous, so that the last lines before an exit are not lost.
   const stderr = destination({ dest: 2, sync: true })
   // Writing to a terminal that was closed fails, and the server must still stop in good order.
@@ -12,5 +16,6 @@ export function createLog(level: string): Logger {
   const stream = process.stderr.isTTY
     ? pretty({ destination: stderr, singleLine: true, translateTime: 'SYS:HH:MM:ss' })
     : stderr
-  return pino({ level, base: null }, stream)
+  const streamWrite = (line: string): string => redactor(secrets())(line)
+  return pino({ level, base: null, hooks: { streamWrite } }, stream)
 }

@@ -68,14 +68,14 @@ test.each([
   `"integrity": "sha512-${body(86)}=="`,
 ])('leaves alone %s', (text) => expect(redact(text)).toBe(text))
 
-test('is idempotent and keeps JSON valid', () => {
+test('is idempotent and keeps JSON valid', async () => {
   const parts = ['\\', '"', '\n', ' ', 'Bearer ', 'a://u:', '@h', `\npm_${body(36)}`, ...TOKENS, ...KNOWN]
   const texts = fc.array(fc.oneof(fc.constantFrom(...parts), fc.string())).map((list) => list.join(''))
   const holds = fc.property(texts, texts, (a, b) => {
     expect(redact(redact(a))).toBe(redact(a))
     expect(Object.keys(JSON.parse(redact(JSON.stringify({ a, b }))))).toEqual(['a', 'b'])
   })
-  fc.assert(holds, { numRuns: 3000, seed: 1 })
+  await fc.assert(holds, { numRuns: 3000, seed: 1 })
 })
 
 test('gets through megabytes of near misses', () => {

@@ -23,8 +23,9 @@ export async function* call(
   } catch (error) {
     ending = failure('other', `Claude Code could not be run: ${messageOf(error)}`)
   }
-  // A reply that beat the abort is paid for, so it is kept.
-  if (!signal.aborted || ending.type === 'result') yield ending
+  // A reply that beat the abort is paid for, so it is kept. Nor may an abort hide a forbidden command.
+  const forbidden = ending.type === 'failure' && ending.failure.reason === 'forbidden'
+  if (!signal.aborted || ending.type === 'result' || forbidden) yield ending
 }
 
 /** Returns only once the process is gone, so that the conversation is on disk for the next call. */
@@ -52,15 +53,22 @@ async function* converse(
   const meter = startMeter()
   const clues: Clues = {}
   let paused: AdapterEvent | undefined
+  let forbidden: AdapterEvent | undefined
 
   cli.send(initialize(request))
   for await (const output of cli.outputs) {
     yield* progressOf(output, meter, request)
     Object.assign(clues, cluesIn(output))
-    if (output.type === 'result') return paused ?? endingOf(output, clues, request)
+    if (output.type === 'result') return forbidden ?? paused ?? endingOf(output, clues, request)
 
     if (output.type === 'control_request') {
-      cli.send(answer(output.request_id, await decide(output.request, request)))
+      const decision = decide(output.request, request)
+      cli.send(answer(output.request_id, decision.response))
+      if (decision.failure && !forbidden) {
+        // The loop goes on to the stopped turn's result, which has the exact usage.
+        forbidden = failure(decision.failure.reason, decision.failure.message)
+        cli.interrupt()
+      }
     } else if (output.type === 'control_response' && output.response.request_id === INITIALIZE) {
       // The prompt waits for this, so that no turn runs without its instructions and its Bash hook.
       const { error } = output.response
@@ -71,5 +79,5 @@ async function* converse(
       if (paused) cli.interrupt()
     }
   }
-  return paused
+  return forbidden ?? paused
 }

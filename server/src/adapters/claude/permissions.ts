@@ -1,14 +1,21 @@
 import { existsSync, realpathSync } from 'node:fs'
 import path from 'node:path'
-import type { CallRequest } from '../contract.ts'
+import type { CallRequest, Failure } from '../contract.ts'
+import { type Permission, permitCommand } from '../shell-gate.ts'
 import type { Question } from './output.ts'
 
 type ToolQuestion = Extract<Question, { subtype: 'can_use_tool' }>
-type Permission = { allow: true } | { allow: false; reason: string }
+
+interface Decision {
+  /** In the shape that the question calls for. */
+  response: Record<string, unknown>
+  /** Set if the call must not go on. */
+  failure?: Failure
+}
 
 /** Sees every Bash command before it runs. The agent is told the reason for a denial. */
-function permitBash(_command: string, _request: CallRequest): Promise<Permission> {
-  return Promise.resolve({ allow: true })
+function permitBash(command: string, request: CallRequest): Permission {
+  return permitCommand(command, request.cwd)
 }
 
 /** Claude Code asks about every write, and about what it finds risky, such as an `rm -rf` it cannot resolve. */
@@ -25,19 +32,22 @@ function permitTool(question: ToolQuestion, request: CallRequest): Permission {
     : { allow: true }
 }
 
-/** The answer to a question from Claude Code, in the shape that the question calls for. */
-export async function decide(question: Question, request: CallRequest): Promise<Record<string, unknown>> {
+/** The answer to a question from Claude Code. */
+export function decide(question: Question, request: CallRequest): Decision {
   if (question.subtype === 'hook_callback') {
-    const permission = await permitBash(String(question.input.tool_input.command), request)
+    const permission = permitBash(String(question.input.tool_input.command), request)
     const decision = permission.allow
       ? { permissionDecision: 'allow' }
       : { permissionDecision: 'deny', permissionDecisionReason: permission.reason }
-    return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } }
+    return {
+      response: { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } },
+      failure: permission.allow ? undefined : permission.failure,
+    }
   }
   const permission = permitTool(question, request)
   return permission.allow
-    ? { behavior: 'allow', updatedInput: question.input }
-    : { behavior: 'deny', message: permission.reason }
+    ? { response: { behavior: 'allow', updatedInput: question.input } }
+    : { response: { behavior: 'deny', message: permission.reason } }
 }
 
 /** Follows symbolic links in a path whose last parts may not exist yet. */

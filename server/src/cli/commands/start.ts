@@ -1,5 +1,6 @@
-import { loadConfig } from '../../config.ts'
+import { type Config, loadConfig } from '../../config.ts'
 import { createLog } from '../../log.ts'
+import { readKeys } from '../../supabase/keys.ts'
 import { print } from '../terminal/print.ts'
 
 export async function start(): Promise<void> {
@@ -9,7 +10,7 @@ export async function start(): Promise<void> {
   const signalled = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve)
   })
-  const server = await startServer(config, createLog(config.logLevel))
+  const server = await startServer(config, createLog(config.logLevel, secretsOf(config)))
 
   print(`Echelon listens on ${server.url}`, 'bold')
   print(`Data: ${config.home.root}`)
@@ -22,4 +23,24 @@ export async function start(): Promise<void> {
 
   await signalled
   await server.stop()
+}
+
+/** At the first start the embedded keys do not exist yet, so they are looked for until they do. */
+function secretsOf(config: Config): () => string[] {
+  let embedded: string[] | undefined
+  return () => {
+    embedded ??= embeddedSecrets(config)
+    return [...config.secrets, ...(embedded ?? [])]
+  }
+}
+
+function embeddedSecrets({ home }: Config): string[] | undefined {
+  try {
+    const keys = readKeys(home)
+    if (!keys) return undefined
+    return [keys.secretKey, keys.jwtSecret, keys.chairman.password, new URL(keys.dbUrl).password]
+  } catch {
+    // The start reports a damaged file. Writing a log line must not.
+    return undefined
+  }
 }
