@@ -84,3 +84,10 @@ test('gets through megabytes of near misses', () => {
     expect(redact(text) === text).toBe(true)
   }
 })
+
+test('masks a token that goes on for megabytes', () => {
+  const tail = 'A1'.repeat(5e6)
+  for (const head of ['sk-ant-', 'ghp_', 'Bearer ', `${pem('BEGIN')}\n`]) {
+    expect(redact(head + tail).slice(0, 40)).toMatch(/\[redacted\]$/)
+  }
+})

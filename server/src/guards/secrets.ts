@@ -17,31 +17,33 @@ const TRIVIAL = [
 
 /** An escape in JSON or a terminal colour ends in a letter, yet a word starts after it, as after a diff's minus. */
 const START = String.raw`(?<=^|[^\w-]|\\[nrtbf]|\\u[\da-fA-F]{4}|\[[\d;]{0,12}m|(?:^|\s|\\n)-)`
+/** V8 runs `x{20}x*` in constant space, but overflows its stack on megabytes of `x{20,}`. */
 const TOKENS = [
-  /sk-(?:ant|proj|svcacct|admin|or)-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/, // Anthropic, OpenAI
-  /sk-[A-Za-z\d]{32,}/,
-  /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}/,
+  /sk-(?:ant|proj|svcacct|admin|or)-(?=[\w-]{0,60}[A-Z\d])[\w-]{20}[\w-]*/, // Anthropic, OpenAI
+  /sk-[A-Za-z\d]{32}[A-Za-z\d]*/,
+  /gh[pousr]_[A-Za-z\d]{30}[A-Za-z\d]*|github_pat_\w{30}\w*/,
   /(?:AKIA|ASIA)[A-Z\d]{16}(?![\w-])/,
-  /(?:xox[abeoprs]|xapp)-\d[\w-]{10,}/, // Slack
-  /npm_[A-Za-z\d]{36,}/,
-  /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{20,}/, // Stripe
-  /sb_secret_[\w-]{20,}|sbp_[a-f\d]{40,}/, // Supabase
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/, // JWT
+  /(?:xox[abeoprs]|xapp)-\d[\w-]{10}[\w-]*/, // Slack
+  /npm_[A-Za-z\d]{36}[A-Za-z\d]*/,
+  /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{20}[A-Za-z\d]*/, // Stripe
+  /sb_secret_[\w-]{20}[\w-]*|sbp_[a-f\d]{40}[a-f\d]*/, // Supabase
+  /eyJ[\w-]{8}[\w-]*\.eyJ[\w-]{8}[\w-]*\.[\w-]{8}[\w-]*/, // JWT
 ]
 const TOKEN = new RegExp(`${START}(?:${TOKENS.map(({ source }) => source).join('|')})`, 'g')
 
 /** Secrets with no shape of their own. The first group is the label, which stays. */
 const LABELLED = [
-  /(bearer {1,4})(?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,}=*/gi,
-  /(authorization[\\"':= ]{1,8}basic {1,4})[A-Za-z\d+/]{12,}=*/gi,
-  /(secret_?access_?key[\\"':= ]{1,8})[A-Za-z\d+/]{40,}/gi,
-  /(hooks\.slack\.com\/services\/)[A-Za-z\d/]{20,}/g,
+  /(bearer {1,4})(?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20}[\w.~+/-]*=*/gi,
+  /(authorization[\\"':= ]{1,8}basic {1,4})[A-Za-z\d+/]{12}[A-Za-z\d+/]*=*/gi,
+  /(secret_?access_?key[\\"':= ]{1,8})[A-Za-z\d+/]{40}[A-Za-z\d+/]*/gi,
+  /(hooks\.slack\.com\/services\/)[A-Za-z\d/]{20}[A-Za-z\d/]*/g,
 ]
 
 /** Neither crosses a quote, so neither leaves its JSON string. The second is for a key that was cut short. */
 const WHOLE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:(?!-----BEGIN)[^"]){40,20000}?-----END [A-Z ]{1,40}-----/g
-const CUT_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:\s|\\[nr]){1,20}[A-Za-z\d+/=]{20,}){1,400}/g
+const CUT_KEY =
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:\s|\\[nr]){1,20}[A-Za-z\d+/=]{20}[A-Za-z\d+/=]*){1,400}/g
 const BASE64_LINE = /[A-Za-z\d+/]{40}/
 
 const URL_PASSWORD = /(:\/\/[^\s:/@"'\\]{0,200}:)([^\s/"\\]{1,500})@(?=(\[[\da-f:]{2,40}\]|[\w.-]{1,255}))/gi
