@@ -1,0 +1,79 @@
+// One order of each kind with no kills, then a stream of them under the deck, then the verdict.
+import { messageOf } from '../../server/src/domain/problem.ts'
+import type { Company } from '../rig/company.ts'
+import { chair, type Order } from './chairman.ts'
+import { deal } from './deck.ts'
+import { type Evidence, gatherEvidence } from './evidence.ts'
+import { judge, type Violation } from './judge.ts'
+import { type Kill, playDeck } from './killer.ts'
+import { stopAndFindLeftovers } from './leftovers.ts'
+import { openLookout } from './lookout.ts'
+import { type Kind, KINDS } from './orders.ts'
+import { seeded } from './random.ts'
+
+export interface Plan {
+  seed: number
+  kills: number
+  signal: AbortSignal
+  onKill?: (kill: Kill, count: number) => void
+}
+
+export interface Verdict {
+  kills: Kill[]
+  /** Of the orders given with no kills, and of those given among them. */
+  calm: Evidence[]
+  evidence: Evidence[]
+  violations: Violation[]
+}
+
+/** `company` is started, and follows the script of orders.ts. It is stopped at the end. */
+export async function runChaos(company: Company, plan: Plan): Promise<Verdict> {
+  const { signal } = plan
+  await using desk = openLookout(company)
+  await using lookout = openLookout(company)
+  let serial = 0
+  const orderOf = (kind: Kind | undefined): Order | null =>
+    kind ? { kind, serial: ++serial, key: `${kind}-${serial}` } : null
+
+  let waiting: Kind[] = [...KINDS]
+  const first = await chair({ company, lookout: desk, signal, nextOrder: () => orderOf(waiting.pop()) })
+  const calm = await gatherEvidence(company, first)
+  const failed = calm.find(({ run }) => run?.status !== 'done')
+  if (failed)
+    throw new Error(`With no kills, ${failed.order.key} is ${failed.run?.status}: ${failed.run?.reason}`)
+
+  const kills: Kill[] = []
+  const onKill = (kill: Kill): void => {
+    kills.push(kill)
+    plan.onKill?.(kill, kills.length)
+  }
+  const mix = seeded(`orders ${plan.seed}`)
+  let playing = true
+  const nextOrder = (): Order | null => {
+    if (playing && waiting.length === 0) waiting = mix.shuffled(KINDS)
+    return playing ? orderOf(waiting.pop()) : null
+  }
+  // A company that stops carrying on is still judged, because the evidence says where it stuck.
+  const played = playDeck(
+    { company, lookout, signal, onKill },
+    deal(seeded(`kills ${plan.seed}`), plan.kills),
+  )
+    .then(() => [])
+    .catch((error: unknown): Violation[] => [
+      { rule: 'lost', detail: `Nothing moved after kill ${kills.length}. ${messageOf(error)}` },
+    ])
+    .finally(() => (playing = false))
+  const orders = await chair({ company, lookout: desk, signal, nextOrder }).finally(() => played)
+
+  const evidence = await gatherEvidence(company, orders)
+  const violations = [
+    ...(await played),
+    ...calm.flatMap((model) =>
+      evidence
+        .filter(({ order }) => order.kind === model.order.kind)
+        .flatMap((seen) => judge(seen, model, kills)),
+    ),
+    ...(await stopAndFindLeftovers(company)).map((detail): Violation => ({ rule: 'leftover', detail })),
+  ]
+  return { kills, calm, evidence, violations }
+}
