@@ -7,7 +7,7 @@ const SOURCE = path.resolve(import.meta.dirname, '../server/src')
 /** A folder may import from its own row and the rows below. Loose files beside them are plumbing for all. */
 const LAYERS = [
   ['cli'],
-  ['supabase', 'http'],
+  ['supabase', 'http', 'backup'],
   ['runtime'],
   ['store', 'runner', 'adapters', 'workspace', 'staff', 'sandbox'],
   ['prompts', 'guards'],

@@ -1,6 +1,7 @@
 // Only declarations live in this folder. A command's code is imported when it runs, so every start is quick.
 import { Command } from 'commander'
 import manifest from '../../../../package.json' with { type: 'json' }
+import { declareBackup } from './backup.ts'
 import { declareCompany } from './company.ts'
 import { declareDecisions } from './decisions.ts'
 import { examples, EXIT_CODES } from './help.ts'
@@ -19,6 +20,7 @@ export function createProgram(): Command {
 
   declareCompany(program.commandsGroup('Company:'))
   declareProjects(program)
+  declareBackup(program)
   declareOrders(program.commandsGroup('Orders:'))
   declareDecisions(program.commandsGroup('Decisions:'))
   return program.commandsGroup('Help:').helpCommand(true)

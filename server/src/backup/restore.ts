@@ -1,0 +1,94 @@
+import { rename, rm } from 'node:fs/promises'
+import path from 'node:path'
+import type { Logger } from 'pino'
+import type { Config } from '../config.ts'
+import { type Home, homeAt } from '../home.ts'
+import { freePort } from '../ports.ts'
+import { type Database, openDatabase, type Sql } from '../store/database.ts'
+import { openJobQueue } from '../store/jobs.ts'
+import { LIVE } from '../store/runs.ts'
+import { startApi } from '../supabase/embedded/api.ts'
+import { startPostgres } from '../supabase/embedded/postgres.ts'
+import { createKeys, readKeys, writeKeys } from '../supabase/keys.ts'
+import { namesIn } from '../workspace/disk.ts'
+import { unpack, verify } from './archive.ts'
+import { claimEmptyHome, letPostgresThrough } from './empty-home.ts'
+import { loadDatabase, refuseUsedDatabase } from './load.ts'
+import { type Manifest, PARTS, readManifest } from './manifest.ts'
+import { relocateFiles, relocateRows } from './relocate.ts'
+
+export interface Restored {
+  manifest: Manifest
+  liveRuns: { id: number; title: string }[]
+  /** The chairman's own repositories, which no archive holds. */
+  ownProjects: { name: string; path: string }[]
+}
+
+/** Puts the company together beside the home's contents, and moves it in only once it is whole. */
+export async function restoreCompany(
+  config: Config,
+  file: string,
+  { log, signal }: { log: Logger; signal: AbortSignal },
+): Promise<Restored> {
+  const { home, hosted } = config
+  await using undo = new AsyncDisposableStack()
+  const folder = await claimEmptyHome(home, undo)
+  await verify(file, signal)
+  await unpack(file, folder, signal)
+  const manifest = await readManifest(folder, file)
+  const draft = homeAt(path.join(folder, PARTS.home))
+  const move = { from: manifest.root, to: home.root }
+  await relocateFiles(draft.root, move, manifest.links)
+  await letPostgresThrough(folder, draft.root)
+
+  await using running = new AsyncDisposableStack()
+  const database = hosted
+    ? running.adopt(openDatabase(hosted.dbUrl), (open) => open.close())
+    : await foundDatabase(draft, log, running)
+  if (hosted) await rm(draft.keys, { force: true })
+  await refuseUsedDatabase(database, manifest)
+  // Makes pg-boss's tables.
+  await (await openJobQueue(database, log)).close()
+  const found = await database.transaction(async (sql) => {
+    await loadDatabase(sql, { folder, manifest, hosted: hosted !== null })
+    await relocateRows(sql, move)
+    await halt(sql, manifest)
+    signal.throwIfAborted()
+    return survey(sql)
+  })
+  await running.disposeAsync()
+
+  for (const name of await namesIn(draft.root))
+    await rename(path.join(draft.root, name), path.join(home.root, name))
+  return { manifest, ...found }
+}
+
+/** An embedded Supabase with Auth's tables and none of Echelon's. */
+async function foundDatabase(home: Home, log: Logger, undo: AsyncDisposableStack): Promise<Database> {
+  // With the old port and password, this home would adopt the original's Postgres if that were still up.
+  const fresh = createKeys(await freePort())
+  const keys = { ...fresh, ...readKeys(home), dbUrl: fresh.dbUrl }
+  writeKeys(home, keys)
+  const { url } = undo.adopt(await startPostgres(home, keys, log), (postgres) => postgres.stop())
+  const database = undo.adopt(openDatabase(url), (open) => open.close())
+  await (await startApi(url, keys, database)).close()
+  return database
+}
+
+async function halt(sql: Sql, { createdAt }: Manifest): Promise<void> {
+  await sql.query(`update public.company set halted = concat_ws(' It was halted then: ', $1::text, halted)`, [
+    `Restored from a backup made at ${createdAt}. Whatever was done after that may be done again.`,
+  ])
+  // A lift that was waiting when the backup was made was meant for another halt.
+  await sql.query(`delete from engine.inbox using public.messages
+    where id = message_id and msg_type = 'control' and content = 'lift'`)
+  // The CLIs keep the conversations. They are gone, or know of things that this company has not done.
+  await sql.query('delete from engine.conversations')
+}
+
+async function survey(sql: Sql): Promise<Omit<Restored, 'manifest'>> {
+  return {
+    liveRuns: await sql.query(`select id, title from public.runs where ${LIVE} order by id`),
+    ownProjects: await sql.query('select name, path from public.projects where not managed order by id'),
+  }
+}

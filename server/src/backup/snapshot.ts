@@ -1,0 +1,88 @@
+// Gathers the company into a folder without stopping it. The order of the steps makes the parts fit.
+import { mkdir, writeFile } from 'node:fs/promises'
+import path from 'node:path'
+import type { Config } from '../config.ts'
+import type { Database } from '../store/database.ts'
+import { namesIn, removeTree } from '../workspace/disk.ts'
+import { privateVariables } from '../workspace/git.ts'
+import { type Copying, copyTree } from './copy.ts'
+import { dumpDatabase } from './dump.ts'
+import { FORMAT, type Manifest, PARTS } from './manifest.ts'
+import { copySpools } from './spools.ts'
+import { copyWorktree, dropWorktree, listIgnored, listTaskWorktrees } from './worktrees.ts'
+
+const TRIES = 4
+const COPIED_APART = ['outbox', 'spool', 'worktrees', 'projects', 'mirrors']
+const LEFT_OUT = /^(database|caches|scratch|lost\+found)$|\.(lock|lock-journal|staging|new)$/
+
+export interface Snapshot {
+  manifest: Manifest
+  /** Paths in the home that belong in the archive and are not in it. */
+  missed: string[]
+}
+
+export async function takeSnapshot(
+  config: Config,
+  database: Database,
+  { folder, signal }: { folder: string; signal: AbortSignal },
+): Promise<Snapshot> {
+  const { root } = config.home
+  for (let tries = 1; ; tries++) {
+    const to = path.join(folder, PARTS.home)
+    const copying: Copying = { from: root, to, links: new Map(), unreadable: [], signal }
+    await removeTree(folder)
+    await mkdir(to, { recursive: true, mode: 0o700 })
+
+    // An order that leaves the outbox meanwhile is then in both, and its key keeps it from doubling.
+    await copyTree(copying, 'outbox', (name) => name.endsWith('.part'))
+    const worktrees = await listTaskWorktrees(root)
+    const createdAt = new Date().toISOString()
+    const { jobs, ...dump } = await dumpDatabase(database, folder)
+    // A call that its spool shows as finished has all its files in the worktree by now.
+    await copySpools(copying, jobs)
+    await mkdir(path.join(to, 'mirrors'), { mode: 0o700 })
+    for (const worktree of worktrees) await copyWorktree(config, copying, worktree)
+
+    const now = await listTaskWorktrees(root)
+    const overtaken = [...worktrees, ...now].filter(
+      ({ folder, record }) =>
+        ![worktrees, now].every((list) =>
+          list.some((other) => other.folder === folder && other.record === record),
+        ),
+    )
+    if (overtaken.length > 0 && tries < TRIES) continue
+    for (const worktree of overtaken) await dropWorktree(copying, worktree)
+
+    // History only grows, so what is copied last has every commit that the rest names.
+    await copyRest(config, copying)
+    const links = [...copying.links].map(([name, target]) => ({ path: name, target }))
+    const manifest: Manifest = {
+      format: FORMAT,
+      createdAt,
+      root,
+      hosted: config.hosted !== null,
+      ...dump,
+      links,
+    }
+    await writeFile(path.join(folder, PARTS.manifest), JSON.stringify(manifest, null, 2), { mode: 0o600 })
+    return {
+      manifest,
+      missed: [...new Set([...copying.unreadable, ...overtaken.map(({ folder }) => folder)])],
+    }
+  }
+}
+
+async function copyRest({ home, env }: Config, copying: Copying): Promise<void> {
+  // The chairman works in these checkouts, so their ignored files are kept, apart from installed packages.
+  const packages = new Set<string>()
+  for (const name of await namesIn(home.projects)) {
+    const place = { cwd: path.join(home.projects, name), env: { ...privateVariables(env), GIT_DIR: '.git' } }
+    for (const file of await listIgnored(place, '--exclude=node_modules'))
+      packages.add(`projects/${name}/${file}`)
+  }
+  await copyTree(copying, 'projects', (name) => name.startsWith('projects/.draft-') || packages.has(name))
+  await copyTree(copying, 'mirrors', (name) => /^mirrors\/(\.draft-|[^/]+\/(scratch|sources)\/)/.test(name))
+  for (const name of await namesIn(home.root)) {
+    if (!COPIED_APART.includes(name) && !LEFT_OUT.test(name)) await copyTree(copying, name)
+  }
+}
