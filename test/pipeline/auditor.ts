@@ -3,16 +3,20 @@ import assert from 'node:assert/strict'
 import { isDeepStrictEqual } from 'node:util'
 import { isPass } from '../../server/src/domain/check.ts'
 import { isCall } from '../../server/src/domain/job.ts'
-import { AndonCard, PlanCard, ReportCard } from '../../server/src/domain/messages.ts'
+import { ActionCard, AndonCard, PlanCard, ReportCard } from '../../server/src/domain/messages.ts'
 import { hasEnded } from '../../server/src/domain/run.ts'
 import { isOver, taskStrips } from '../../server/src/pipeline/strip.ts'
 import { lacksTool } from './script.ts'
 import type { Simulator } from './simulator.ts'
 
+const CARDS = { plan: PlanCard, andon: AndonCard, sil4: ActionCard }
+
 export class Auditor {
   history = []
   /** The plans in force, oldest first. */
   approved: PlanCard[] = []
+  /** By request: the command that is approved and has not run. */
+  permits = new Map()
   ended = new Set<number>()
   tokens = 0
   calls = 0
@@ -41,6 +45,7 @@ export class Auditor {
     if (verdict !== 'approve' || !this.before?.strip.requests.includes(request)) return
     const { payload } = sim.posts('approval_request').find(({ id }) => id === request)
     if (payload.kind === 'plan') this.approved.push(payload)
+    if (payload.kind === 'sil4') this.permits.set(request, payload.command)
   }
 
   noteResult(sim, { job, outcome, spend }) {
@@ -53,6 +58,7 @@ export class Auditor {
     const { step } = sim.started.find(({ id }) => id === job)
     const proof = this.proofs.get(step.task)
     const held = (...commits) => commits.flatMap((commit) => this.holds.get(commit) ?? [])
+    if (step.kind === 'act') this.permits.delete(step.request)
     if (step.kind === 'deliver' && result.delivered) this.delivered = step.commit
     if (!this.before.run.jobs.some(({ id }) => id === job)) return
 
@@ -70,7 +76,7 @@ export class Auditor {
   }
 
   checkPost(sim, { type, payload }) {
-    if (type === 'approval_request') (payload.kind === 'plan' ? PlanCard : AndonCard).parse(payload)
+    if (type === 'approval_request') CARDS[payload.kind].parse(payload)
     if (type === 'report') this.checkReport(sim, ReportCard.parse(payload))
     if (!payload.approved) return
     const allowed =
@@ -91,6 +97,8 @@ export class Auditor {
       const same = (task) => Object.keys(spec).every((field) => isDeepStrictEqual(task[field], spec[field]))
       assert(this.approved.at(-1)?.tasks.some(same), `work on ${spec.id} started without approval`)
     }
+    if (step.kind === 'act')
+      assert.equal(step.command, this.permits.get(step.request), 'an action ran unapproved')
     if (step.kind.startsWith('check_')) {
       const approved = this.approved.flatMap(({ checks }) => checks)
       for (const command of step.commands) {
@@ -104,7 +112,11 @@ export class Auditor {
   checkReport(sim, card: ReportCard) {
     assert.equal(card.commit, this.delivered, 'the report hides or invents a delivery')
     assert.equal(card.tokens, this.tokens)
-    assert.equal(card.status === 'done' || card.status === 'unverified', this.delivered !== null)
+    const had = (outcome) => card.actions.some((action) => action.outcome === outcome)
+    assert.equal(
+      card.status === 'done' || card.status === 'unverified',
+      this.delivered !== null && !had('failed'),
+    )
     if (this.delivered === null) return
 
     for (const { key, spec } of sim.run.tasks) {
@@ -119,7 +131,10 @@ export class Auditor {
     assert.equal(commit, this.delivered, 'the delivered commit was not checked')
     const ran = results.map(({ command }) => command)
     for (const command of this.approved.at(-1).checks) assert(ran.includes(command), `${command} never ran`)
-    assert.equal(card.status, results.every(({ outcome }) => isPass(outcome)) ? 'done' : 'unverified')
+    assert.equal(
+      card.status === 'done',
+      results.every(({ outcome }) => isPass(outcome)) && !had('failed') && !had('unknown'),
+    )
     if (ran.some(lacksTool)) assert.match(card.reason, /xcodebuild/)
   }
 

@@ -5,7 +5,7 @@ import type { Simulator } from './simulator.ts'
 
 const IDS = ['a', 'b', 'c', 'd', 'e', 'f']
 export const STANDING = { tokens: 5_000_000, checks: IDS.map((id) => `test ${id}`) }
-export const REASONS = ['invalid', 'error', 'timeout', 'budget', 'interrupted', 'problem']
+export const REASONS = ['invalid', 'error', 'timeout', 'budget', 'interrupted', 'problem', 'forbidden']
 
 export class Dice {
   stream: Iterator<number>
@@ -75,7 +75,8 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     check_baseline: checks(() => dice.pick(['passed', 'failed'])),
     work: (step, run, job) => {
       const { change } = SMOOTH.work(step, run, job)
-      if (!bad('work')) return {}
+      if (!bad('work'))
+        return { actions: dice.some(['ship', 'mail'], 10).map((command) => ({ command, reason: '' })) }
       return dice.pick([
         { accept: false },
         { change: { ...change, files: [] } },
@@ -94,6 +95,7 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     }),
     check_final: outcomes('check_final'),
     deliver: () => ({ delivered: !bad('deliver') }),
+    act: () => ({ outcome: bad('act') ? dice.pick(['failed', 'unknown']) : 'succeeded' }),
     report: () => ({}),
     keep_work: () => ({}),
     andon: () => ({ action: dice.pick(['retry', 'replan', 'escalate']) }),

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest'
+import { fail } from './script.ts'
+import { Simulator } from './simulator.ts'
+
+const drafts = (...commands) => ({
+  work: () => ({ actions: commands.map((command) => ({ command, reason: 'r' })) }),
+})
+const outcomes = (sim) => sim.report.actions.map(({ outcome }) => outcome)
+
+test('an approval is used once, for the command that was shown', () => {
+  const sim = new Simulator(drafts('ship', 'ship', 'mail')).approve()
+  const [request] = sim.strip.requests
+  expect(sim.jobs('act')).toEqual([])
+  sim.decide('approve').play().decide('approve', { request }).play()
+
+  expect(sim.jobs('act').map(({ step }) => step.command)).toEqual(['ship'])
+  expect(outcomes(sim.decide('revise').play())).toEqual(['succeeded', 'declined'])
+})
+
+test.each([
+  [{ outcome: 'failed' }, 'failed'],
+  [{ outcome: 'unknown' }, 'unverified'],
+  [fail('problem'), 'failed'],
+])('after an action that ends %o, the rest are skipped and the run is %s', (result, status) => {
+  const sim = new Simulator({ ...drafts('ship', 'mail'), act: () => result }).approve().approve()
+  expect(sim.report).toMatchObject({
+    status,
+    commit: expect.any(String),
+    actions: [{}, { outcome: 'skipped' }],
+  })
+})
+
+test('a pause holds an approved action, and a cancel drops it and keeps the delivery', () => {
+  const sim = new Simulator(drafts('ship')).approve().send({ type: 'pause' }).decide('approve')
+  sim.send({ type: 'cancel' }).play()
+  expect(sim.jobs('act')).toEqual([])
+  expect(sim.report).toMatchObject({ status: 'done', actions: [{ outcome: 'skipped' }] })
+})
+
+test('SCRAM is tripped by the charge that crosses 300%, and by no later one', () => {
+  const sim = new Simulator({ work: () => ({ tokens: 450_000 }) }).approve()
+  expect(sim.effects.filter(({ type }) => type === 'scram')).toEqual([
+    { type: 'scram', scram: { cause: 'budget', run: 7, tokens: 450_000, budget: 150_000 } },
+  ])
+})

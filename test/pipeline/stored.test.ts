@@ -1,0 +1,70 @@
+// Each version of the stored run has a file in test/fixtures/runs, with a run in every state in which one can wait.
+// A released file is never changed. For a new version, write its file with WRITE_FIXTURES=1.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { parseStoredRun, RUN_VERSION } from '../../server/src/pipeline/stored.ts'
+import { isOver } from '../../server/src/pipeline/strip.ts'
+import { checks, first, OPERATION, SMOOTH } from './script.ts'
+import { Simulator } from './simulator.ts'
+
+const fileOf = (version) => path.resolve(import.meta.dirname, `../fixtures/runs/v${version}.jsonl`)
+
+function waitingStates() {
+  const states = new Map()
+  const watch = (sim) => {
+    const { status } = sim.strip
+    const name = [
+      JSON.stringify(sim.stored.value),
+      status,
+      ...sim.run.andons.map(({ cause, judge }) => `${cause} ${judge}`),
+    ]
+    if (!states.has(name.join(' '))) states.set(name.join(' '), sim.stored)
+  }
+  const actions = [{ command: 'ship', reason: 'r' }]
+  const script = { ...OPERATION, debate: () => ({ agree: false }), work: () => ({ actions }) }
+  new Simulator(script, { watch }).approve().approve()
+  new Simulator({ intake: first({ route: 'clarify' }) }, { watch }).play()
+  new Simulator({ check_task: checks(() => 'failed') }, { watch }).approve().decide('reject').play()
+  new Simulator({}, { watch, budget: 1500 }).approve()
+  new Simulator({}, { watch }).approve('work').send({ type: 'pause' }).play()
+  return states
+}
+
+if (process.env.WRITE_FIXTURES) {
+  const lines = [...waitingStates()].map(([name, stored]) => `${JSON.stringify({ name, stored })}\n`)
+  writeFileSync(fileOf(RUN_VERSION), lines.join(''))
+}
+
+const read = (version) =>
+  readFileSync(fileOf(version), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+
+test('the current version has a fixture for every waiting state', () => {
+  expect(existsSync(fileOf(RUN_VERSION))).toBe(true)
+  expect(read(RUN_VERSION).map(({ name }) => name)).toEqual([...waitingStates().keys()])
+})
+
+test.each(Array.from({ length: RUN_VERSION }, (_, index) => index + 1))(
+  'every run stored by version %i opens, and goes on to its end',
+  (version) => {
+    for (const { name, stored } of read(version)) {
+      const sim = new Simulator({ intake: SMOOTH.intake })
+      sim.stored = parseStoredRun(stored)
+      sim.flying = sim.run.jobs.filter(({ released }) => released)
+      const expected = sim.run.ending?.status ?? 'done'
+      for (let turns = 0; turns < 20 && !isOver(sim.play().stored); turns++) {
+        if (sim.run.paused) sim.send({ type: 'resume' })
+        else if (sim.strip.requests.length > 0) sim.decide('approve')
+        else sim.send({ type: 'replied', text: 'Blue' })
+      }
+      expect([name, sim.strip.status]).toEqual([name, expected])
+    }
+  },
+)
+
+test('a run from a newer version is refused', () => {
+  expect(() => parseStoredRun({ version: RUN_VERSION + 1 })).toThrow(/newer Echelon/)
+})
