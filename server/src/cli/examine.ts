@@ -1,4 +1,4 @@
-// What `echelon doctor` looks at. Nothing here needs the server, makes a model call or writes a file.
+// What `echelon doctor` looks at. Nothing here needs the server, makes a model call or leaves a file.
 import { constants, existsSync } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
 import path from 'node:path'
@@ -6,6 +6,7 @@ import { execa } from 'execa'
 import { loadAdapter } from '../adapters/registry.ts'
 import { type Config, loadConfig } from '../config.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
+import { probeSandbox } from '../sandbox/probe.ts'
 import { describeState, serverState } from './company/health.ts'
 import { reachCompany } from './company/reach.ts'
 import { readCompany } from './company/runs.ts'
@@ -30,6 +31,7 @@ export async function examine(): Promise<Finding[]> {
   const findings = await Promise.all([
     attempt('git', () => checkGit(config)),
     attempt('home', () => checkHome(config.home.root)),
+    examineSandbox(config),
     examineServer(config),
     config.hosted ? attempt('supabase', () => checkSupabase(config)) : [],
     examineAdapters(config),
@@ -63,6 +65,17 @@ async function checkHome(root: string): Promise<string> {
     throw new Problem(`${nearest} is not writable. ${advice}`, { cause })
   })
   return nearest === root ? root : `${root} (made at the first start)`
+}
+
+async function examineSandbox({ sandbox, env }: Config): Promise<Finding> {
+  const state = sandbox ? await probeSandbox(env) : null
+  if (state?.available) return { name: 'sandbox', result: 'ok', detail: state.description }
+  const why = state?.advice ?? 'ECHELON_SANDBOX is off.'
+  return {
+    name: 'sandbox',
+    result: 'note',
+    detail: `Checks and agents' commands run with all your rights. ${why}`,
+  }
 }
 
 async function examineServer(config: Config): Promise<Finding> {

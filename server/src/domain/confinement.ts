@@ -4,8 +4,11 @@ export interface Confinement {
   writable: string[]
   /** Files and folders that may not be read, apart from the working folder, `writable` and `readable`. */
   hidden: string[]
+  /** Never written, even inside a folder that may be. */
   readable: string[]
   /** Host names beyond the public package registries, and ports of this machine. */
   hosts: string[]
   ports: number[]
+  /** Echelon's own API and database, as URLs. They stay out of reach, whatever `hosts` and `ports` say. */
+  closed: string[]
 }

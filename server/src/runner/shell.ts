@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { CheckResult } from '../domain/check.ts'
 import { excerpt } from '../domain/excerpt.ts'
+import { messageOf } from '../domain/problem.ts'
 import { freePort } from '../ports.ts'
 import type { Duty } from './call.ts'
 import type { Cut, ShellEnd, ShellOrders } from './contract.ts'
@@ -21,9 +22,9 @@ export async function runShell(orders: ShellOrders, duty: Duty): Promise<ShellEn
   const { signal } = duty.control
   const results: CheckResult[] = []
   for (const command of orders.commands) {
-    let result = await runCommand(command, orders, duty)
+    let result = await runConfined(command, orders, duty)
     if (result.outcome === 'failed' && orders.rerun && !signal.aborted) {
-      const second = await runCommand(command, orders, duty)
+      const second = await runConfined(command, orders, duty)
       if (second.outcome === 'passed') result = { ...result, outcome: 'flaky' }
     }
     if (signal.aborted) return { ok: false, failure: signal.reason as Cut }
@@ -32,7 +33,23 @@ export async function runShell(orders: ShellOrders, duty: Duty): Promise<ShellEn
   return { ok: true, results }
 }
 
+/** Each command has a sandbox of its own, so that none finds another's temporary files. */
+async function runConfined(command: string, orders: ShellOrders, duty: Duty): Promise<CheckResult> {
+  const { cwd, env, confinement } = orders
+  if (!confinement) return runCommand({ program: 'bash', args: ['-c'] }, command, orders, duty)
+  const { openSandbox } = await import('../sandbox/sandbox.ts')
+  let sandbox
+  try {
+    sandbox = await openSandbox({ cwd, env, confinement })
+  } catch (error) {
+    const output = `Not run, because the sandbox could not start: ${messageOf(error)}. Run \`echelon doctor\`.`
+    return { command, outcome: 'failed', output, ms: 0 }
+  }
+  return runCommand(sandbox, command, orders, duty).finally(() => sandbox.close())
+}
+
 async function runCommand(
+  shell: { program: string; args: string[] },
   command: string,
   orders: ShellOrders,
   { mark, control }: Duty,
@@ -40,7 +57,7 @@ async function runCommand(
   const started = performance.now()
   const env = { ...orders.env, CI: 'true', PORT: String(await freePort()), [MARK]: mark }
   // In a session of its own, so that `kill 0` in a command does not reach the runner.
-  const child = spawn('bash', ['-c', command], {
+  const child = spawn(shell.program, [...shell.args, command], {
     cwd: orders.cwd,
     env,
     detached: true,

@@ -1,17 +1,34 @@
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import { z } from 'zod'
+import type { Config } from '../config.ts'
 import type { Confinement } from '../domain/confinement.ts'
 import type { Run } from '../domain/run.ts'
 import type { Runtime } from './context.ts'
 
+const Keys = z.object({ dbUrl: z.string() })
+
 /** For a run's checks and its workers' shells. Null where there is no sandbox. */
-export function confinementOf({ config }: Runtime, { project, approval }: Run): Confinement | null {
-  if (!config.sandbox || !project) return null
+export function confinementOf({ config, sandbox }: Runtime, { project, approval }: Run): Confinement | null {
+  if (!sandbox.available || !project) return null
   const { root, caches, mirrors } = config.home
   return {
     writable: [path.join(caches, String(project.id))],
-    hidden: [root],
+    hidden: [root, config.dotenvFile],
     readable: [path.join(mirrors, `${project.id}.git`, 'objects')],
     hosts: approval?.settings.hosts ?? [],
     ports: approval?.settings.ports ?? [],
+    closed: ownAddresses(config),
   }
+}
+
+/** Without their passwords, since they are written to the spool. */
+function ownAddresses({ port, hosted, home }: Config): string[] {
+  const supabase = hosted
+    ? [hosted.url, hosted.dbUrl]
+    : [Keys.parse(JSON.parse(readFileSync(home.keys, 'utf8'))).dbUrl]
+  return [`http://127.0.0.1:${port}`, ...supabase].map((address) => {
+    const { protocol, host } = new URL(address)
+    return `${protocol}//${host.toLowerCase()}`
+  })
 }

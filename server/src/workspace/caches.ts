@@ -14,9 +14,23 @@ const FOLDERS = {
   GOMODCACHE: 'go/modules',
   CARGO_HOME: 'cargo',
   GRADLE_USER_HOME: 'gradle',
+  // In a sandbox the home folder is read-only, so all that would write there is moved.
+  GOPATH: 'go/path',
+  ANDROID_USER_HOME: 'android',
+  CLANG_MODULE_CACHE_PATH: 'clang',
+  CP_HOME_DIR: 'cocoapods/home',
+  CP_CACHE_DIR: 'cocoapods/cache',
+  DOTNET_CLI_HOME: 'dotnet',
+  NUGET_PACKAGES: 'nuget',
+  PUB_CACHE: 'pub',
   XDG_CACHE_HOME: 'xdg',
 }
 
 export function cacheVariables(root: string): Variables {
-  return Object.fromEntries(Object.entries(FOLDERS).map(([name, folder]) => [name, path.join(root, folder)]))
+  const folders = Object.entries(FOLDERS).map(([name, folder]) => [name, path.join(root, folder)] as const)
+  // Maven splits its options at spaces.
+  const maven = /\s/.test(root)
+    ? []
+    : [['MAVEN_OPTS', `-Dmaven.repo.local=${path.join(root, 'maven')}`] as const]
+  return Object.fromEntries([...folders, ...maven])
 }

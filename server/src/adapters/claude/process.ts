@@ -1,4 +1,6 @@
 import { execa } from 'execa'
+import type { Variables } from '../../domain/environment.ts'
+import { messageOf } from '../../domain/problem.ts'
 import type { AdapterSettings, CallRequest } from '../contract.ts'
 import { type Input, INTERRUPT } from './input.ts'
 import { argumentsFor, variablesFor } from './launch.ts'
@@ -16,10 +18,39 @@ export interface ClaudeProcess {
   exited(): Promise<string>
 }
 
+/** If the sandbox cannot be opened, Claude Code is not started and reading `outputs` throws. */
 export function startClaude(program: string, settings: AdapterSettings, request: CallRequest): ClaudeProcess {
-  const child = execa(program, argumentsFor(settings, request), {
-    cwd: request.cwd,
-    env: variablesFor(settings, request),
+  const { cwd, confinement } = request
+  const [args, env] = [argumentsFor(settings, request), variablesFor(settings, request)]
+  if (!confinement) return spawnClaude(program, args, { cwd, env })
+
+  const started = import('./confine.ts').then(async ({ confineBash }) => {
+    const bash = await confineBash(program, request, { env, confinement })
+    return { bash, cli: spawnClaude(program, args, { cwd, env: bash.env }) }
+  })
+  const whenStarted = (act: (cli: ClaudeProcess) => void): void =>
+    void started.then(({ cli }) => act(cli)).catch(() => {})
+
+  async function* read(): AsyncGenerator<Output> {
+    const { bash, cli } = await started
+    for await (const output of cli.outputs) {
+      // Every Bash command is asked about before it runs.
+      if (output.type === 'control_request') bash.refresh()
+      yield output
+    }
+  }
+
+  return {
+    outputs: read(),
+    send: (input) => whenStarted((cli) => cli.send(input)),
+    interrupt: () => whenStarted((cli) => cli.interrupt()),
+    exited: () => started.then(({ bash, cli }) => cli.exited().finally(() => bash.close()), messageOf),
+  }
+}
+
+function spawnClaude(program: string, args: string[], place: { cwd: string; env: Variables }): ClaudeProcess {
+  const child = execa(program, args, {
+    ...place,
     extendEnv: false,
     buffer: { stdout: false },
     reject: false,

@@ -1,0 +1,25 @@
+import type { Variables } from '../domain/environment.ts'
+import type { Gates } from './gates.ts'
+import type { Reach } from './reach.ts'
+
+/** What an operating system's sandbox is built from. All paths are real ones. */
+export interface Layout {
+  env: Variables
+  /** The sandbox's own files, which commands may only read, and the temporary folder inside it. */
+  folder: string
+  temp: string
+  writable: string[]
+  readable: string[]
+  hidden: string[]
+  reach: Reach
+}
+
+export interface Walls {
+  /** Where commands find the proxy, on their loopback, and their temporary folder. */
+  proxyPort: number
+  temp: string
+  /** Runs the shell command that is appended to it. Made from the machine as it is now. */
+  argv(): string[]
+}
+
+export type BuildWalls = (layout: Layout, gates: Gates) => Promise<Walls>

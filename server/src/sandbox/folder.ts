@@ -1,0 +1,41 @@
+// Temporary folders of sandboxes. They are in /tmp because the path of a unix socket must be short.
+import { execFile } from 'node:child_process'
+import { mkdtempSync } from 'node:fs'
+import { lstat, readdir, rm } from 'node:fs/promises'
+import path from 'node:path'
+import { promisify } from 'node:util'
+import { resolved } from './paths.ts'
+
+const PREFIX = 'echelon-sandbox-'
+const ABANDONED_MS = 3_600_000
+
+export function makePrivateFolder(): string {
+  return mkdtempSync(path.join(resolved('/tmp'), `${PREFIX}${process.pid}-`))
+}
+
+/** Never fails: what stays is tried again as abandoned. */
+export async function removePrivateFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true })
+  await remove()
+    .catch(() => promisify(execFile)('/bin/chmod', ['-R', 'u+rwX', folder]).then(remove))
+    .catch(() => {})
+}
+
+/** Those of runners that were killed. */
+export async function removeAbandonedFolders(): Promise<void> {
+  for (const name of await readdir('/tmp').catch(() => [])) {
+    if (!name.startsWith(PREFIX) || isAlive(Number.parseInt(name.slice(PREFIX.length)))) continue
+    const folder = path.join('/tmp', name)
+    const entry = await lstat(folder).catch(() => null)
+    if (!entry || entry.uid !== process.getuid?.()) continue
+    if (Date.now() - entry.mtimeMs > ABANDONED_MS) await removePrivateFolder(folder)
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH'
+  }
+}

@@ -1,0 +1,74 @@
+// Where packages come from. Only the user's own files are read here: a worker can write the repository's.
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import type { Variables } from '../domain/environment.ts'
+
+export const PUBLIC_REGISTRIES = `registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com jsr.io npm.jsr.io
+  nodejs.org pypi.org files.pythonhosted.org conda.anaconda.org crates.io index.crates.io static.crates.io
+  proxy.golang.org sum.golang.org rubygems.org index.rubygems.org repo.maven.apache.org repo1.maven.org
+  services.gradle.org plugins.gradle.org plugins-artifacts.gradle.org maven.google.com dl.google.com
+  cdn.cocoapods.org api.nuget.org repo.packagist.org pub.dev repo.hex.pm builds.hex.pm
+  github.com codeload.github.com objects.githubusercontent.com release-assets.githubusercontent.com`.split(
+  /\s+/,
+)
+
+const REGISTRY_VARIABLE =
+  /^(npm_config_registry|YARN_(NPM_)?REGISTRY(_SERVER)?|(PIP|UV)_(EXTRA_)?INDEX_URL|UV_(DEFAULT_)?INDEX|GOPROXY)$/i
+const REGISTRY_LINE = /^\s*(@\S+:)?(registry|(extra-)?index[-_]url|npmRegistryServer|GOPROXY)\s*[=:].*/gm
+const SECRET_LINE = /^\s*(\S*:)?(_auth|_authToken|_password|key)\s*=(?!\s*"?\$\{\w+\}"?\s*$)/i
+const PROXY_LINE = /^\s*(https?[-_]|no)?proxy\s*=/i
+
+const IN_HOME = ['.yarnrc.yml', '.config/pip/pip.conf', '.pip/pip.conf', '.config/go/env']
+const OF_THE_SYSTEM = [
+  '/etc/npmrc',
+  '/usr/etc/npmrc',
+  '/usr/local/etc/npmrc',
+  '/etc/pip.conf',
+  '/etc/xdg/pip/pip.conf',
+]
+
+export interface UserNetwork {
+  registries: URL[]
+  /** The user's own proxy, through which the sandbox's goes on. */
+  proxy: { http: string; https: string; noProxy: string }
+  /** The user's `.npmrc` without its tokens and its proxy. A token given as `${NAME}` stays. */
+  npmrc: string
+}
+
+export function userNetwork(env: Variables): UserNetwork {
+  const inHome = (name: string): string => (env.HOME ? textOf(path.join(env.HOME, name)) : '')
+  const npmrc = inHome('.npmrc')
+  const files = [npmrc, ...IN_HOME.map(inHome), ...OF_THE_SYSTEM.map(textOf)].join('\n')
+  const settings = [
+    ...(files.match(REGISTRY_LINE) ?? []),
+    ...Object.entries(env).flatMap(([name, value]) => (REGISTRY_VARIABLE.test(name) ? [value] : [])),
+  ]
+  const addresses = settings.join(' ').match(/https?:\/\/[^\s"',|]+/g) ?? []
+  const setting = (variable: string, key: string): string =>
+    env[variable] ??
+    env[variable.toUpperCase()] ??
+    new RegExp(`^\\s*${key}\\s*=\\s*"?([^\\s"]+)`, 'm').exec(npmrc)?.[1] ??
+    ''
+  const http = setting('http_proxy', 'proxy') || setting('all_proxy', 'proxy')
+  const kept = npmrc.split('\n').filter((line) => !SECRET_LINE.test(line) && !PROXY_LINE.test(line))
+  return {
+    registries: addresses.flatMap((address) => URL.parse(address) ?? []),
+    proxy: {
+      http,
+      https: setting('https_proxy', 'https-proxy') || http,
+      noProxy: setting('no_proxy', 'noproxy'),
+    },
+    npmrc: kept
+      .filter((line) => !/^\s*[#;]/.test(line))
+      .join('\n')
+      .replaceAll(/(?<=:\/\/)[^\s/]+@/g, ''),
+  }
+}
+
+function textOf(file: string): string {
+  try {
+    return readFileSync(file, 'utf8')
+  } catch {
+    return ''
+  }
+}

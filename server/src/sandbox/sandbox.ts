@@ -1,0 +1,84 @@
+// Runs shell commands inside the operating system's sandbox.
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import type { Confinement } from '../domain/confinement.ts'
+import type { Variables } from '../domain/environment.ts'
+import type { BuildWalls, Layout } from './contract.ts'
+import { credentialStores } from './credentials.ts'
+import { makePrivateFolder, removeAbandonedFolders, removePrivateFolder } from './folder.ts'
+import { createGates } from './gates.ts'
+import { resolved } from './paths.ts'
+import { reachOf } from './reach.ts'
+import { userNetwork } from './registries.ts'
+import { sandboxVariables } from './variables.ts'
+
+export interface SandboxOrders {
+  cwd: string
+  /** The environment that the commands will be started with. All of it can be read inside. */
+  env: Variables
+  confinement: Confinement
+}
+
+export interface Sandbox {
+  /** `spawn(program, [...args, command], { cwd, env })` runs a Bash command inside, or fails. */
+  program: string
+  args: string[]
+  /** Looks again for what must be hidden. Call it before each command after the first. */
+  refresh(): void
+  /** Cuts the connections and deletes the temporary folder. Ending the commands is the caller's job. */
+  close(): Promise<void>
+}
+
+/** The opening process carries the sandbox's connections, so it must live as long as the commands. */
+export async function openSandbox({ cwd, env, confinement }: SandboxOrders): Promise<Sandbox> {
+  const buildWalls = await loadWalls()
+  const network = userNetwork(env)
+  const reach = reachOf(confinement, network)
+  const gates = createGates(reach)
+  const folder = makePrivateFolder()
+  const [temp, script, npmrc] = [
+    path.join(folder, 'tmp'),
+    path.join(folder, 'enter'),
+    path.join(folder, 'npmrc'),
+  ]
+  async function close(): Promise<void> {
+    gates.close()
+    await Promise.all([removePrivateFolder(folder), removeAbandonedFolders()])
+  }
+
+  try {
+    for (const made of [temp, ...confinement.writable]) mkdirSync(made, { recursive: true })
+    writeFileSync(npmrc, network.npmrc)
+    const layout: Layout = {
+      env,
+      folder,
+      temp,
+      writable: [cwd, ...confinement.writable].map(resolved),
+      readable: [folder, ...confinement.readable].map(resolved),
+      hidden: [...confinement.hidden, ...credentialStores(env)].map(resolved),
+      reach,
+    }
+    const walls = await buildWalls(layout, gates)
+    const variables = Object.entries({ ...sandboxVariables(walls, env), NPM_CONFIG_USERCONFIG: npmrc })
+    const exported = variables.map(([name, value]) => quoted(`${name}=${value}`)).join(' ')
+    const refresh = (): void => {
+      writeFileSync(`${script}.new`, `export ${exported}\nexec ${walls.argv().map(quoted).join(' ')} "$1"\n`)
+      renameSync(`${script}.new`, script)
+    }
+    refresh()
+    return { program: '/bin/sh', args: [script], refresh, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+async function loadWalls(): Promise<BuildWalls> {
+  if (process.platform === 'linux') return (await import('./bubblewrap.ts')).buildWalls
+  if (process.platform === 'darwin') return (await import('./seatbelt.ts')).buildWalls
+  throw new Error(`there is none for ${process.platform}`)
+}
+
+function quoted(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`
+}

@@ -1,0 +1,57 @@
+// Files and servers for a sandbox to be tried against. All are the test's own, on loopback.
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import http from 'node:http'
+import path from 'node:path'
+import { onTestFinished, test } from 'vitest'
+import { probeSandbox } from '../../server/src/sandbox/probe.ts'
+
+const state = await probeSandbox({ HOME: '/nonexistent', PATH: '/usr/local/bin:/usr/bin:/bin' })
+
+/** Skips where there is no sandbox, but fails under CI. */
+export function sandboxTest(name, body) {
+  test(name, async ({ skip }) => {
+    if (!state.available && process.env.CI === 'true') throw new Error(state.advice)
+    skip(!state.available, state.advice)
+    await body()
+  })
+}
+
+export const NOTHING = { writable: [], hidden: [], readable: [], hosts: [], ports: [], closed: [] }
+
+export function put(file, content = '') {
+  mkdirSync(path.dirname(file), { recursive: true })
+  writeFileSync(file, content, { mode: 0o755 })
+}
+
+/** Not under /tmp, which a sandbox replaces: what is kept from a command here is kept by its rules. */
+export function visibleFolder() {
+  const folder = mkdtempSync(path.resolve(import.meta.dirname, '../../node_modules/.s-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  return folder
+}
+
+export async function serve(answer, at = { host: '127.0.0.1', port: 0 }) {
+  const requests = []
+  const server = http.createServer((request, response) => {
+    requests.push(request.url)
+    response.end(typeof answer === 'function' ? answer(request) : answer)
+  })
+  await once(server.listen(at), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  const { port } = server.address()
+  return { port, url: `http://127.0.0.1:${port}`, requests }
+}
+
+/** Each prints one line that ends in `reached` or `refused`. */
+export const attempt = (name, command) =>
+  `if (${command}) >/dev/null 2>&1; then echo "${name} reached"; else echo "${name} refused"; fi`
+
+export const connect = (port) => `: </dev/tcp/127.0.0.1/${port}`
+
+/** Asks the sandbox's proxy for a tunnel, and passes if it is granted. */
+export const tunnel = (host, port) =>
+  `curl -sm 5 -p --noproxy '' -x "$http_proxy" -o /dev/null -w '%{http_connect}' http://${host}:${port}/ | grep 200`
+
+export const reached = (output) => [...output.matchAll(/^(.+) reached$/gm)].map(([, name]) => name)
+export const refused = (output) => [...output.matchAll(/^(.+) refused$/gm)].map(([, name]) => name)
