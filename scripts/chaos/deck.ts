@@ -6,16 +6,17 @@ export type Target = (typeof TARGETS)[number]
 
 const CALLS = ['intake', 'opord', 'debate', 'ruling', 'directive', 'plan', 'work', 'evaluate', 'report']
 const CHECKS = ['check_baseline', 'check_task', 'check_merge', 'check_final']
+const ACTION = 'act'
 const CHORES = ['open_project', 'merge', 'catch_up', 'deliver']
-/** A chairman's message that is not yet acted on, and a plan that waits for its decision. */
+/** A chairman's message that is not yet acted on, and a request that waits for its decision. */
 const WAITS = ['inbox', 'approval']
 
-export const STEPS = [...CALLS, ...CHECKS, ...CHORES, ...WAITS]
+export const STEPS = [...CALLS, ...CHECKS, ...CHORES, ACTION, ...WAITS]
 
 const STEPS_OF: Record<Target, string[]> = {
   server: STEPS,
   postgres: STEPS,
-  runner: [...CALLS, ...CHECKS],
+  runner: [...CALLS, ...CHECKS, ACTION],
   agent: CALLS,
 }
 

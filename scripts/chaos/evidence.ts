@@ -1,8 +1,10 @@
 // How an order ended, from sources that do not vouch for each other: the rows, git, and the agent's own log.
+import { existsSync, readFileSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { execa } from 'execa'
 import { INTEGRATION_BRANCH } from '../../server/src/domain/project.ts'
-import type { RunRow } from '../../server/src/domain/rows.ts'
+import { ReportCard } from '../../server/src/domain/messages.ts'
+import type { MessageRow, RunRow } from '../../server/src/domain/rows.ts'
 import type { Company } from '../rig/company.ts'
 import type { LoggedCall } from '../rig/script.ts'
 import type { Order } from './chairman.ts'
@@ -12,7 +14,9 @@ export interface Evidence {
   run: RunRow | undefined
   /** The type of each message of the run. */
   messages: string[]
-  autoFixes: unknown
+  autoFixes: number | undefined
+  /** What the report says of it, how often it left its mark, and the time from its approval to the report. */
+  action: { outcome: string; times: number; from: number; to: number } | null
   /** Of the integration branch. */
   tip: string | null
   tree: string | null
@@ -49,7 +53,8 @@ export async function gatherEvidence(company: Company, orders: Order[]): Promise
       order,
       run,
       messages: messages.map(({ msg_type }) => msg_type),
-      autoFixes: messages.find(({ msg_type }) => msg_type === 'report')?.payload.auto_fixes,
+      autoFixes: reportIn(messages)?.auto_fixes,
+      action: actionOf(messages, `${company.folder}/sent-${order.serial}`),
       tip,
       tree,
       commits,
@@ -59,6 +64,18 @@ export async function gatherEvidence(company: Company, orders: Order[]): Promise
     })
   }
   return gathered
+}
+
+function reportIn(messages: MessageRow[]): ReportCard | undefined {
+  return ReportCard.safeParse(messages.find(({ msg_type }) => msg_type === 'report')?.payload).data
+}
+
+function actionOf(messages: MessageRow[], marks: string): Evidence['action'] {
+  const [action] = reportIn(messages)?.actions ?? []
+  const times = existsSync(marks) ? readFileSync(marks, 'utf8').split('\n').length - 1 : 0
+  const timeOf = (type: string): number =>
+    new Date(messages.findLast(({ msg_type }) => msg_type === type)?.created_at ?? 0).getTime()
+  return action ? { outcome: action.outcome, times, from: timeOf('decision'), to: timeOf('report') } : null
 }
 
 async function gitLog(cwd: string | null | undefined, format: string, flags: string[]): Promise<string[]> {

@@ -40,6 +40,13 @@ export function wasCut({ call_id, endedAt }: LoggedCall, kills: Kill[]): boolean
   return own.some(({ at }) => endedAt === undefined || endedAt > at - PIPE_MS)
 }
 
+/** An outward action is never repeated, so one that a kill may have cut rightly ends as unknown. */
+export function hadActionCut({ action }: Evidence, kills: Kill[]): boolean {
+  if (action?.outcome !== 'unknown') return false
+  const meanwhile = kills.filter(({ at }) => action.from <= at && at <= action.to)
+  return meanwhile.some(({ target, step }) => step === 'act' || target === 'server' || target === 'postgres')
+}
+
 /** Counts every call that was begun, so one that is thrown away half done over another process's death shows too. */
 function paidAgain(seen: Evidence, calm: Evidence, kills: Kill[]): string[] {
   const kinds = (calls: LoggedCall[]): string[] => calls.map(({ kind }) => kind)
@@ -53,12 +60,14 @@ function duplicates(seen: Evidence, calm: Evidence): string[] {
   return [
     ...surplus(seen.commits, calm.commits).map((subject) => `one commit "${subject}" too many`),
     ...seen.deliveries.slice(1).map((commit) => `delivered again after ${commit}`),
+    ...((seen.action?.times ?? 0) > 1 ? [`its action ran ${seen.action?.times} times`] : []),
     ...surplus(reports(seen), reports(calm)).map((type) => `one ${type} too many`),
   ]
 }
 
 function differences(seen: Evidence, calm: Evidence, kills: Kill[]): string[] {
   const [end, expected] = [endOf(seen), endOf(calm)]
+  if (hadActionCut(seen, kills)) Object.assign(expected, { status: 'unverified', action: end.action })
   const different = Object.keys(expected).filter((name) => end[name] !== expected[name])
   const details = different.map((name) => `${name} is ${String(end[name])}, not ${String(expected[name])}`)
   const unpaid = seen.calls.filter((call) => !wasCut(call, kills) && !seen.charged.includes(call.call_id))
@@ -66,11 +75,12 @@ function differences(seen: Evidence, calm: Evidence, kills: Kill[]): string[] {
   return details.length > 0 ? [details.join('; ')] : []
 }
 
-function endOf({ run, autoFixes, tip, tree, commits, messages }: Evidence): Record<string, unknown> {
+function endOf({ run, autoFixes, action, tip, tree, commits, messages }: Evidence): Record<string, unknown> {
   return {
     status: run?.status,
     route: run?.route,
     auto_fixes: autoFixes,
+    action: action && `${action.outcome}, run ${action.times} times`,
     tree,
     commits: commits.toSorted().join(),
     messages: messages.toSorted().join(),

@@ -2,7 +2,7 @@
 // how often it was asked for, so a step that is made again ends the same way.
 import type { Script } from '../rig/script.ts'
 
-export const KINDS = ['answer', 'direct', 'operation', 'autofix', 'conflict'] as const
+export const KINDS = ['answer', 'direct', 'operation', 'autofix', 'conflict', 'action'] as const
 export type Kind = (typeof KINDS)[number]
 
 /** The script reads the kind back from this. */
@@ -33,17 +33,20 @@ export const SCRIPT: Script = {
     await sleep(100)
     return { sections: ['backend', 'frontend'].map((domain) => ({ domain, objective: 'Build it' })) }
   },
-  plan: async ({ call, sleep, task }) => {
+  plan: async ({ call, folder, sleep, task }) => {
     await sleep(100)
     const checked = (id: string, check = `test -f ${id}.txt`): object =>
       task(id, { checks: [`sleep 0.1; ${check}`] })
     const tasks: Record<string, object[]> = {
       direct: [checked('a')],
+      action: [checked('a')],
       operation: call.agent === 'backend-lead' ? [checked('api'), checked('store')] : [checked('page')],
       autofix: [checked('fix', 'grep right fix.txt || { echo "saw $(cat fix.txt)"; false; }')],
       conflict: ['left', 'right'].map((id) => checked(id, `grep ${id} both.txt`)),
     }
-    return { tasks: tasks[/Chaos (\w+)/.exec(call.prompt)?.[1] ?? ''] }
+    const [, kind = '', serial] = /Chaos (\w+) (\d+)/.exec(call.prompt) ?? []
+    const send = { command: `sleep 0.1; echo sent >> ${folder}/sent-${serial}; sleep 0.1`, reason: 'Send it' }
+    return { tasks: tasks[kind], actions: kind === 'action' ? [send] : [] }
   },
   work: async ({ call: { task, prompt }, sleep, write }) => {
     const id = task?.id ?? ''

@@ -3,17 +3,20 @@ import { Phase } from '../../server/src/domain/run.ts'
 import { median } from '../rig/figures.ts'
 import type { Verdict } from './chaos.ts'
 import { STEPS, TARGETS } from './deck.ts'
-import { RULES, wasCut } from './judge.ts'
+import { hadActionCut, RULES, wasCut } from './judge.ts'
 import type { Kill } from './killer.ts'
 
 export function summarise({ kills, evidence, violations }: Verdict): string {
   const calls = evidence.flatMap((seen) => seen.calls)
   const cut = calls.filter((call) => wasCut(call, kills))
+  const actions = evidence.filter(({ action }) => action)
+  const unknown = actions.filter((seen) => hadActionCut(seen, kills))
   return paragraphs(
     killTable(kills, 'phase', [...Phase.options, 'restart']),
     killTable(kills, 'step', [...STEPS, 'restart']),
     recoveryTable(kills),
-    `${kills.length} kills, ${evidence.length} orders, ${calls.length} calls, of which ${cut.length} had their own agent or runner killed.`,
+    `${kills.length} kills, ${evidence.length} orders, ${calls.length} calls, of which ${cut.length} had their own agent or runner killed.\n` +
+      `${actions.length} outward actions, of which ${unknown.length} were cut and are reported as unknown.`,
     table(
       Object.entries(RULES).map(([name, text]) => [
         text,
