@@ -1,9 +1,8 @@
 // Puts an archive's rows into the schema that they were written for, and then lets the later migrations run.
 import { createReadStream } from 'node:fs'
-import { readFile } from 'node:fs/promises'
 import { Problem } from '../domain/problem.ts'
 import type { Sql, Transaction } from '../store/database.ts'
-import { listMigrations, migrate } from '../store/migrate.ts'
+import { migrate } from '../store/migrate.ts'
 import { appliedMigrations, BORROWED, hasTable, listTables, type Table } from './catalogue.ts'
 import { type Manifest, rowsFile } from './manifest.ts'
 
@@ -35,7 +34,7 @@ export async function loadDatabase(
     `set local statement_timeout = 0; select pg_advisory_xact_lock(hashtext('echelon migrations'))`,
   )
   await refuseUsedDatabase(sql, manifest)
-  await migrateTo(sql, manifest.migrations)
+  await migrate(sql, manifest.migrations)
 
   // An account works only in the kind of Auth that made it, and a project that has a chairman keeps its own.
   const takesAccount =
@@ -51,26 +50,7 @@ export async function loadDatabase(
   await sql.query('delete from engine.chairman where user_id not in (select id from auth.users)')
   for (const { name, value } of manifest.sequences) await sql.query('select setval($1, $2)', [name, value])
 
-  await migrate({
-    query: (...query) => sql.query(...query),
-    transaction: (work) => work(sql),
-    close: async () => {},
-  })
-}
-
-async function migrateTo(sql: Sql, versions: string[]): Promise<void> {
-  await sql.query(`create schema if not exists supabase_migrations;
-    create table if not exists supabase_migrations.schema_migrations (
-      version text primary key, statements text[], name text)`)
-  const applied = await appliedMigrations(sql)
-  for (const { version, name, file } of await listMigrations()) {
-    if (!versions.includes(version) || applied.includes(version)) continue
-    await sql.query(await readFile(file, 'utf8'))
-    await sql.query('insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)', [
-      version,
-      name,
-    ])
-  }
+  await migrate(sql)
 }
 
 /** The table with the columns to fill. Only these names, which are the catalogue's, ever go into SQL. */

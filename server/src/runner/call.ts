@@ -72,7 +72,9 @@ export async function runCall(orders: CallOrders, { root, spool, mark, control }
   await Promise.race([listen(), graceOver])
 
   // A reply that arrived whole is paid for, so it is kept even if the call was being cut.
-  const wasCut = control.signal.aborted && !seen.outcome?.ok
+  // Nor may a cut hide a forbidden action.
+  const stands = seen.outcome && (seen.outcome.ok || seen.outcome.failure.reason === 'forbidden')
+  const wasCut = control.signal.aborted && !stands
   const outcome = wasCut ? { ok: false as const, failure: control.signal.reason as Cut } : seen.outcome
   const silent = {
     ok: false,

@@ -1,6 +1,7 @@
 // Keeps one runner started ahead of need, because Node takes longer to start than a call takes to hand over.
 import { type ChildProcessByStdio, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
+import { getCompileCacheDir } from 'node:module'
 import path from 'node:path'
 import type { Readable, Writable } from 'node:stream'
 import type { RunnerSettings } from './contract.ts'
@@ -18,10 +19,16 @@ export interface Launcher {
 }
 
 export function openLauncher({ root, adapters, log }: RunnerSettings): Launcher {
+  // The server's own cache, unless Echelon is installed where it cannot write.
+  const compiled = getCompileCacheDir()
+
   function spawnRunner(): { child: Child; answered: Promise<boolean> } {
     const child = spawn(process.execPath, [PROGRAM, ...adapters], {
       cwd: root,
-      env: { [MARK]: randomUUID(), NODE_COMPILE_CACHE: path.join(root, 'compiled') },
+      env: {
+        [MARK]: randomUUID(),
+        NODE_COMPILE_CACHE: compiled ? path.dirname(compiled) : path.join(root, 'compiled'),
+      },
       detached: true,
     })
     child.stdin.on('error', () => {})

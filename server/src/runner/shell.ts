@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { CheckResult } from '../domain/check.ts'
+import { type CheckResult, FLOOD_CHARACTERS, FLOODED } from '../domain/check.ts'
 import { excerpt } from '../domain/excerpt.ts'
 import { messageOf } from '../domain/problem.ts'
 import { freePort } from '../ports.ts'
@@ -14,9 +14,6 @@ const EXCERPT_CHARACTERS = 6000
 
 /** Of a command's output, this much of the start and of the end is kept to take the excerpt from. */
 const KEPT_CHARACTERS = 500_000
-
-/** A command that prints more is stuck in a loop. */
-const FLOOD_CHARACTERS = 200_000_000
 
 export async function runShell(orders: ShellOrders, duty: Duty): Promise<ShellEnd> {
   const { signal } = duty.control
@@ -72,7 +69,7 @@ async function runCommand(
       length += text.length
       if (head.length < KEPT_CHARACTERS) head += text
       else tail = (tail + text).slice(-KEPT_CHARACTERS)
-      if (length > FLOOD_CHARACTERS) end(`Ended for printing more than ${FLOOD_CHARACTERS} characters.`)
+      if (length > FLOOD_CHARACTERS) end(FLOODED)
     })
   }
   child.on('error', (error) => end(`Could not start: ${error.message}`))

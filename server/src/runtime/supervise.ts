@@ -1,7 +1,8 @@
 // A job's runners: one for its model call, and one for its shell commands.
 import { addAbortListener } from 'node:events'
-import type { CheckResult } from '../domain/check.ts'
+import { type CheckResult, FLOODED } from '../domain/check.ts'
 import type { CallEnd, CallOrders, ShellOrders } from '../runner/contract.ts'
+import { tellChairman } from '../store/company.ts'
 import type { Attempt, Runtime } from './context.ts'
 
 /** A runner was stopped or died before it finished, or SCRAM kept it from starting. */
@@ -39,6 +40,9 @@ export async function superviseShell(
   using _ = await launch(runtime, attempt, id, prepare)
   const end = await runtime.runners.followShell(id)
   if (!end.ok) throw new Cutoff(end.failure.message, { cause: end.failure.reason })
+  const flood = end.results.find(({ output }) => output.endsWith(FLOODED))
+  if (flood)
+    await tellChairman(runtime.database, { cause: 'flood', run: attempt.run.id, detail: flood.command }, id)
   return end.results
 }
 

@@ -27,7 +27,7 @@ export async function startSupabase(
 ): Promise<Supabase> {
   if (config.hosted) {
     const database = undo.adopt(openDatabase(config.hosted.dbUrl), (open) => open.close())
-    await migrate(database)
+    await database.transaction(migrate)
     return { address: config.hosted, database, routes: null, secrets: [] }
   }
 
@@ -36,7 +36,7 @@ export async function startSupabase(
   const { url } = undo.adopt(await startPostgres(config.home, keys, log), (postgres) => postgres.stop())
   const database = undo.adopt(openDatabase(url), (open) => open.close())
   const api = undo.adopt(await startApi(url, keys, database), (open) => open.close())
-  await migrate(database)
+  await database.transaction(migrate)
   await api.open()
   const realtime = undo.adopt(await startRealtime({ database, url, log }, keys), (open) => open.close())
   return {

@@ -30,7 +30,10 @@ const StreamEvent = z.discriminatedUnion('type', [
 export type StreamEvent = z.infer<typeof StreamEvent>
 
 const Question = z.discriminatedUnion('subtype', [
-  z.object({ subtype: z.literal('hook_callback'), input: z.object({ tool_input: ToolInput }) }),
+  z.object({
+    subtype: z.literal('hook_callback'),
+    input: z.object({ tool_input: ToolInput, cwd: z.string().optional() }),
+  }),
   z.object({
     subtype: z.literal('can_use_tool'),
     tool_name: z.string(),

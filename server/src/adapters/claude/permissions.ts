@@ -13,11 +13,6 @@ interface Decision {
   failure?: Failure
 }
 
-/** Sees every Bash command before it runs. The agent is told the reason for a denial. */
-function permitBash(command: string, request: CallRequest): Permission {
-  return permitCommand(command, request.cwd)
-}
-
 /** Claude Code asks about every write, and about what it finds risky, such as an `rm -rf` it cannot resolve. */
 function permitTool(question: ToolQuestion, request: CallRequest): Permission {
   const { tool_name: tool, input } = question
@@ -35,7 +30,11 @@ function permitTool(question: ToolQuestion, request: CallRequest): Permission {
 /** The answer to a question from Claude Code. */
 export function decide(question: Question, request: CallRequest): Decision {
   if (question.subtype === 'hook_callback') {
-    const permission = permitBash(String(question.input.tool_input.command), request)
+    const permission = permitCommand(
+      String(question.input.tool_input.command),
+      request.cwd,
+      question.input.cwd,
+    )
     const decision = permission.allow
       ? { permissionDecision: 'allow' }
       : { permissionDecision: 'deny', permissionDecisionReason: permission.reason }
