@@ -73,3 +73,27 @@ test.each([
   expect((await company.report(id)).actions).toMatchObject([{ outcome }])
   expect(readFileSync(`${company.folder}/ran`, 'utf8')).toBe('ran\n')
 })
+
+test('an action that is cancelled before it starts never runs, and one that times out is unknown', async () => {
+  const company = await startCompany(
+    {
+      plan: ({ folder, attempt }) => ({
+        tasks: [],
+        actions: [{ command: `touch ${folder}/ran-${attempt}; sleep 300`, reason: 'r' }],
+      }),
+    },
+    { ECHELON_CHECK_SECONDS: '1' },
+  )
+  const cancelled = await company.complete('Deploy it')
+  await company.cli(['scram'])
+  await company.decide(cancelled.id)
+  await company.control('cancel', cancelled.id)
+  await company.settled(cancelled.id)
+  await company.control('lift')
+  expect((await until(() => company.report(cancelled.id))).actions).toMatchObject([{ outcome: 'skipped' }])
+  expect(existsSync(`${company.folder}/ran-1`)).toBe(false)
+
+  const slow = await company.complete('Deploy it again')
+  await company.decide(slow.id)
+  expect((await until(() => company.report(slow.id))).actions).toMatchObject([{ outcome: 'unknown' }])
+})

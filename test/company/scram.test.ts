@@ -61,6 +61,7 @@ test('echelon scram works with the server down, and on a running check', async (
   const id = await atWork(company)
   await company.stop('SIGKILL')
 
+  await company.sql(`insert into messages (msg_type, content) values ('control', 'lift')`)
   expect((await company.cli(['scram'])).exitCode).toBe(0)
   expect(agents(company)).toEqual([])
   await company.start()

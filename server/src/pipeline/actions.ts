@@ -60,7 +60,7 @@ export function decideAction(
 
 export function takeAction({ run }: Turn, { request }: StepOf<'act'>, result: Results['act']): void {
   const action = run.actions.find((candidate) => candidate.request === request)
-  if (!action) return
+  if (!action || result.outcome === 'skipped') return
   Object.assign(action, result)
   const status = ({ succeeded: null, failed: 'failed', unknown: 'unverified' } as const)[result.outcome]
   addToVerdict(run, status, phrases(run).action[result.outcome](action.command))

@@ -25,7 +25,7 @@ export type Results = { [Kind in Exclude<CallKind, 'work'>]: Reply<Kind> } & {
   /** `files` is what the run changes, seen from `integration`. */
   catch_up: Merged & { integration: string; files: FileChange[] }
   deliver: { delivered: boolean }
-  act: { outcome: 'succeeded' | 'failed' | 'unknown'; output: string }
+  act: { outcome: 'succeeded' | 'failed' | 'unknown' | 'skipped'; output: string }
   keep_work: { branch: string | null }
 }
 

@@ -2,7 +2,7 @@
 import { isCall, type Job } from '../domain/job.ts'
 import type { AndonCause } from '../domain/run.ts'
 import { passOn } from './7-report.ts'
-import { openActions, takeAction } from './actions.ts'
+import { takeAction } from './actions.ts'
 import { pullAndon, pullBudgetAndon } from './andon.ts'
 import { isTaskOverBudget } from './budget.ts'
 import type { JobFailure } from './events.ts'
@@ -15,10 +15,7 @@ const ERRORS_IN_A_ROW = 3
 const TIMEOUTS_IN_A_ROW = 2
 
 export function takeFailure(turn: Turn, job: Job, { reason, message }: JobFailure): void {
-  if (job.step.kind === 'act' && openActions(turn.run).length === 0) {
-    // The chairman cancelled it, and the server could not say how far it had got.
-    takeAction(turn, job.step, { outcome: 'unknown', output: '' })
-  } else if (reason === 'problem') {
+  if (reason === 'problem') {
     giveUp(turn, job, 'problem', message)
   } else if (reason === 'budget' && isCall(job.step)) {
     takeBudgetCut(turn, job, message)

@@ -34,6 +34,8 @@ export interface ShellOrders {
   timeoutMs: number
   /** Run a failed command once more, and call it flaky if it then passes. */
   rerun: boolean
+  /** Leaves out the `CI` and `PORT` that a check gets. */
+  asGiven?: boolean
 }
 
 /** Why a runner was cut short. `cap`: the daily cap. `lost`: it died without a word. */

@@ -52,7 +52,11 @@ async function runCommand(
   { mark, control }: Duty,
 ): Promise<CheckResult> {
   const started = performance.now()
-  const env = { ...orders.env, CI: 'true', PORT: String(await freePort()), [MARK]: mark }
+  const env = {
+    ...orders.env,
+    ...(!orders.asGiven && { CI: 'true', PORT: String(await freePort()) }),
+    [MARK]: mark,
+  }
   // In a session of its own, so that `kill 0` in a command does not reach the runner.
   const child = spawn(shell.program, [...shell.args, command], {
     cwd: orders.cwd,

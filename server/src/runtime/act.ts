@@ -1,4 +1,5 @@
 // Runs an outward action that the chairman has approved: at most once, and outside the sandbox.
+import type { CheckResult } from '../domain/check.ts'
 import type { StepOf } from '../domain/job.ts'
 import type { Results } from '../pipeline/events.ts'
 import { markActionBegun, hasActionBegun } from '../store/runs.ts'
@@ -14,6 +15,11 @@ export async function act(runtime: Runtime, attempt: Attempt, chore: StepOf<'act
   const hasBegun = (): Promise<boolean> => hasActionBegun(database, run.id, chore.request)
   // The database remembers an attempt whose spool is gone, or was another job's.
   if (!runners.has(shellIdOf(id)) && (await hasBegun())) return UNKNOWN
+  // A cancel is stored with the run, so it holds though a crash lost the order to stop.
+  if (run.actions.find(({ request }) => request === chore.request)?.outcome !== 'approved') {
+    if (!(await hasBegun())) return { outcome: 'skipped', output: '' }
+    await runners.stop(shellIdOf(id))
+  }
   try {
     const [result] = await superviseShell(runtime, attempt, async () => {
       const repository = repositoryOf(runtime, run)
@@ -30,15 +36,20 @@ export async function act(runtime: Runtime, attempt: Attempt, chore: StepOf<'act
         confinement: null,
         timeoutMs: timeouts.checkMs,
         rerun: false,
+        asGiven: true,
       }
     })
-    return result
-      ? { outcome: result.outcome === 'passed' ? 'succeeded' : 'failed', output: result.output }
-      : UNKNOWN
+    return result ? { outcome: outcomeOf(result), output: result.output } : UNKNOWN
   } catch (error) {
     if (error instanceof Cutoff && (await hasBegun())) return UNKNOWN
     throw error
   } finally {
     removeRoom(runtime, attempt)
   }
+}
+
+/** Only a command that exited by itself has said how it went. One that was ended may have taken effect. */
+function outcomeOf({ outcome, output }: CheckResult): Results['act']['outcome'] {
+  if (outcome === 'passed') return 'succeeded'
+  return /(^|\n)Exit code \d+\.$/.test(output) ? 'failed' : 'unknown'
 }

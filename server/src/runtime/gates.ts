@@ -65,10 +65,17 @@ export async function openGates(database: Database, log: Logger): Promise<Gates>
       const hold: Hold = { cause, provider, detail, until: new Date(now + waitMs).toISOString() }
       gates.set(provider, { provider, hold, strikes })
       log.warn(hold, 'Calls wait for the provider')
-      await database.transaction(async (sql) => {
-        await saveGate(sql, { provider, hold, strikes })
-        if (!current && (strikes === tellAt || waitMs > WORTH_TELLING_MS)) await tellChairman(sql, hold)
-      })
+      await database
+        .transaction(async (sql) => {
+          await saveGate(sql, { provider, hold, strikes })
+          if (!current && (strikes === tellAt || waitMs > WORTH_TELLING_MS)) await tellChairman(sql, hold)
+        })
+        .catch((error: unknown) => {
+          // The job comes back with the same trouble, which must then count as news.
+          if (before) gates.set(provider, before)
+          else gates.delete(provider)
+          throw error
+        })
     },
     hasTrouble: () => gates.size > 0,
     async noteSuccess(provider) {

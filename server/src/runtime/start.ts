@@ -63,9 +63,10 @@ export async function startRuntime(
 
   // A SCRAM that was given while the server was down holds before any job is looked at.
   const emergencies = closing(openEmergencyInbox(runtime))
-  closing(await openWatchman(runtime))
   emergencies.request()
   await emergencies.settled()
+  // After the rows, so that a waiting `lift` cannot undo it.
+  closing(await openWatchman(runtime, emergencies.request))
 
   closing(openJanitor(runtime))
   const dispatcher = closing(await openDispatcher(runtime))

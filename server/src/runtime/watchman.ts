@@ -8,12 +8,10 @@ import type { Runtime } from './context.ts'
 const ROUND_MS = 1000
 
 /** The first round is made before any job starts. */
-export async function openWatchman({
-  config,
-  brake,
-  runners,
-  log,
-}: Runtime): Promise<{ close(): Promise<void> }> {
+export async function openWatchman(
+  { config, brake, runners, log }: Runtime,
+  readEmergencies: () => void,
+): Promise<{ close(): Promise<void> }> {
   const { home, floors } = config
   const megabytes = (bytes: number): number => Math.floor(bytes / 1e6)
   let wasShort = false
@@ -22,6 +20,8 @@ export async function openWatchman({
     if (existsSync(home.scram) && (await brake.scram({ cause: 'chairman' })))
       await rm(home.scram, { force: true })
     if (brake.isOn()) return
+    // A SCRAM row must not wait for the sweep when Realtime is down.
+    if (runners.isBusy()) readEmergencies()
     const disk = await freeDisk(home.root)
     // With nothing running there is nothing to stop, and one low reading may be another program's spike.
     const memory = runners.isBusy() ? await availableMemory() : Infinity

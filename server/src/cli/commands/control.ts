@@ -1,7 +1,8 @@
+import type { SupabaseClient } from '@supabase/supabase-js'
 import { Problem } from '../../domain/problem.ts'
 import { hasEnded } from '../../domain/run.ts'
 import { reachCompany } from '../company/reach.ts'
-import { readRun } from '../company/runs.ts'
+import { readCompany, readRun } from '../company/runs.ts'
 import { send } from '../company/send.ts'
 import { print } from '../terminal/print.ts'
 
@@ -15,4 +16,9 @@ export async function control(name: 'pause' | 'resume' | 'cancel', id: number): 
   }
   await send(db, { msg_type: 'control', content: name, run_id: id })
   print(`Told run ${id} to ${name}.`)
+  if (name === 'resume') await mentionScram(db)
+}
+
+export async function mentionScram(db: SupabaseClient): Promise<void> {
+  if ((await readCompany(db)).halted) print('SCRAM is on, so nothing starts until "echelon lift".', 'yellow')
 }

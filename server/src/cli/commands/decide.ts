@@ -1,3 +1,4 @@
+import { andonLine } from '../../domain/budget.ts'
 import type { Verdict } from '../../domain/messages.ts'
 import { Problem } from '../../domain/problem.ts'
 import type { RunRow } from '../../domain/rows.ts'
@@ -9,6 +10,8 @@ import { isId } from '../program/values.ts'
 import { oneLine } from '../terminal/clean.ts'
 import { section, table } from '../terminal/layout.ts'
 import { print } from '../terminal/print.ts'
+import { figure } from '../views/figures.ts'
+import { mentionScram } from './control.ts'
 
 export interface DecideOptions {
   note?: string
@@ -40,8 +43,14 @@ export async function decide(verdict: Verdict, words: string[], options: DecideO
     ])
     throw new Misuse(section('Several requests wait. Name one:', [table(choices)]))
   }
+  if (options.budget && andonLine(options.budget) <= chosen.run.tokens) {
+    throw new Misuse(
+      `--budget is for the whole run, which has spent ${figure(chosen.run.tokens)} tokens already. Name more.`,
+    )
+  }
   await sendDecision(db, chosen.request, { verdict, note, budget: options.budget })
   print(`${SAID[verdict]} request ${chosen.request} of run ${chosen.run.id}: ${oneLine(chosen.run.title)}`)
+  await mentionScram(db)
 }
 
 /** A quoted sentence in RUN's place is the note. A single word may be a mistyped run, so it decides nothing. */
