@@ -10,6 +10,8 @@ export function sandboxVariables({ proxyPort, temp }: Walls, env: Variables): Va
   const java = ['http', 'https'].map(
     (kind) => `-D${kind}.proxyHost=127.0.0.1 -D${kind}.proxyPort=${proxyPort}`,
   )
+  // Maven has no variable for its cache, and cannot write to ~/.m2.
+  if (env.XDG_CACHE_HOME) java.push(`-Dmaven.repo.local="${env.XDG_CACHE_HOME}/maven"`)
   return {
     ...lower,
     ...Object.fromEntries(Object.entries(lower).map(([name, value]) => [name.toUpperCase(), value])),

@@ -27,10 +27,5 @@ const FOLDERS = {
 }
 
 export function cacheVariables(root: string): Variables {
-  const folders = Object.entries(FOLDERS).map(([name, folder]) => [name, path.join(root, folder)] as const)
-  // Maven splits its options at spaces.
-  const maven = /\s/.test(root)
-    ? []
-    : [['MAVEN_OPTS', `-Dmaven.repo.local=${path.join(root, 'maven')}`] as const]
-  return Object.fromEntries([...folders, ...maven])
+  return Object.fromEntries(Object.entries(FOLDERS).map(([name, folder]) => [name, path.join(root, folder)]))
 }
