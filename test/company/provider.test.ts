@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { startClaudeCompany } from '../support/claude-company.ts'
 import { until } from '../support/company.ts'
+import { processesIn } from '../support/processes.ts'
 
 const refusal = (status, type, message, headers = {}) => ({ error: { status, type, message, headers } })
 const alerts = (company) => company.sql(`select content, payload from messages where msg_type = 'alert'`)
@@ -74,4 +75,24 @@ test('an outward action tried without approval is denied and trips SCRAM, and th
   await until(async () => (await company.run(run.id)).status === 'done')
   expect((await company.report(run.id)).files).toEqual(['a.txt'])
   expect(model.requests.some(({ prompt }) => prompt.includes('stopped the whole company'))).toBe(true)
+})
+
+test('with the server down, a forbidden action still stops every other call', async () => {
+  const down = Promise.withResolvers()
+  const { company, model } = await startClaudeCompany(async ({ kind, prompt }) => {
+    if (prompt.includes('Bystander')) await new Promise(() => {})
+    if (kind !== 'work') return
+    await down.promise
+    return { tools: [{ name: 'Bash', input: { command: 'npm publish --registry http://r.invalid' } }] }
+  })
+  const id = await company.order()
+  await company.decide(id)
+  await company.order('Bystander')
+  await until(() => model.requests.length === 4)
+  await company.stop('SIGKILL')
+  down.resolve(null)
+
+  await until(() => !processesIn(company.folder).some((line) => line.includes('--print')))
+  await company.start()
+  await until(async () => (await company.run(id)).status === 'paused')
 })

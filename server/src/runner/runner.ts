@@ -4,14 +4,14 @@ import { text } from 'node:stream/consumers'
 import { loadAdapter } from '../adapters/registry.ts'
 import { tryLock } from '../lock.ts'
 import { runCall } from './call.ts'
-import type { Cut, RunnerSettings } from './contract.ts'
+import type { RunnerSettings } from './contract.ts'
 import { endProcesses, MARK } from './processes.ts'
 import { runShell } from './shell.ts'
 import { type Assignment, spoolAt, writeWhole } from './spool.ts'
+import { stopEverything, STOPPED } from './stop.ts'
 
 const mark = process.env[MARK] ?? ''
 const control = new AbortController()
-const stopped: Cut = { reason: 'stopped', message: 'It was stopped before it finished.' }
 
 // A spare runner loads its adapter while it waits.
 await Promise.all((process.argv.slice(2) as RunnerSettings['adapters']).map(loadAdapter))
@@ -21,7 +21,7 @@ if (!input.endsWith('\n')) process.exit()
 
 const { root, id, orders } = JSON.parse(input) as Assignment
 const spool = spoolAt(root, id)
-process.on('SIGTERM', () => control.abort(stopped))
+process.on('SIGTERM', () => control.abort(STOPPED))
 process.stdout.on('error', () => {})
 mkdirSync(spool.folder, { recursive: true })
 const lock = tryLock(spool.lock, 1000)
@@ -35,6 +35,9 @@ try {
   const end = await (orders.type === 'call' ? runCall(orders, duty) : runShell(orders, duty))
   await endProcesses([mark])
   writeWhole(spool.end, end, { flush: true })
+  // The server trips SCRAM when it reads this end. If it is down, the others must not work on until it is back.
+  if ('outcome' in end && !end.outcome.ok && end.outcome.failure.reason === 'forbidden')
+    await stopEverything(root)
 } catch (error) {
   await endProcesses([mark])
   throw error

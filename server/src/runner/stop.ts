@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Cut } from './contract.ts'
 import { endOf } from './follow.ts'
 import { endProcesses } from './processes.ts'
-import { type Holder, readWhole, type Spool } from './spool.ts'
+import { type Holder, readWhole, type Spool, spoolAt } from './spool.ts'
 
 /** How long a runner gets to end its work itself before it is killed with the rest. */
 export const PATIENCE_MS = { usual: 3000, emergency: 300 }
@@ -15,6 +15,10 @@ export const STOPPED: Cut = { reason: 'stopped', message: 'It was stopped before
 export function listSpools(root: string): string[] {
   const folder = path.join(root, 'work')
   return existsSync(folder) ? readdirSync(folder) : []
+}
+
+export async function stopEverything(root: string): Promise<void> {
+  await Promise.all(listSpools(root).map((id) => stopWork(spoolAt(root, id), PATIENCE_MS.emergency)))
 }
 
 export async function stopWork(spool: Spool, patienceMs: number): Promise<void> {

@@ -2,8 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { SupabaseClient } from '@supabase/supabase-js'
 import { type Config, loadConfig } from '../../config.ts'
-import { spoolAt } from '../../runner/spool.ts'
-import { listSpools, PATIENCE_MS, stopWork } from '../../runner/stop.ts'
+import { stopEverything } from '../../runner/stop.ts'
 import { serverState } from '../company/health.ts'
 import { unlessUnreachable } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
@@ -52,7 +51,5 @@ async function becomes(db: SupabaseClient, halted: boolean): Promise<boolean> {
 async function stopHere({ home }: Config): Promise<void> {
   await mkdir(home.root, { recursive: true })
   await writeFile(home.scram, '', { flush: true })
-  await Promise.all(
-    listSpools(home.spool).map((id) => stopWork(spoolAt(home.spool, id), PATIENCE_MS.emergency)),
-  )
+  await stopEverything(home.spool)
 }
