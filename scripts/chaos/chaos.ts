@@ -28,7 +28,7 @@ export interface Verdict {
 
 /** `company` is started, and follows the script of orders.ts. It is stopped at the end. */
 export async function runChaos(company: Company, plan: Plan): Promise<Verdict> {
-  const { signal } = plan
+  const signal = AbortSignal.any([plan.signal, company.crashed])
   await using desk = openLookout(company)
   await using lookout = openLookout(company)
   let serial = 0

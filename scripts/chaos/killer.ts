@@ -106,12 +106,13 @@ async function restart(table: Table, { encore }: Card): Promise<number | null> {
   return null
 }
 
-async function postgresReturns({ lookout }: Table, killedAt: number): Promise<void> {
+async function postgresReturns({ lookout, signal }: Table, killedAt: number): Promise<void> {
   const isNew = `select where pg_postmaster_start_time() > to_timestamp(${killedAt / 1000})`
-  await until(async () => (await lookout.query(isNew))?.length, { everyMs: 20 })
+  await until(async () => signal.aborted || (await lookout.query(isNew))?.length, { everyMs: 20 })
 }
 
-async function lastEvent({ lookout }: Table): Promise<number> {
+async function lastEvent({ lookout, signal }: Table): Promise<number> {
+  signal.throwIfAborted()
   const rows = await until(() => lookout.query<{ id: number }>('select max(id) as id from engine.journal'))
   return rows[0]?.id ?? 0
 }

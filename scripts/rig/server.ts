@@ -26,6 +26,8 @@ export interface Server {
   /** What the server has printed and logged. */
   output(): string
   pid(): number | undefined
+  /** Aborts when a server that had started fails by itself. */
+  crashed: AbortSignal
   start(): Promise<void>
   stop(signal?: NodeJS.Signals): Promise<Result | null>
   /** Ends all that it started, even after a kill. */
@@ -44,6 +46,7 @@ export async function prepareServer(folder: string, settings: Variables): Promis
   let running: ResultPromise | null = null
   let output = ''
   let killed = false
+  const crash = new AbortController()
 
   async function start(): Promise<void> {
     const started = (running = cli(['start'], { buffer: false }))
@@ -53,6 +56,11 @@ export async function prepareServer(folder: string, settings: Variables): Promis
     await until(async () => exited || (await fetch(`${url}/health`).catch(() => null))?.ok)
     if (exited) throw new Error(`The server did not start:\n${output.slice(-6000)}`)
     killed = false
+    void started.then(({ failed, isTerminated }) => {
+      if (!failed || isTerminated) return
+      killed = true
+      crash.abort(new Error(`The server crashed:\n${output.slice(-2000)}`))
+    })
   }
 
   async function stop(signal: NodeJS.Signals = 'SIGINT'): Promise<Result | null> {
@@ -70,6 +78,7 @@ export async function prepareServer(folder: string, settings: Variables): Promis
     env,
     cli,
     keys,
+    crashed: crash.signal,
     start,
     stop,
     client: (key = keys().secretKey) => createClient(url, key, { auth: { persistSession: false } }),

@@ -3,6 +3,7 @@ import { App } from '@supabase/lite'
 import { createPostgresConnection } from '@supabase/lite/postgres'
 import type { Database } from '../../store/database.ts'
 import type { Keys } from '../keys.ts'
+import { openSessions } from './sessions.ts'
 
 /** Raised by a trigger, or by a CHECK, a foreign key or bad data: the sender's mistake, not the server's. */
 const REFUSAL = /^(P0001|23514|22...)$/
@@ -43,8 +44,10 @@ export interface Api {
 export async function startApi(dbUrl: string, keys: Keys, database: Database): Promise<Api> {
   const connection = createPostgresConnection({
     url: dbUrl,
-    postgresOptions: { onnotice() {}, types, max: 5, idle_timeout: 30, backoff: () => 0.1 },
+    postgresOptions: { onnotice() {}, types, idle_timeout: 30 },
   })
+  const sessions = openSessions(connection.driver.options)
+  Object.assign(connection.driver, { reserve: sessions.reserve })
   Object.assign(connection, {
     // Without this private field, the first request grants everything to every role.
     rlsState: 'active',
@@ -92,7 +95,7 @@ export async function startApi(dbUrl: string, keys: Keys, database: Database): P
       return Promise.resolve(Response.json(refusal, { status: 422 }))
     },
     open: appointChairman,
-    close: () => connection.driver.end({ timeout: 1 }),
+    close: sessions.close,
   }
 }
 
