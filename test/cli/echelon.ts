@@ -8,7 +8,9 @@ import { homeAt } from '../../server/src/home.ts'
 import { BIN, foundCompany, until } from '../support/company.ts'
 
 export async function withoutServer(settings = {}) {
-  const { folder, env, home, cli } = await foundCompany({}, settings)
+  const company = await foundCompany({}, settings)
+  const { folder, env, home } = company
+  const cli = company.cli.bind(company)
   const options = { cwd: folder, env, extendEnv: false, reject: false } as const
   const echelon = (args, input: string | Uint8Array = '') => cli(args, { input })
   return { folder, port: Number(env.ECHELON_PORT), options, home: homeAt(home), echelon }

@@ -124,7 +124,7 @@ test('an order spooled before the first start runs once', async () => {
 
 test('with no agent CLI, start and order both say how to connect one', async () => {
   const company = await startCompany({}, { ECHELON_COMMAND: '/no/such/agent' })
-  const [{ advice }] = await company.sql('select advice from company')
+  const [{ advice }] = await company.sql<{ advice: string }>('select advice from company')
   await until(() => company.output().includes(`orders stay queued.\n${advice}`))
   await watch(company.cli(['order', 'Make a file'])).sees(advice)
 })
