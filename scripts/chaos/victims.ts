@@ -30,7 +30,7 @@ function recordedPid(company: Company, target: Target, moment: Moment | null): n
   }
   // The third error in a row pulls the andon, which is a different end by design.
   if (!moment || moment.errors >= 2) return undefined
-  if (target === 'agent') return company.calls().find(({ call_id }) => call_id === moment.id)?.pid
+  if (target === 'agent') return company.calls().findLast(({ call_id }) => call_id === moment.id)?.pid
   const { spool } = homeAt(company.home)
   const holders = [moment.id, shellIdOf(moment.id)].map((id) => readWhole<Holder>(spoolAt(spool, id).holder))
   return holders.find(Boolean)?.pid

@@ -3,6 +3,7 @@ import type { spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import type { CallKind, TaskSpec } from '../../server/src/domain/replies.ts'
+import { tailOf } from '../../server/src/runner/tail.ts'
 
 export interface Request {
   call_id: string
@@ -57,6 +58,9 @@ export function agentCommand(folder: string): string {
 export function scriptedAgent(folder: string): ScriptedAgent {
   const log = path.join(folder, 'calls.jsonl')
   fs.writeFileSync(log, '')
+  // Chaos asks many times a second, of a log that grows to tens of megabytes.
+  const readNewLines = tailOf(log)
+  const calls: LoggedCall[] = []
   return {
     script(next) {
       const entries = Object.entries(next).map(([kind, act]) => `${kind}: ${act.toString()}`)
@@ -64,12 +68,14 @@ export function scriptedAgent(folder: string): ScriptedAgent {
     },
     openGate: (name) => fs.writeFileSync(path.join(folder, `gate-${name}`), ''),
     calls(kind) {
-      const lines = fs.readFileSync(log, 'utf8').split('\n').slice(0, -1)
-      const entries = lines.map((line) => JSON.parse(line) as LoggedCall & { ended?: string })
-      const ends = new Map(entries.map(({ ended, at }) => [ended, at]))
-      return entries
-        .filter((entry) => entry.kind && entry.kind === (kind ?? entry.kind))
-        .map((call) => ({ ...call, endedAt: ends.get(call.call_id) }))
+      for (const line of readNewLines()) {
+        const entry = JSON.parse(line) as LoggedCall & { ended?: string }
+        const index = calls.findLastIndex(({ call_id }) => call_id === entry.ended)
+        const begun = calls[index]
+        if (begun) calls[index] = { ...begun, endedAt: entry.at }
+        else calls.push({ ...entry, endedAt: undefined })
+      }
+      return calls.filter((call) => call.kind === (kind ?? call.kind))
     },
   }
 }

@@ -12,12 +12,6 @@ const logFile = path.join(folder, 'calls.jsonl')
 const log = (entry) => fs.appendFileSync(logFile, `${JSON.stringify({ ...entry, at: Date.now() })}\n`)
 const emit = (line) => fs.writeSync(1, `${JSON.stringify(line)}\n`)
 
-const earlier = fs
-  .readFileSync(logFile, 'utf8')
-  .split('\n')
-  .slice(0, -1)
-  .map((line) => JSON.parse(line))
-  .filter(({ kind, agent, task }) => kind === call.kind && agent === call.agent && task?.id === call.task?.id)
 log({ ...call, cwd: process.cwd(), pid: process.pid, env: process.env })
 
 const task = (id, more = {}) => ({
@@ -40,7 +34,15 @@ const tools = {
   fs,
   spawn,
   /** 1 the first time this agent gets this kind of call for this task. */
-  attempt: earlier.length + 1,
+  get attempt() {
+    const lines = fs.readFileSync(logFile, 'utf8').split('\n').slice(0, -1)
+    const alike = lines
+      .map((line) => JSON.parse(line))
+      .filter(
+        ({ kind, agent, task }) => kind === call.kind && agent === call.agent && task?.id === call.task?.id,
+      )
+    return alike.findLastIndex(({ call_id }) => call_id === call.call_id) + 1
+  },
   sh: (command) => execSync(command, { encoding: 'utf8' }),
   write(file, content = 'made\n') {
     fs.mkdirSync(path.dirname(file), { recursive: true })
