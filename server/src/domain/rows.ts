@@ -1,5 +1,6 @@
 // The public tables, as REST and Realtime return them.
 import { z } from 'zod'
+import { Member } from './agent.ts'
 import { MessageType } from './messages.ts'
 import { Hold } from './notices.ts'
 import { ProjectSettings } from './project.ts'
@@ -74,6 +75,8 @@ export const CallRow = z.object({
   ended_at: z.string().nullable(),
   /** `replied`, or why it failed. Null while it runs. */
   outcome: z.string().nullable(),
+  /** What it is doing, while it runs. */
+  activity: z.string().nullable(),
   tokens: z.number(),
   cost_usd: z.number().nullable(),
 })
@@ -102,3 +105,31 @@ export const CompanyRow = z.object({
   hold: Hold.nullable(),
 })
 export type CompanyRow = z.infer<typeof CompanyRow>
+
+export const AgentRow = Member.extend({ skills: z.array(z.string()) })
+export type AgentRow = z.infer<typeof AgentRow>
+
+export const DiffRow = z.object({
+  run_id: z.number(),
+  path: z.string(),
+  /** A unified diff. */
+  patch: z.string(),
+  truncated: z.boolean(),
+})
+export type DiffRow = z.infer<typeof DiffRow>
+
+/** A row of the view `host_status`. */
+export const HostRow = z.object({ name: z.string(), seen_at: z.string().nullable(), online: z.boolean() })
+export type HostRow = z.infer<typeof HostRow>
+
+/** One agent's calls for one run in one hour. `unpriced` counts those whose price is unknown. */
+export const CostRow = z.object({
+  hour: z.string(),
+  run_id: z.number().nullable(),
+  agent_id: z.string(),
+  calls: z.number(),
+  tokens: z.number(),
+  cost_usd: z.number().nullable(),
+  unpriced: z.number(),
+})
+export type CostRow = z.infer<typeof CostRow>
