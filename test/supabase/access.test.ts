@@ -3,7 +3,7 @@ import { createClient } from '@supabase/supabase-js'
 import { expect, onTestFinished, test } from 'vitest'
 import { type Company, startCompany, until } from '../support/company.ts'
 
-const TABLES = ['messages', 'runs', 'tasks', 'calls', 'projects', 'company']
+const TABLES = 'messages runs tasks calls projects company agents hosts host_status costs'.split(' ')
 
 /** The chairman, a visitor with the publishable key, and someone else who is signed in to the project. */
 async function people(company: Company) {

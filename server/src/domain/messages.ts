@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { CheckOutcome, CheckResult, FileChange, MissingTool } from './check.ts'
 import { ProjectSettings } from './project.ts'
 import { Action, Sil, TaskSpec } from './replies.ts'
-import { AndonCause, EndStatus, OutwardAction } from './run.ts'
+import { AndonCause, EndStatus, OutwardAction, Said } from './run.ts'
 
 /** The database enforces the same figure. */
 export const MAX_ORDER_BYTES = 200_000
@@ -69,19 +69,20 @@ export const AndonCard = z.object({
 })
 export type AndonCard = z.infer<typeof AndonCard>
 
-/** `status` and `verdict` are how the work came out. The command runs in a fresh checkout of `commit`. */
+/** `status` and `reasons` are how the work came out. The command runs in a fresh checkout of `commit`. */
 export const ActionCard = Action.extend({
   kind: z.literal('sil4'),
   by: z.string(),
   commit: z.string(),
   status: EndStatus,
-  verdict: z.string(),
+  reasons: Said,
 })
 export type ActionCard = z.infer<typeof ActionCard>
 
 export const ReportCard = z.object({
   status: EndStatus,
   reason: z.string(),
+  reasons: Said,
   summary: z.string(),
   project: z.string().nullable(),
   workspace: z.string().nullable(),

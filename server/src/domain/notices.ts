@@ -1,6 +1,5 @@
 // What the company as a whole tells the chairman. A notice is facts, so that each reader can have it in their language.
 import { z } from 'zod'
-import type { Language } from './run.ts'
 
 const notice = <const Cause extends string, Facts extends z.ZodRawShape>(
   cause: Cause,
@@ -35,67 +34,3 @@ export const Notice = z.discriminatedUnion('cause', [
   notice('stuck', { run, detail }),
 ])
 export type Notice = z.infer<typeof Notice>
-
-type Texts = { [Cause in Notice['cause']]: (facts: Extract<Notice, { cause: Cause }>) => string }
-
-const number = (value: number): string => value.toLocaleString('en-US')
-const time = (iso: string, locale: string): string =>
-  new Date(iso).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' })
-
-const en: Texts = {
-  chairman: () => 'SCRAM: stopped by the chairman.',
-  budget: (n) =>
-    `SCRAM: work in run ${n.run} reached 300% of its budget (${number(n.tokens)} of ${number(n.budget)} tokens).`,
-  action: (n) =>
-    `SCRAM: an agent in run ${n.run} tried an outward action without approval. It did not run.\n${n.detail}`,
-  memory: (n) => `SCRAM: only ${n.megabytes} MB of memory was left. Close something, or lower ECHELON_SLOTS.`,
-  disk: (n) =>
-    `SCRAM: the disk is nearly full, with ${n.megabytes} MB left under ${n.path}. Free some space.`,
-  rate_limit: (n) => `${n.provider} is at its limit. Calls wait until ${time(n.until, 'en-GB')}.`,
-  overloaded: (n) =>
-    `${n.provider} is overloaded or cannot be reached. Calls wait, and are tried again.\n${n.detail}`,
-  auth: (n) =>
-    `${n.provider} refused the sign-in or the payment. Put that right, and the work goes on by itself.\n${n.detail}`,
-  daily_cap: (n) =>
-    `The daily cap of ${number(n.tokens)} tokens is reached. Work goes on at midnight, or when you raise ECHELON_DAILY_TOKENS and restart.`,
-  flood: (n) => `A program in run ${n.run} printed without end, and was stopped.\n${n.detail}`,
-  stuck: (n) =>
-    `Run ${n.run} cannot store its progress. Echelon keeps trying; its log has the fault.\n${n.detail}`,
-}
-
-const ko: Texts = {
-  chairman: () => 'SCRAM: 회장님이 비상 정지했습니다.',
-  budget: (n) =>
-    `SCRAM: 실행 ${n.run}의 작업이 예산의 300%에 도달했습니다(예산 ${number(n.budget)} 토큰 중 ${number(n.tokens)} 토큰).`,
-  action: (n) =>
-    `SCRAM: 실행 ${n.run}의 에이전트가 승인 없이 외부 작업을 시도했습니다. 명령은 실행되지 않았습니다.\n${n.detail}`,
-  memory: (n) =>
-    `SCRAM: 남은 메모리가 ${n.megabytes} MB뿐입니다. 다른 프로그램을 닫거나 ECHELON_SLOTS를 줄여 주세요.`,
-  disk: (n) => `SCRAM: 디스크가 거의 찼습니다(${n.path}, ${n.megabytes} MB 남음). 공간을 확보해 주세요.`,
-  rate_limit: (n) =>
-    `${n.provider} 사용 한도에 도달했습니다. ${time(n.until, 'ko-KR')}까지 호출을 기다립니다.`,
-  overloaded: (n) =>
-    `${n.provider} 서버가 과부하이거나 연결되지 않습니다. 기다렸다가 다시 시도합니다.\n${n.detail}`,
-  auth: (n) =>
-    `${n.provider} 로그인 또는 결제가 거부되었습니다. 해결하시면 작업이 저절로 이어집니다.\n${n.detail}`,
-  daily_cap: (n) =>
-    `일일 한도 ${number(n.tokens)} 토큰에 도달했습니다. 자정이 지나거나 ECHELON_DAILY_TOKENS를 올려 다시 시작하면 이어집니다.`,
-  flood: (n) => `실행 ${n.run}의 프로그램이 끝없이 출력해 중단했습니다.\n${n.detail}`,
-  stuck: (n) =>
-    `실행 ${n.run}의 진행 상황을 저장하지 못하고 있습니다. 계속 시도하며, 원인은 로그에 있습니다.\n${n.detail}`,
-}
-
-const UNTIL_LIFTED = {
-  en: 'The work so far is kept, and nothing starts until you lift it.',
-  ko: '지금까지의 작업은 보존되며, 해제하실 때까지 아무것도 시작하지 않습니다.',
-}
-
-export function noticeText(language: Language, facts: Notice): string {
-  const text = ({ en, ko }[language][facts.cause] as (facts: Notice) => string)(facts)
-  return alertKindOf(facts) === 'scram' ? `${text}\n${UNTIL_LIFTED[language]}` : text
-}
-
-export function alertKindOf(facts: Notice): 'scram' | 'andon' | 'error' {
-  if (Scram.safeParse(facts).success) return 'scram'
-  return facts.cause === 'daily_cap' ? 'andon' : 'error'
-}

@@ -9,6 +9,10 @@ import { Task } from './task.ts'
 export const Language = z.enum(['en', 'ko'])
 export type Language = z.infer<typeof Language>
 
+/** What the server itself says, in each language. */
+export const Said = z.record(Language, z.string())
+export type Said = z.infer<typeof Said>
+
 export const Phase = z.enum(['intake', 'ceo', 'clevel', 'leader', 'worker', 'review', 'report'])
 export type Phase = z.infer<typeof Phase>
 
@@ -78,7 +82,7 @@ export type AndonCause = z.infer<typeof AndonCause>
 export const Andon = z.object({
   id: z.number(),
   cause: AndonCause,
-  detail: z.string(),
+  detail: Said,
   /** The step that a retry asks for again. Null when the run's budget holds everything. */
   step: Step.nullable(),
   /** An agent's id, or `chairman`. */
@@ -190,7 +194,7 @@ export const Run = z.object({
 
   // 7. Report
   sitreps: z.array(Sitrep),
-  ending: z.object({ status: EndStatus, reason: z.string() }).nullable(),
+  ending: z.object({ status: EndStatus, reasons: Said }).nullable(),
 
   /** Where a handler has sent the run. The machine takes the transition and clears it. */
   next: z.enum(['ceo', 'leader', 'worker', 'abandon']).nullable(),

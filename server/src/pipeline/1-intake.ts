@@ -7,7 +7,7 @@ import { addSection } from './chain.ts'
 import type { Results } from './events.ts'
 import { askAgain } from './failure.ts'
 import { isSettled, issue } from './jobs.ts'
-import { phrases } from './phrases.ts'
+import { inBoth } from './phrases.ts'
 import { silOfWords } from './sil.ts'
 import { post, type Turn } from './turn.ts'
 
@@ -30,7 +30,7 @@ export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
     post(turn, { from: CEO, type: 'agent_message', content: reply.text, payload: { question } })
 
   if (route === 'answer') {
-    run.ending = { status: 'done', reason: phrases(run).answered }
+    run.ending = { status: 'done', reasons: inBoth((say) => say.answered) }
     run.paused = false
   } else if (question) {
     run.question = reply.text

@@ -10,7 +10,7 @@ import type { Results } from './events.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
 import { isSettled, issue, openSteps } from './jobs.ts'
 import { isMerging, startMerge } from './merge-queue.ts'
-import { phrases } from './phrases.ts'
+import { inBoth } from './phrases.ts'
 import { silOfChange } from './sil.ts'
 import { taskByKey } from './tasks.ts'
 import { outputsText } from './texts.ts'
@@ -30,7 +30,7 @@ export function takeBaseline(turn: Turn, results: CheckResult[]): void {
   const standing = withStanding(run, [])
   const failed = results.filter(({ command, outcome }) => outcome === 'failed' && standing.includes(command))
   if (!run.project?.empty && failed.some(({ command }) => !failedAtBaseline(run, command))) {
-    const content = `${phrases(run).failingAlready}\n\n${outputsText(failed)}`
+    const content = inBoth((say) => `${say.failingAlready}\n\n${outputsText(failed)}`)
     post(turn, { from: CEO, type: 'agent_message', content, payload: { baseline: failed } })
   }
   const kept = run.baseline.filter((check) => !results.some(({ command }) => command === check.command))
@@ -85,7 +85,7 @@ export function takeWork(turn: Turn, job: Job, call: StepOf<'work'>, reply: Resu
   const { run } = turn
   const task = taskByKey(run, call.task)
   if (!reply.accept) return rejectHandoff(turn, job, handoffOf(task), reply.summary)
-  if (task.commit === null) acceptHandoff(turn, handoffOf(task), phrases(run).accepted)
+  if (task.commit === null) acceptHandoff(turn, handoffOf(task), '')
 
   const { commit, files, unresolved } = reply.change
   // A fix's summary tells only of the fix, so the first one stays.

@@ -7,6 +7,7 @@ import type { Setback, Task } from '../domain/task.ts'
 import { pullAndon } from './andon.ts'
 import { whoCovers } from './chain.ts'
 import { failuresOf, ownChecks, withStanding } from './checks.ts'
+import { inBoth } from './phrases.ts'
 import { isCurrent, taskByKey } from './tasks.ts'
 import { setbackText } from './texts.ts'
 import type { Turn } from './turn.ts'
@@ -59,7 +60,12 @@ export function sendBack(turn: Turn, task: Task, setback: Setback): void {
   task.setback = setback
   const isConflict = setback.cause === 'conflict'
   if (isConflict ? task.conflicts >= CONFLICTS_ALLOWED : task.fixes >= AUTO_FIXES) {
-    pullAndon(turn, 'fixes', setbackText(run, setback), { kind: 'work', agent: task.worker, task: task.key })
+    pullAndon(
+      turn,
+      'fixes',
+      inBoth((say) => setbackText(say, setback)),
+      { kind: 'work', agent: task.worker, task: task.key },
+    )
   } else if (isConflict) {
     task.conflicts += 1
   } else {

@@ -6,7 +6,8 @@ import type { OutwardAction, Run } from '../domain/run.ts'
 import type { EventOf, Results } from './events.ts'
 import { isSettled, issue } from './jobs.ts'
 import { headOf } from './merge-queue.ts'
-import { phrases } from './phrases.ts'
+import { inBoth, phrases } from './phrases.ts'
+import type { Phrases } from './phrases/en.ts'
 import { post, type Turn } from './turn.ts'
 
 export function gatherActions({ run }: Turn): void {
@@ -36,14 +37,10 @@ export function askForAction(turn: Turn): void {
   const [action] = openActions(run)
   if (!action || !run.ending) return
   const { command, reason, by } = action
-  const card: ActionCard = { kind: 'sil4', command, reason, by, commit: headOf(run), ...pick(run.ending) }
+  const card: ActionCard = { kind: 'sil4', command, reason, by, commit: headOf(run), ...run.ending }
   const content = phrases(run).actionRequest(card)
   action.outcome = 'asked'
   action.request = post(turn, { from: CEO, type: 'approval_request', content, payload: card })
-}
-
-function pick({ status, reason }: NonNullable<Run['ending']>): Pick<ActionCard, 'status' | 'verdict'> {
-  return { status, verdict: reason }
 }
 
 /** An approval is for the command on the card. Another command is another order, so a revision declines it too. */
@@ -55,15 +52,16 @@ export function decideAction(
   action.outcome = verdict === 'approve' ? 'approved' : 'declined'
   if (verdict === 'approve')
     issue(turn, { kind: 'act', request, command: action.command, commit: headOf(turn.run) })
-  else addToVerdict(turn.run, null, phrases(turn.run).action.declined(action.command))
+  else addToVerdict(turn.run, null, (say) => say.action.declined(action.command))
 }
 
 export function takeAction({ run }: Turn, { request }: StepOf<'act'>, result: Results['act']): void {
   const action = run.actions.find((candidate) => candidate.request === request)
   if (!action || result.outcome === 'skipped') return
   Object.assign(action, result)
-  const status = ({ succeeded: null, failed: 'failed', unknown: 'unverified' } as const)[result.outcome]
-  addToVerdict(run, status, phrases(run).action[result.outcome](action.command))
+  const { outcome } = result
+  const status = ({ succeeded: null, failed: 'failed', unknown: 'unverified' } as const)[outcome]
+  addToVerdict(run, status, (say) => say.action[outcome](action.command))
   // Later actions were drafted on the assumption that this one worked.
   if (status) for (const later of openActions(run)) later.outcome = 'skipped'
 }
@@ -76,10 +74,18 @@ export function cancelActions(turn: Turn): void {
   run.jobs = running ? [running] : []
   run.paused = false
   for (const action of openActions(run)) action.outcome = 'skipped'
-  addToVerdict(run, null, phrases(run).action.cancelled)
+  addToVerdict(run, null, (say) => say.action.cancelled)
 }
 
-function addToVerdict(run: Run, status: 'failed' | 'unverified' | null, sentence: string): void {
-  if (run.ending)
-    run.ending = { status: status ?? run.ending.status, reason: `${run.ending.reason}\n${sentence}` }
+function addToVerdict(
+  run: Run,
+  status: 'failed' | 'unverified' | null,
+  sentence: (say: Phrases) => string,
+): void {
+  if (!run.ending) return
+  const { reasons } = run.ending
+  run.ending = {
+    status: status ?? run.ending.status,
+    reasons: inBoth((say) => `${reasons[say.language]}\n${sentence(say)}`),
+  }
 }

@@ -2,10 +2,11 @@
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
 import { isCall, type Step } from '../domain/job.ts'
 import type { AndonCard } from '../domain/messages.ts'
-import type { Andon, AndonCause, Run } from '../domain/run.ts'
+import type { Andon, AndonCause, Run, Said } from '../domain/run.ts'
 import { superiorsOf } from './chain.ts'
 import { issue } from './jobs.ts'
-import { phrases } from './phrases.ts'
+import { inBoth } from './phrases.ts'
+import type { Phrases } from './phrases/en.ts'
 import { taskOfStep } from './tasks.ts'
 import { nextId, post, type Turn } from './turn.ts'
 
@@ -17,11 +18,16 @@ export function retryKey(run: Run, step: Step): string {
   return task ? `task ${task.spec.id}` : `${step.kind} ${isCall(step) ? step.agent : ''}`
 }
 
-export function pullAndon(turn: Turn, cause: AndonCause, detail: string, step: Step | null): void {
+export function pullAndon(turn: Turn, cause: AndonCause, detail: Said, step: Step | null): void {
   const { run } = turn
   const andon: Andon = { id: nextId(run), cause, detail, step, judge: '', opinions: [], request: null }
   run.andons.push(andon)
-  post(turn, { from: CEO, type: 'alert', content: describeAndon(run, andon), payload: andonCard(run, andon) })
+  post(turn, {
+    from: CEO,
+    type: 'alert',
+    content: inBoth((say) => describeAndon(say, run, andon)),
+    payload: andonCard(run, andon),
+  })
   escalate(turn, andon)
 }
 
@@ -32,7 +38,12 @@ export function pullBudgetAndon(turn: Turn): void {
   for (const job of run.jobs) {
     if (job.released && isCall(job.step)) turn.effects.push({ type: 'stop_job', job: job.id })
   }
-  pullAndon(turn, 'run_budget', phrases(run).spent(run.tokens, run.budget), null)
+  pullAndon(
+    turn,
+    'run_budget',
+    inBoth((say) => say.spent(run.tokens, run.budget)),
+    null,
+  )
 }
 
 export function escalate(turn: Turn, andon: Andon): void {
@@ -48,23 +59,31 @@ export function escalate(turn: Turn, andon: Andon): void {
     issue(turn, { kind: 'andon', agent: andon.judge, andon: andon.id })
     return
   }
-  const say = phrases(run)
-  const content = `${describeAndon(run, andon)}\n\n${step ? say.andonChoices : say.budgetChoices}`
+  const content = inBoth(
+    (say) => `${describeAndon(say, run, andon)}\n\n${step ? say.andonChoices : say.budgetChoices}`,
+  )
   andon.request = post(turn, { from: CEO, type: 'approval_request', content, payload: andonCard(run, andon) })
 }
 
 /** One line: what is stuck, and why. */
-export function andonHeadline(run: Run, { cause, step }: Andon): string {
-  const say = phrases(run)
+export function andonHeadline(say: Phrases, run: Run, { cause, step }: Andon): string {
   const subject = taskOfStep(run, step)?.spec.title ?? (step ? say.step[step.kind] : run.title)
   return say.andon[cause](subject)
 }
 
-export function describeAndon(run: Run, andon: Andon): string {
-  return `${andonHeadline(run, andon)}\n${andon.detail}`
+export function describeAndon(say: Phrases, run: Run, andon: Andon): string {
+  return `${andonHeadline(say, run, andon)}\n${andon.detail[say.language]}`
 }
 
 function andonCard(run: Run, { cause, detail, step, opinions }: Andon): AndonCard {
   const task = taskOfStep(run, step)?.spec.id ?? null
-  return { kind: 'andon', cause, detail, task, opinions, tokens: run.tokens, budget_tokens: run.budget }
+  return {
+    kind: 'andon',
+    cause,
+    detail: detail[run.language],
+    task,
+    opinions,
+    tokens: run.tokens,
+    budget_tokens: run.budget,
+  }
 }

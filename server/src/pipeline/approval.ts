@@ -7,7 +7,7 @@ import { runBudget, setBudget, taskBudget } from './budget.ts'
 import { standingChecks, unique } from './checks.ts'
 import type { EventOf, Results } from './events.ts'
 import { abandon, isSettled, issue } from './jobs.ts'
-import { phrases } from './phrases.ts'
+import { inBoth, phrases } from './phrases.ts'
 import { isSame, planCard, type PlannedTask, plannedTasks, proposal, sameTask } from './plan.ts'
 import { redoPlan } from './replan.ts'
 import { silOfPlan } from './sil.ts'
@@ -41,13 +41,15 @@ export function seekApproval(turn: Turn): void {
     run.planRequest = post(turn, {
       from: CEO,
       type: 'approval_request',
-      content: planText(run, card),
+      content: planText(phrases(run), card),
       payload: card,
     })
     return
   }
-  const note = phrases(run).approvedAlready[grounds]
-  const content = grounds === 'unchanged' ? note : `${note}\n\n${planText(run, card)}`
+  const content = inBoth((say) => {
+    const note = say.approvedAlready[grounds]
+    return grounds === 'unchanged' ? note : `${note}\n\n${planText(say, card)}`
+  })
   post(turn, { from: CEO, type: 'agent_message', content, payload: { approved: grounds, plan: card } })
   adopt(turn, run.approval ?? proposal(run))
   if (grounds === 'standing') run.budget = runBudget(run)
@@ -56,7 +58,12 @@ export function seekApproval(turn: Turn): void {
 export function decidePlan(turn: Turn, { verdict, note, budget }: EventOf<'decided'>): void {
   const { run } = turn
   run.planRequest = null
-  if (verdict === 'reject') return abandon(turn, 'cancelled', phrases(run).planRejected(note))
+  if (verdict === 'reject')
+    return abandon(
+      turn,
+      'cancelled',
+      inBoth((say) => say.planRejected(note)),
+    )
   if (budget !== null) setBudget(run, budget)
   if (verdict === 'revise') return redoPlan(turn, CHAIRMAN, note ?? '')
 

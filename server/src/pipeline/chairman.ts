@@ -1,5 +1,6 @@
 // What the chairman's messages do to a run, in whatever phase they find it.
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
+import type { Said } from '../domain/run.ts'
 import { askedAction, cancelActions, decideAction, openActions } from './actions.ts'
 import { decidePlan } from './approval.ts'
 import { setBudget } from './budget.ts'
@@ -7,7 +8,7 @@ import { isCommitted } from './delivery.ts'
 import type { EventOf } from './events.ts'
 import { abandon, issue, withdraw } from './jobs.ts'
 import { decideAndon, reopenAndons } from './judgement.ts'
-import { phrases } from './phrases.ts'
+import { inBoth } from './phrases.ts'
 import { redoPlan } from './replan.ts'
 import { silOfWords } from './sil.ts'
 import { post, type Turn } from './turn.ts'
@@ -37,7 +38,11 @@ export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   const action = askedAction(run)
   if (action?.request === event.request) return decideAction(turn, action, event)
   const andon = run.andons.find(({ request }) => request === event.request)
-  if (!andon && run.planRequest !== event.request) return alert(turn, phrases(run).requestClosed)
+  if (!andon && run.planRequest !== event.request)
+    return alert(
+      turn,
+      inBoth((say) => say.requestClosed),
+    )
 
   if (event.note?.trim()) {
     run.decisions.push({
@@ -60,12 +65,20 @@ export function resume({ run }: Turn): void {
 }
 
 export function cancel(turn: Turn): void {
-  const say = phrases(turn.run)
   if (openActions(turn.run).length > 0) cancelActions(turn)
-  else if (isCommitted(turn.run)) alert(turn, say.tooLateToCancel)
-  else abandon(turn, 'cancelled', say.cancelledByChairman)
+  else if (isCommitted(turn.run))
+    alert(
+      turn,
+      inBoth((say) => say.tooLateToCancel),
+    )
+  else
+    abandon(
+      turn,
+      'cancelled',
+      inBoth((say) => say.cancelledByChairman),
+    )
 }
 
-function alert(turn: Turn, content: string): void {
+function alert(turn: Turn, content: Said): void {
   post(turn, { from: CEO, type: 'alert', content, payload: { kind: 'error' } })
 }

@@ -10,7 +10,8 @@ import { finalFailures, ownChecks, unique, withStanding } from './checks.ts'
 import type { Results } from './events.ts'
 import { abandon, issue, sendTo } from './jobs.ts'
 import { headOf } from './merge-queue.ts'
-import { phrases } from './phrases.ts'
+import { inBoth, phrases } from './phrases.ts'
+import type { Phrases } from './phrases/en.ts'
 import { outputsText } from './texts.ts'
 import type { Turn } from './turn.ts'
 
@@ -25,7 +26,11 @@ export function takeCatchUp(turn: Turn, chore: StepOf<'catch_up'>, merged: Resul
   const { run } = turn
   run.integration = merged.integration
   if (!merged.ok && run.tasks.length === 0) {
-    abandon(turn, 'failed', phrases(run).conflictIn(merged.conflicts))
+    abandon(
+      turn,
+      'failed',
+      inBoth((say) => say.conflictIn(merged.conflicts)),
+    )
   } else if (!merged.ok) {
     // Another run finished first. All of this run's work is carried onto it, for one worker to reconcile.
     // `head` stays until that lands, so nothing is lost if the task is dropped or the run gives up.
@@ -33,7 +38,11 @@ export function takeCatchUp(turn: Turn, chore: StepOf<'catch_up'>, merged: Resul
     const start = { base: merged.integration, carry: chore.commit }
     reopen(turn, owner ?? lastTask(run), start, { cause: 'conflict', files: merged.conflicts })
   } else if (merged.files.length === 0 && run.tasks.length > 0) {
-    abandon(turn, 'failed', phrases(run).nothingChanged)
+    abandon(
+      turn,
+      'failed',
+      inBoth((say) => say.nothingChanged),
+    )
   } else {
     run.head = merged.commit
     run.files = merged.files
@@ -61,7 +70,7 @@ export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
   if (failed.length === 0) return
   const commands = failed.map(({ command }) => command)
   // A plan of actions alone has no worker to repair anything.
-  if (run.tasks.length === 0) return abandon(turn, 'failed', outputsText(failed))
+  if (run.tasks.length === 0) return abandon(turn, 'failed', inBoth(outputsText(failed)))
   const owner =
     run.tasks.find((task) => ownChecks(task).some((own) => commands.includes(own))) ?? lastTask(run)
   owner.repairs = unique([
@@ -86,7 +95,12 @@ export function takeDelivery(turn: Turn, { delivered }: Results['deliver']): voi
   run.retries.deliver = (run.retries.deliver ?? 0) + 1
   if (run.retries.deliver > RACES_ALLOWED) {
     run.retries.deliver = 0
-    pullAndon(turn, 'problem', phrases(run).integrationKeepsMoving, { kind: 'catch_up', commit: headOf(run) })
+    pullAndon(
+      turn,
+      'problem',
+      inBoth((say) => say.integrationKeepsMoving),
+      { kind: 'catch_up', commit: headOf(run) },
+    )
   }
 }
 
@@ -96,18 +110,21 @@ export function isCommitted(run: Run): boolean {
 }
 
 function verdict(run: Run): Run['ending'] {
-  const say = phrases(run)
   const having = (outcome: CheckResult['outcome']): string[] =>
     run.results.filter((result) => result.outcome === outcome).map(({ command }) => command)
   const tools = unique(
     run.missingTools.filter(({ command }) => having('unverified').includes(command)).map(({ tool }) => tool),
   )
-  const doubts = [
+  const doubts = (say: Phrases): string[] => [
     ...(having('unverified').length > 0 ? [say.couldNotRun(having('unverified').length, tools)] : []),
     ...(having('failed').length > 0 ? [say.stillFailing(having('failed'))] : []),
   ]
-  if (doubts.length > 0) return { status: 'unverified', reason: doubts.join(' ') }
-  return { status: 'done', reason: run.tasks.length > 0 ? say.proved(run.results.length) : say.noCode }
+  if (doubts(phrases(run)).length > 0)
+    return { status: 'unverified', reasons: inBoth((say) => doubts(say).join(' ')) }
+  return {
+    status: 'done',
+    reasons: inBoth((say) => (run.tasks.length > 0 ? say.proved(run.results.length) : say.noCode)),
+  }
 }
 
 function lastTask(run: Run): Task {

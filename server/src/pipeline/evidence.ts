@@ -28,6 +28,7 @@ export function reportCard(run: Run, ending: NonNullable<Run['ending']>, summary
   const { project } = run
   return {
     ...ending,
+    reason: ending.reasons[run.language],
     summary,
     project: project?.name ?? null,
     workspace: project?.path ?? null,

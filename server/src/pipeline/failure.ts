@@ -8,6 +8,7 @@ import { isTaskOverBudget } from './budget.ts'
 import type { JobFailure } from './events.ts'
 import { issue } from './jobs.ts'
 import { skipJudge } from './judgement.ts'
+import { inBoth } from './phrases.ts'
 import { taskOfStep } from './tasks.ts'
 import type { Turn } from './turn.ts'
 
@@ -53,5 +54,5 @@ function giveUp(turn: Turn, { step }: Job, cause: AndonCause, detail: string): v
   if (step.kind === 'report') passOn(turn, step)
   else if (step.kind === 'act') takeAction(turn, step, { outcome: 'failed', output: detail })
   else if (step.kind === 'andon') skipJudge(turn, step)
-  else pullAndon(turn, cause, detail, step)
+  else pullAndon(turn, cause, inBoth(detail), step)
 }

@@ -1,8 +1,9 @@
 // request → accept or reject → confirm. The answer rides in the receiver's own reply.
 import type { Job } from '../domain/job.ts'
+import type { Said } from '../domain/run.ts'
 import { pullAndon } from './andon.ts'
 import { issue } from './jobs.ts'
-import { phrases } from './phrases.ts'
+import { inBoth } from './phrases.ts'
 import { post, type Turn } from './turn.ts'
 
 const REJECTIONS_ALLOWED = 2
@@ -16,7 +17,7 @@ export interface Handoff {
 
 type HandoffStep = 'request' | 'accept' | 'reject' | 'confirm' | 'escalate'
 
-function record(turn: Turn, handoff: Handoff, step: HandoffStep, content: string): void {
+function record(turn: Turn, handoff: Handoff, step: HandoffStep, content: string | Said): void {
   const from = step === 'accept' || step === 'reject' ? handoff.to : handoff.from
   post(turn, { from, type: 'handoff', content, payload: { step, ...handoff } })
 }
@@ -26,9 +27,13 @@ export function requestHandoff(turn: Turn, handoff: Handoff): void {
 }
 
 export function acceptHandoff(turn: Turn, handoff: Handoff, reason: string): void {
-  const say = phrases(turn.run)
-  record(turn, handoff, 'accept', reason || say.accepted)
-  record(turn, handoff, 'confirm', say.confirmed(handoff.to))
+  record(turn, handoff, 'accept', reason || inBoth((say) => say.accepted))
+  record(
+    turn,
+    handoff,
+    'confirm',
+    inBoth((say) => say.confirmed(handoff.to)),
+  )
 }
 
 export function rejectHandoff(turn: Turn, job: Job, handoff: Handoff, reason: string): void {
@@ -39,6 +44,11 @@ export function rejectHandoff(turn: Turn, job: Job, handoff: Handoff, reason: st
     issue(turn, job.step, { rejections, again: { cause: 'rejected', detail: reason } })
     return
   }
-  record(turn, handoff, 'escalate', phrases(turn.run).rejectedTwice(handoff.to))
-  pullAndon(turn, 'rejections', reason, job.step)
+  record(
+    turn,
+    handoff,
+    'escalate',
+    inBoth((say) => say.rejectedTwice(handoff.to)),
+  )
+  pullAndon(turn, 'rejections', inBoth(reason), job.step)
 }

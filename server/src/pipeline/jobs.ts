@@ -1,5 +1,5 @@
 import { type Job, type Step, taskKeyOf } from '../domain/job.ts'
-import type { Run } from '../domain/run.ts'
+import type { Run, Said } from '../domain/run.ts'
 import { nextId, type Turn } from './turn.ts'
 
 type Attempts = Partial<Pick<Job, 'errors' | 'timeouts' | 'rejections' | 'again'>>
@@ -47,12 +47,12 @@ export function sendTo(turn: Turn, next: NonNullable<Run['next']>): void {
 }
 
 /** Ends the run without delivering anything. */
-export function abandon(turn: Turn, status: 'failed' | 'cancelled', reason: string): void {
+export function abandon(turn: Turn, status: 'failed' | 'cancelled', reasons: Said): void {
   const { run } = turn
   withdraw(turn, () => true)
   run.andons = []
   run.question = null
   run.paused = false
-  run.ending = { status, reason }
+  run.ending = { status, reasons }
   sendTo(turn, 'abandon')
 }

@@ -7,7 +7,7 @@ import { describeAndon, escalate, retryKey } from './andon.ts'
 import { raiseBudget } from './budget.ts'
 import type { EventOf } from './events.ts'
 import { abandon, issue } from './jobs.ts'
-import { phrases } from './phrases.ts'
+import { inBoth, phrases } from './phrases.ts'
 import { redoOpord, redoPlan } from './replan.ts'
 import { dropTask, taskOfStep } from './tasks.ts'
 import { post, type Turn } from './turn.ts'
@@ -18,7 +18,7 @@ export function takeJudgement(turn: Turn, call: StepOf<'andon'>, { action, reaso
   const { run } = turn
   const andon = run.andons.find(({ id }) => id === call.andon)
   if (!andon?.step) return
-  const content = `${phrases(run).judged[action]} ${reason}`
+  const content = inBoth((say) => `${say.judged[action]} ${reason}`)
   post(turn, { from: call.agent, type: 'agent_message', content, payload: { andon: action } })
 
   if (action === 'retry') {
@@ -43,7 +43,11 @@ export function skipJudge(turn: Turn, call: StepOf<'andon'>): void {
 export function decideAndon(turn: Turn, andon: Andon, { verdict, note, budget }: EventOf<'decided'>): void {
   const { run } = turn
   if (verdict === 'reject') {
-    abandon(turn, 'failed', phrases(run).gaveUp(describeAndon(run, andon)))
+    abandon(
+      turn,
+      'failed',
+      inBoth((say) => say.gaveUp(describeAndon(say, run, andon))),
+    )
   } else if (andon.step === null) {
     // A revision has to be paid for too, so it raises the budget as an approval does.
     close(run, andon)
@@ -77,7 +81,7 @@ function retry(turn: Turn, andon: Andon, step: Step, reason: string): void {
 function replan(turn: Turn, andon: Andon, step: Step, reason: string): void {
   const { run } = turn
   const task = taskOfStep(run, step)
-  const why = `${describeAndon(run, andon)}\n${reason}`
+  const why = `${describeAndon(phrases(run), run, andon)}\n${reason}`
   if (task) {
     dropTask(turn, task)
     redoPlan(turn, andon.judge, why, task.domain)

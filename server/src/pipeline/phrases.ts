@@ -1,10 +1,15 @@
-import type { Language } from '../domain/run.ts'
+import type { Language, Said } from '../domain/run.ts'
 import { en, type Phrases } from './phrases/en.ts'
 import { ko } from './phrases/ko.ts'
 
 /** What the server itself says to the chairman, in the language of the order. */
 export function phrases({ language }: { language: Language }): Phrases {
   return language === 'ko' ? ko : en
+}
+
+/** For text that is stored, so that the page can show it in its reader's language. */
+export function inBoth(word: string | ((say: Phrases) => string)): Said {
+  return typeof word === 'string' ? { en: word, ko: word } : { en: word(en), ko: word(ko) }
 }
 
 /** A Korean order often holds more Latin letters than Hangul, in names and code, so a small share decides. */

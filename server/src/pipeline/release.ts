@@ -4,7 +4,7 @@ import type { Run } from '../domain/run.ts'
 import { passOn } from './7-report.ts'
 import { pullAndon, pullBudgetAndon } from './andon.ts'
 import { isOverBudget, isTaskOverBudget } from './budget.ts'
-import { phrases } from './phrases.ts'
+import { inBoth } from './phrases.ts'
 import { taskOfStep } from './tasks.ts'
 import type { Turn } from './turn.ts'
 
@@ -39,7 +39,12 @@ export function releaseJobs(turn: Turn): void {
       pullBudgetAndon(turn)
     } else if (task && isTaskOverBudget(task)) {
       run.jobs = run.jobs.filter(({ id }) => id !== job.id)
-      pullAndon(turn, 'task_budget', phrases(run).spent(task.spent, task.budget), job.step)
+      pullAndon(
+        turn,
+        'task_budget',
+        inBoth((say) => say.spent(task.spent, task.budget)),
+        job.step,
+      )
     } else {
       job.released = true
       turn.effects.push({ type: 'start_job', job: job.id })

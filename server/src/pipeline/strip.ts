@@ -67,10 +67,11 @@ function phaseOf({ value }: StoredRun): Phase {
 function standing(stored: StoredRun): Pick<RunRow, 'status' | 'reason'> {
   const run = stored.context
   const say = phrases(run)
-  if (isOver(stored) && run.ending) return run.ending
+  if (isOver(stored) && run.ending)
+    return { status: run.ending.status, reason: run.ending.reasons[run.language] }
   if (run.paused) return { status: 'paused', reason: say.pausedByChairman }
   const andon = run.andons.find(({ judge }) => judge === CHAIRMAN)
-  if (andon) return { status: 'waiting', reason: andonHeadline(run, andon) }
+  if (andon) return { status: 'waiting', reason: andonHeadline(say, run, andon) }
   if (run.planRequest !== null) return { status: 'waiting', reason: say.waiting.plan }
   if (askedAction(run)) return { status: 'waiting', reason: say.waiting.action }
   if (run.question !== null) return { status: 'waiting', reason: say.waiting.question }

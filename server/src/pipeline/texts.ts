@@ -4,9 +4,9 @@ import type { PlanCard, ReportCard } from '../domain/messages.ts'
 import type { Run } from '../domain/run.ts'
 import type { Setback } from '../domain/task.ts'
 import { phrases } from './phrases.ts'
+import type { Phrases } from './phrases/en.ts'
 
-export function planText(run: Run, card: PlanCard): string {
-  const say = phrases(run)
+export function planText(say: Phrases, card: PlanCard): string {
   const check = (command: string): string => {
     const missing = card.cannot_run.find((entry) => entry.command === command)
     return `$ ${command}${missing ? `  (${say.lacksTool(missing.tool)})` : ''}`
@@ -31,8 +31,7 @@ export function outputsText(results: CheckResult[]): string {
   return results.map(({ command, output }) => `$ ${command}\n${output}`).join('\n\n')
 }
 
-export function setbackText(run: Run, setback: Setback): string {
-  const say = phrases(run)
+export function setbackText(say: Phrases, setback: Setback): string {
   switch (setback.cause) {
     case 'empty':
       return say.emptyDiff

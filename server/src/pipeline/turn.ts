@@ -1,5 +1,5 @@
 import type { MessageType } from '../domain/messages.ts'
-import type { Run } from '../domain/run.ts'
+import type { Run, Said } from '../domain/run.ts'
 import type { Effect } from './effects.ts'
 
 /** A handler's view of one transition: a draft of the run to change, and the effects asked for so far. */
@@ -11,7 +11,7 @@ export interface Turn {
 interface Message {
   from: string
   type: MessageType
-  content: string
+  content: string | Said
   payload?: Record<string, unknown>
   parent?: number | undefined
 }
@@ -22,11 +22,12 @@ export function nextId(run: Run): number {
 }
 
 /** Returns the post's id. */
-export function post(turn: Turn, { payload = {}, parent, ...message }: Message): number {
+export function post(turn: Turn, { payload = {}, parent, content, ...message }: Message): number {
   const id = nextId(turn.run)
+  const [text, texts] = typeof content === 'string' ? [content] : [content[turn.run.language], content]
   turn.effects.push({
     type: 'post',
-    post: { id, parent: parent ?? null, ...message, payload: plain(payload) },
+    post: { id, parent: parent ?? null, ...message, content: text, payload: plain({ ...payload, texts }) },
   })
   return id
 }

@@ -7,6 +7,7 @@ import { findMissingTools } from '../workspace/tools.ts'
 import { act } from './act.ts'
 import { runChecks } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
+import { storeDiffs } from './diffs.ts'
 import { repositoryOf } from './places.ts'
 import { openProject } from './project.ts'
 import { keepWork } from './rescue.ts'
@@ -32,6 +33,7 @@ export async function doChore(
     case 'catch_up':
       return catchUp(runtime, run, chore.commit)
     case 'deliver':
+      await storeDiffs(runtime, run, run.integration, chore.commit)
       return { delivered: await repositoryOf(runtime, run).deliver(chore.commit) }
     case 'act':
       return act(runtime, attempt, chore)

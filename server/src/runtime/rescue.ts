@@ -3,6 +3,7 @@ import type { Run } from '../domain/run.ts'
 import { inOrder } from '../in-order.ts'
 import type { Repository } from '../workspace/contract.ts'
 import type { Runtime } from './context.ts'
+import { storeDiffs } from './diffs.ts'
 import { repositoryOf, taskWorktree } from './places.ts'
 
 /** The branch, or null when the worktree holds no change. */
@@ -21,6 +22,7 @@ export async function keepWork(runtime: Runtime, run: Run): Promise<string | nul
   if (run.head !== null && run.head !== run.base) {
     branches.push(`echelon/run-${run.id}`)
     await repository.keep(`echelon/run-${run.id}`, run.head)
+    await storeDiffs(runtime, run, run.base, run.head)
   }
   for (const { key } of run.tasks.filter(({ stage }) => stage !== 'merged')) {
     const name = taskWorktree(run.id, key)

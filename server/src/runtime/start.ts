@@ -7,6 +7,7 @@ import { redactor } from '../guards/secrets.ts'
 import { openRunners } from '../runner/runners.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { loadAgents } from '../staff/agents.ts'
+import { saveAgents } from '../store/agents.ts'
 import type { Database } from '../store/database.ts'
 import { openJobQueue } from '../store/jobs.ts'
 import { checkLiveRuns } from '../store/runs.ts'
@@ -16,6 +17,7 @@ import { holdPublisher } from './clearance.ts'
 import type { Runtime } from './context.ts'
 import { openDispatcher } from './dispatcher.ts'
 import { openGates } from './gates.ts'
+import { openHeartbeat } from './heartbeat.ts'
 import { collectOutbox, openEmergencyInbox, openInbox } from './inbox.ts'
 import { openJanitor } from './janitor.ts'
 import { openLanes } from './lanes.ts'
@@ -68,6 +70,8 @@ export async function startRuntime(
   // After the rows, so that a waiting `lift` cannot undo it.
   closing(await openWatchman(runtime, emergencies.request))
 
+  await saveAgents(database, runtime.agents)
+  closing(await openHeartbeat(runtime))
   closing(openJanitor(runtime))
   const dispatcher = closing(await openDispatcher(runtime))
   const inbox = closing(openInbox(runtime))

@@ -3,6 +3,7 @@ import { addAbortListener } from 'node:events'
 import { type CheckResult, FLOODED } from '../domain/check.ts'
 import type { CallEnd, CallOrders, ShellOrders } from '../runner/contract.ts'
 import { tellChairman } from '../store/company.ts'
+import { trackActivity } from './activity.ts'
 import type { Attempt, Runtime } from './context.ts'
 
 /** A runner was stopped or died before it finished, or SCRAM kept it from starting. */
@@ -28,7 +29,8 @@ export async function superviseCall(
   prepare: () => Promise<CallOrders>,
 ): Promise<CallEnd> {
   using _ = await launch(runtime, attempt, attempt.id, prepare)
-  return await runtime.runners.followCall(attempt.id)
+  using activity = trackActivity(runtime, attempt)
+  return await runtime.runners.followCall(attempt.id, activity.take)
 }
 
 export async function superviseShell(

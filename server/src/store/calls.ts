@@ -18,10 +18,23 @@ export async function openCall(sql: Sql, call: NewCall): Promise<void> {
   )
 }
 
+export async function noteProgress(
+  sql: Sql,
+  id: string,
+  activity: string | null,
+  tokens: number,
+): Promise<void> {
+  await sql.query('update public.calls set activity = $2, tokens = $3 where id = $1 and ended_at is null', [
+    id,
+    activity,
+    tokens,
+  ])
+}
+
 export async function closeCall(sql: Sql, id: string, outcome: string, usage: Usage): Promise<void> {
   const { input, output, cacheRead, cacheWrite, costUsd } = usage
   await sql.query(
-    `update public.calls set ended_at = clock_timestamp(), outcome = $2, input_tokens = $3, output_tokens = $4,
+    `update public.calls set ended_at = clock_timestamp(), activity = null, outcome = $2, input_tokens = $3, output_tokens = $4,
        cache_read_tokens = $5, cache_write_tokens = $6, tokens = $7, cost_usd = $8 where id = $1`,
     [id, outcome, ...[input, output, cacheRead, cacheWrite].map(Math.round), countTokens(usage), costUsd],
   )

@@ -1,4 +1,5 @@
-import { alertKindOf, type Hold, type Notice, noticeText, type Scram } from '../domain/notices.ts'
+import { alertKindOf, noticeText } from '../domain/notices-text.ts'
+import type { Hold, Notice, Scram } from '../domain/notices.ts'
 import type { CompanyRow } from '../domain/rows.ts'
 import type { Language } from '../domain/run.ts'
 import { languageOf } from '../pipeline/phrases.ts'

@@ -1,5 +1,5 @@
 import { type Config, loadConfig } from '../../config.ts'
-import { noticeText } from '../../domain/notices.ts'
+import { noticeText } from '../../domain/notices-text.ts'
 import type { RunRow } from '../../domain/rows.ts'
 import { spooledFiles } from '../../outbox.ts'
 import { reachCompany } from '../company/reach.ts'

@@ -1,5 +1,5 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
-import { noticeText } from '../../domain/notices.ts'
+import { noticeText } from '../../domain/notices-text.ts'
 import type { MessageRow, RunRow, TaskRow } from '../../domain/rows.ts'
 import { readCompany, readMessages, readRun, readTasks } from '../company/runs.ts'
 import { runIdOf } from '../company/send.ts'

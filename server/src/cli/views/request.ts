@@ -54,10 +54,10 @@ function planText(plan: PlanCard): string {
   )
 }
 
-function actionText({ by, command, reason, commit, status, verdict }: ActionCard): string {
+function actionText({ by, command, reason, commit, status, reasons }: ActionCard): string {
   return paragraphs(
     `SIL 4: ${oneLine(by)} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}`,
     indent(`${commandLine(command)}\n${clean(reason)}`),
-    clean(`The work is ${status}. ${verdict}`),
+    clean(`The work is ${status}. ${reasons.en}`),
   )
 }

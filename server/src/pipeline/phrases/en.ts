@@ -1,9 +1,11 @@
 import type { ActionCard } from '../../domain/messages.ts'
+import type { Language } from '../../domain/run.ts'
 
 const number = (value: number): string => value.toLocaleString('en-US')
 const checks = (count: number): string => (count === 1 ? '1 check' : `${count} checks`)
 
 export const en = {
+  language: 'en' as Language,
   accepted: 'Accepted.',
   confirmed: (agent: string) => `Confirmed: ${agent} has it.`,
   rejectedTwice: (agent: string) => `${agent} has rejected this twice, so it goes up a level.`,
@@ -19,8 +21,8 @@ export const en = {
   },
 
   noSandbox: 'Commands will run with no sandbox, and can reach all that you can.',
-  actionRequest: ({ by, command, reason, commit, verdict }: ActionCard) =>
-    `SIL 4: ${by} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}.\n$ ${command}\n${reason}\n\n${verdict}`,
+  actionRequest: ({ by, command, reason, commit, reasons }: ActionCard) =>
+    `SIL 4: ${by} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}.\n$ ${command}\n${reason}\n\n${reasons.en}`,
   action: {
     succeeded: (command: string) => `Ran as approved: ${command}`,
     failed: (command: string) => `The work is delivered, but this action failed: ${command}`,

@@ -3,6 +3,7 @@ import type { Phrases } from './en.ts'
 const number = (value: number): string => value.toLocaleString('ko-KR')
 
 export const ko: Phrases = {
+  language: 'ko',
   accepted: '수락합니다.',
   confirmed: (agent) => `확인: ${agent} 담당입니다.`,
   rejectedTwice: (agent) => `${agent} 측에서 두 번 거부해 한 단계 위로 올립니다.`,
@@ -18,8 +19,8 @@ export const ko: Phrases = {
   },
 
   noSandbox: '명령이 샌드박스 없이 실행되어, 회장님이 접근할 수 있는 모든 것에 접근할 수 있습니다.',
-  actionRequest: ({ by, command, reason, commit, verdict }) =>
-    `SIL 4: ${by} 요청입니다. 커밋 ${commit.slice(0, 10)}에서 회장님의 자격 증명으로 다음 명령을 한 번 실행합니다.\n$ ${command}\n${reason}\n\n${verdict}`,
+  actionRequest: ({ by, command, reason, commit, reasons }) =>
+    `SIL 4: ${by} 요청입니다. 커밋 ${commit.slice(0, 10)}에서 회장님의 자격 증명으로 다음 명령을 한 번 실행합니다.\n$ ${command}\n${reason}\n\n${reasons.ko}`,
   action: {
     succeeded: (command) => `승인대로 실행했습니다: ${command}`,
     failed: (command) => `작업물은 전달했지만 외부 작업이 실패했습니다: ${command}`,

@@ -30,7 +30,7 @@ export function andonRequest(run: Run, call: StepOf<'andon'>): Request {
         'Why the andon was pulled',
         step && isCall(step) && `The \`${step.kind}\` step of ${step.agent} is paused.`,
         CAUSES[cause],
-        quoteOutput(detail, BOUNDS.outputs),
+        quoteOutput(detail.en, BOUNDS.outputs),
         `The run has spent ${run.tokens} of its ${run.budget} tokens. Replans so far: ${run.replans}.`,
       ),
       headed(

@@ -14,7 +14,10 @@ export function reportRequest(run: Run, { agent }: StepOf<'report'>): Request {
         quoteEach(received.map((sitrep) => ({ label: labelOf(run, sitrep), text: sitrep.summary }))),
       ),
       run.ending &&
-        headed(`The server's verdict on the whole run: ${run.ending.status}`, quote(run.ending.reason)),
+        headed(
+          `The server's verdict on the whole run: ${run.ending.status}`,
+          quote(run.ending.reasons[run.language]),
+        ),
     ],
     duty: [
       'Sum these reports up in one.',
