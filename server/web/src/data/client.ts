@@ -1,0 +1,27 @@
+import { createClient, type SupabaseClient } from '@supabase/supabase-js'
+
+const KEY = 'echelon.config'
+
+/** Set by `connect`, before any view is shown. */
+export let db: SupabaseClient
+
+/** The last config is kept, so that the page opens and takes orders while the server is away. */
+async function readConfig(): Promise<{ url: string; publishableKey: string }> {
+  try {
+    const response = await fetch('./config.json', { signal: AbortSignal.timeout(5000) })
+    const config = await response.json()
+    if (typeof config.url !== 'string' || typeof config.publishableKey !== 'string')
+      throw new Error('config.json needs url and publishableKey')
+    localStorage.setItem(KEY, JSON.stringify(config))
+    return config
+  } catch (error) {
+    const kept = localStorage.getItem(KEY)
+    if (kept === null) throw error
+    return JSON.parse(kept)
+  }
+}
+
+export async function connect(): Promise<void> {
+  const { url, publishableKey } = await readConfig()
+  db = createClient(new URL(url, location.href).href, publishableKey, { auth: { detectSessionInUrl: false } })
+}
