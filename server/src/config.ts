@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { isIPv4 } from 'node:net'
 import os from 'node:os'
 import path from 'node:path'
 import { parse } from 'dotenv'
@@ -8,6 +9,8 @@ import { allowListed, CLAUDE_VARIABLES, pickVariables, type Variables } from './
 import { Problem } from './domain/problem.ts'
 import { secretsIn } from './guards/secrets.ts'
 import { type Home, homeAt } from './home.ts'
+
+export const EVERY_INTERFACE = '0.0.0.0'
 
 export interface HostedSupabase {
   dbUrl: string
@@ -19,6 +22,10 @@ export interface HostedSupabase {
 export interface Config {
   home: Home
   port: number
+  /** An address to listen on besides loopback. */
+  lan: string | null
+  /** The origin of an HTTPS proxy in front of the server. */
+  publicUrl: string | null
   /** The adapters to try, in order. The first that is ready is used. */
   adapters: AdapterSettings[]
   slots: number
@@ -54,9 +61,20 @@ const oneOf = <const Name extends string>(...names: [Name, ...Name[]]): z.ZodTyp
     .toLowerCase()
     .pipe(z.enum(names, { error: `one of ${names.join(', ')}` }))
 
+const LAN_VALUES = 'on, off or an IPv4 address of this machine'
+
+function isHttpsOrigin(text: string): boolean {
+  const url = URL.parse(text)
+  return url?.protocol === 'https:' && url.href === `${url.origin}/`
+}
+
 const Settings = z.object({
   ECHELON_HOME: z.string().optional(),
   ECHELON_PORT: wholeNumber(1, 65535).default(7420),
+  ECHELON_LAN: z
+    .union([oneOf('on', 'off'), z.string().refine(isIPv4, LAN_VALUES)], LAN_VALUES)
+    .default('off'),
+  ECHELON_PUBLIC_URL: z.string().refine(isHttpsOrigin, 'an https:// address with no path').optional(),
   ECHELON_ADAPTER: oneOf('claude', 'command').optional(),
   ECHELON_MODEL: z.string().optional(),
   ECHELON_COMMAND: z.string().optional(),
@@ -97,6 +115,8 @@ export function loadConfig(
   return {
     home: homeAt(homeFolder(settings.ECHELON_HOME, cwd)),
     port: settings.ECHELON_PORT,
+    lan: settings.ECHELON_LAN === 'off' ? null : settings.ECHELON_LAN.replace('on', EVERY_INTERFACE),
+    publicUrl: URL.parse(settings.ECHELON_PUBLIC_URL ?? '')?.origin ?? null,
     adapters: adapterCandidates(settings, source, env, cwd),
     slots: settings.ECHELON_SLOTS,
     timeouts: {

@@ -22,7 +22,7 @@ export async function startServer(config: Config, log: Logger): Promise<Server> 
   const http = undo.adopt(await listen(config), (open) => open.close())
   const { address, database, routes, secrets } = await startSupabase(config, log, undo)
   const { readiness, wake } = await startRuntime({ config, log, database, secrets }, undo)
-  http.open(routes)
+  http.open({ routes, publishableKey: address.publishableKey })
   undo.defer(wakeOnMessages(address, log, wake))
 
   const started = undo.move()

@@ -2,70 +2,74 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { getRequestListener } from '@hono/node-server'
-import type { Config } from '../config.ts'
-import { MAX_ORDER_BYTES } from '../domain/messages.ts'
+import { type Config, EVERY_INTERFACE } from '../config.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
-import { homeId } from '../supabase/address.ts'
-
-const MAX_REQUEST_BYTES = 16_000_000
-
-export interface SupabaseRoutes {
-  /** Null for a path that is not Supabase's. */
-  fetch(request: Request): Promise<Response> | null
-  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void
-}
+import { refusalOf } from './callers.ts'
+import { securityHeaders } from './headers.ts'
+import { type Backend, createRoutes, refuse } from './routes.ts'
 
 export interface HttpServer {
   /** Until this is called, every request is answered 503. */
-  open(supabase: SupabaseRoutes | null): void
+  open(backend: Backend): void
   close(): Promise<void>
 }
 
 /** Takes the port before anything slow is started, so that a taken one is reported at once. */
-export async function listen({ port, home }: Config): Promise<HttpServer> {
-  let isOpen = false
-  let supabase: SupabaseRoutes | null = null
-  const refuse = (status: number, message: string): Response => Response.json({ message }, { status })
+export async function listen(config: Config): Promise<HttpServer> {
+  let backend: Backend | null = null
+  const route = createRoutes(config)
+  const secured = Object.entries(securityHeaders(config))
 
-  function answer(request: Request): Response | Promise<Response> {
-    if (new URL(request.url).pathname === '/health') {
-      return Response.json(
-        { status: isOpen ? 'ok' : 'starting', home: homeId(home) },
-        { status: isOpen ? 200 : 503 },
-      )
-    }
-    if (!isOpen) return refuse(503, 'Echelon is starting. Try again in a moment.')
-    if (Number(request.headers.get('content-length')) > MAX_REQUEST_BYTES) {
-      return refuse(413, `The request is too large. A message may hold ${MAX_ORDER_BYTES} bytes.`)
-    }
-    return supabase?.fetch(request) ?? refuse(404, 'There is nothing at this address.')
+  const respond = getRequestListener(
+    async (request, { incoming }) => {
+      const refusal = refusalOf(incoming.headers, config)
+      const answer = refusal
+        ? refuse(403, refusal)
+        : await route(request, incoming.socket.remoteAddress ?? '', backend)
+      // The embedded API would invite every origin.
+      const headers = new Headers([...answer.headers].filter(([name]) => !name.startsWith('access-control-')))
+      for (const [name, value] of secured) headers.set(name, value)
+      if (!headers.has('cache-control')) headers.set('cache-control', 'no-store')
+      return new Response(answer.body, { status: answer.status, headers })
+    },
+    { overrideGlobalObjects: false },
+  )
+
+  const sockets = new Set<Duplex>()
+  function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    sockets.add(socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket)))
+    if (refusalOf(request.headers, config))
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n', () => socket.destroy())
+    else if (backend?.routes) backend.routes.upgrade(request, socket, head)
+    else socket.destroy()
   }
 
-  const respond = getRequestListener(answer, { overrideGlobalObjects: false })
-  const server = createServer((request, response) => void respond(request, response))
-  const sockets = new Set<Duplex>()
-  server.on('upgrade', (request, socket, head) => {
-    sockets.add(socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket)))
-    if (supabase) supabase.upgrade(request, socket, head)
-    else socket.destroy()
-  })
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((cause: NodeJS.ErrnoException) => {
-    const why = cause.code === 'EADDRINUSE' ? 'is already in use' : `cannot be used (${messageOf(cause)})`
-    throw new Problem(`Port ${port} ${why}. Set ECHELON_PORT to another, or stop what listens there.`, {
-      cause,
+  await using undo = new AsyncDisposableStack()
+  for (const address of addressesOf(config)) {
+    const server = createServer((request, response) => void respond(request, response)).on('upgrade', upgrade)
+    await once(server.listen(config.port, address), 'listening').catch((cause: NodeJS.ErrnoException) => {
+      throw new Problem(explain(cause, address, config.port), { cause })
     })
-  })
-
-  return {
-    open(routes) {
-      supabase = routes
-      isOpen = true
-    },
-    async close() {
+    undo.defer(async () => {
       const closed = once(server.close(), 'close')
       server.closeAllConnections()
       for (const socket of sockets) socket.destroy()
       await closed
-    },
+    })
   }
+  const listening = undo.move()
+  return { open: (opened) => void (backend = opened), close: () => listening.disposeAsync() }
+}
+
+/** Commands always find the server on loopback. */
+function addressesOf({ lan }: Config): Set<string> {
+  return new Set(lan === EVERY_INTERFACE ? [lan] : ['127.0.0.1', lan ?? '127.0.0.1'])
+}
+
+function explain(cause: NodeJS.ErrnoException, address: string, port: number): string {
+  if (cause.code === 'EADDRNOTAVAIL') {
+    return `${address} is not an address of this machine. Set ECHELON_LAN to one that is, or to "on".`
+  }
+  const why = cause.code === 'EADDRINUSE' ? 'is already in use' : `cannot be used (${messageOf(cause)})`
+  return `Port ${port} ${why}. Set ECHELON_PORT to another, or stop what listens there.`
 }

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
 import type { Config } from '../config.ts'
-import type { SupabaseRoutes } from '../http/server.ts'
+import type { SupabaseRoutes } from '../http/routes.ts'
 import { freePort } from '../ports.ts'
 import { type Database, openDatabase } from '../store/database.ts'
 import { migrate } from '../store/migrate.ts'

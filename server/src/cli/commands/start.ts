@@ -1,10 +1,12 @@
-import { type Config, loadConfig } from '../../config.ts'
+import type { Config } from '../../config.ts'
+import { messageOf } from '../../domain/problem.ts'
 import { createLog } from '../../log.ts'
 import { readKeys } from '../../supabase/keys.ts'
-import { print } from '../terminal/print.ts'
+import { print, warn } from '../terminal/print.ts'
+import { configFor, printSignIn, type Reach } from './login.ts'
 
-export async function start(): Promise<void> {
-  const config = loadConfig()
+export async function start(options: Reach): Promise<void> {
+  const config = configFor(options)
   const { startServer } = await import('../../main.ts')
   // The listeners stay, so a second signal cannot cut the stop short. One during the start waits for it.
   const signalled = new Promise((resolve) => {
@@ -20,6 +22,11 @@ export async function start(): Promise<void> {
   } else {
     print(`No agent CLI is ready, so orders stay queued.\n${server.adapter.advice}`, 'yellow')
   }
+  if (config.lan)
+    warn('The local network can reach this server, over plain HTTP. Use only one that you trust.')
+  void printSignIn(config).catch((error: unknown) =>
+    warn(`There is no sign-in link yet. ${messageOf(error)}\nTry again with: npx echelon login`),
+  )
 
   await signalled
   await server.stop()

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import type { Reach } from '../commands/login.ts'
 import type { Format } from '../terminal/print.ts'
 import { examples } from './help.ts'
 
@@ -6,8 +7,16 @@ export function declareCompany(program: Command): void {
   program
     .command('start')
     .description('Run the server until Ctrl-C')
+    .option('--lan', 'let phones on the local network in, and print a QR code')
     .addHelpText('after', '\nSettings come from the environment or .env: see docs/cli.md.')
-    .action(async () => (await import('../commands/start.ts')).start())
+    .action(async (options: Reach) => (await import('../commands/start.ts')).start(options))
+
+  program
+    .command('login')
+    .description('Print a new sign-in link for the page')
+    .option('--lan', 'add the link and QR code for a server started with --lan')
+    .option('--json', 'print JSON')
+    .action(async (options: Reach & Format) => (await import('../commands/login.ts')).login(options))
 
   program
     .command('doctor')

@@ -3,6 +3,7 @@ import { App } from '@supabase/lite'
 import { createPostgresConnection } from '@supabase/lite/postgres'
 import type { Database } from '../../store/database.ts'
 import type { Keys } from '../keys.ts'
+import { openAuth } from './auth.ts'
 import { openSessions } from './sessions.ts'
 
 /** Raised by a trigger, or by a CHECK, a foreign key or bad data: the sender's mistake, not the server's. */
@@ -66,6 +67,8 @@ export async function startApi(dbUrl: string, keys: Keys, database: Database): P
   })
   await app.ensureSystemSchema()
   await database.query(PLATFORM)
+  const lite = async (request: Request): Promise<Response> => app.fetch(request)
+  const auth = await openAuth(lite, database, keys.secretKey)
 
   async function appointChairman(): Promise<void> {
     if ((await database.query('select from engine.chairman')).length > 0) return
@@ -86,13 +89,8 @@ export async function startApi(dbUrl: string, keys: Keys, database: Database): P
   return {
     fetch(request) {
       const { pathname } = new URL(request.url)
-      // Signing in and out is all that Auth is open for. Its other routes make accounts or send mail.
-      if (/^\/(rest\/v1\/|auth\/v1\/(token|user|logout)$)/.test(pathname)) {
-        return Promise.resolve(app.fetch(request))
-      }
-      if (!pathname.startsWith('/auth/v1/')) return null
-      const refusal = { error_code: 'signup_disabled', msg: 'Sign-up is closed: Echelon has one chairman.' }
-      return Promise.resolve(Response.json(refusal, { status: 422 }))
+      if (pathname.startsWith('/rest/v1/')) return lite(request)
+      return pathname.startsWith('/auth/v1/') ? auth(request) : null
     },
     open: appointChairman,
     close: sessions.close,

@@ -1,0 +1,51 @@
+import type { IncomingMessage } from 'node:http'
+import type { Duplex } from 'node:stream'
+import type { Config } from '../config.ts'
+import { MAX_ORDER_BYTES } from '../domain/messages.ts'
+import { homeId } from '../supabase/address.ts'
+import { servePage } from './page.ts'
+import { isSignIn, limitSignIns } from './sign-in-limit.ts'
+
+const MAX_REQUEST_BYTES = 16_000_000
+
+export interface SupabaseRoutes {
+  /** Null for a path that is not Supabase's. */
+  fetch(request: Request): Promise<Response> | null
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void
+}
+
+export interface Backend {
+  /** Null when Supabase is hosted. */
+  routes: SupabaseRoutes | null
+  publishableKey: string
+}
+
+export const refuse = (status: number, message: string): Response => Response.json({ message }, { status })
+
+/** `backend` is null while the server starts. `address` is the caller's. */
+export function createRoutes({
+  home,
+  hosted,
+}: Config): (request: Request, address: string, backend: Backend | null) => Promise<Response> {
+  const page = servePage()
+  const limit = limitSignIns()
+
+  return async (request, address, backend) => {
+    const url = new URL(request.url)
+    if (url.pathname === '/health') {
+      const health = { status: backend ? 'ok' : 'starting', home: homeId(home) }
+      return Response.json(health, { status: backend ? 200 : 503 })
+    }
+    if (!backend) return refuse(503, 'Echelon is starting. Try again in a moment.')
+    if (Number(request.headers.get('content-length')) > MAX_REQUEST_BYTES) {
+      return refuse(413, `The request is too large. A message may hold ${MAX_ORDER_BYTES} bytes.`)
+    }
+    if (url.pathname === '/config.json') {
+      return Response.json({ url: hosted?.url ?? './', publishableKey: backend.publishableKey })
+    }
+    const pass = async (): Promise<Response> =>
+      (await (backend.routes?.fetch(request) ?? page(request))) ??
+      refuse(404, 'There is nothing at this address.')
+    return isSignIn(url) ? limit(address, pass) : pass()
+  }
+}
