@@ -7,7 +7,7 @@ const SOURCE = path.resolve(import.meta.dirname, '../server/src')
 /** A folder may import from its own row and the rows below. Loose files beside them are plumbing for all. */
 const LAYERS = [
   ['cli'],
-  ['supabase', 'http', 'backup'],
+  ['supabase', 'http', 'backup', 'push'],
   ['runtime'],
   ['store', 'runner', 'adapters', 'workspace', 'staff', 'sandbox'],
   ['prompts', 'guards'],
@@ -44,6 +44,17 @@ test('the pipeline, the prompts and the guards touch no I/O, clock or randomness
   expect(
     where((file) => pure(file) && /Date\.now|new Date\(\)|Math\.random|randomUUID/.test(file.text)),
   ).toEqual([])
+})
+
+test('the page imports nothing of the server but its domain', () => {
+  const web = path.resolve(SOURCE, '../web')
+  const imported = globSync('src/**/*.{ts,tsx}', { cwd: web }).flatMap((file) =>
+    [...readFileSync(path.join(web, file), 'utf8').matchAll(/(?:from |import[ (])'(\.[^']+)'/g)].map(
+      ([, name]) => path.join(path.dirname(file), name),
+    ),
+  )
+  expect(imported.length).toBeGreaterThan(0)
+  expect(imported.filter((name) => !/^(src|\.\.\/src\/domain)\//.test(name))).toEqual([])
 })
 
 test('only the store imports pg-boss', () => {

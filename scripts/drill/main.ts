@@ -1,10 +1,13 @@
+import { once } from 'node:events'
 import { rm } from 'node:fs/promises'
-import { Command } from 'commander'
+import { Command, Option } from 'commander'
 import { quote } from 'shell-quote'
 import { EXIT } from '../../server/src/cli/exit.ts'
 import { print, warn } from '../../server/src/cli/terminal/print.ts'
 import { showStatusLine } from '../../server/src/cli/terminal/status-line.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
+import { newSignInToken, signInLink } from '../../server/src/supabase/sign-in.ts'
+import { buildPageIfStale } from '../rig/page-build.ts'
 import { type Outcome, runDrill } from './drill.ts'
 import { findingsOf } from './findings.ts'
 import { makeFolder, openStage } from './stage.ts'
@@ -14,11 +17,12 @@ const LABEL =
   'SCRIPTED DRILL. No model takes part: what the agents say and write is a script, and tokens and cost are made up.\n' +
   'The server, the database, Claude Code, git and the checks are real.'
 
-const { yes } = new Command('npm run drill --')
+const { yes, page } = new Command('npm run drill --')
   .description('Runs one order through the whole company, against a scripted model.')
   .option('-y, --yes', 'approve the plan without asking', false)
+  .addOption(new Option('--page', 'watch and approve on the page, and stay up until Ctrl-C').conflicts('yes'))
   .parse()
-  .opts<{ yes: boolean }>()
+  .opts<{ yes: boolean; page?: boolean }>()
 
 const interruption = new AbortController()
 const interrupt = (): void => interruption.abort()
@@ -28,19 +32,31 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', interr
 
 print(LABEL, 'yellow')
 const folder = await makeFolder()
-const code = await perform().then(conclude, explain)
+const code = await perform().catch(explain)
 if (code === EXIT.interrupted || code === EXIT.cancelled) await rm(folder, { recursive: true, force: true })
 print(`\n${LABEL}`, 'yellow')
 // An approval prompt may still hold standard input.
 process.stdout.write('', () => process.exit(code))
 
-async function perform(): Promise<Outcome> {
+async function perform(): Promise<number> {
   print('\nStarting Echelon. The first drill also installs the pinned Claude Code.', 'dim')
+  if (page) await buildPageIfStale()
   await using stage = await openStage(folder, interruption.signal)
   const { home, port } = stage.config
   print(`Echelon listens on ${stage.address.url}. Ctrl-C stops everything. From another terminal:`, 'dim')
   print(`ECHELON_HOME=${quote([home.root])} ECHELON_PORT=${port} npx echelon status\n`, 'dim')
-  return await runDrill(stage, watchOnTerminal(stage.db, yes, interrupt))
+  print(
+    `Watch it on the page: ${signInLink(stage.address.url, await newSignInToken(stage.config, stage.db))}\n`,
+    'bold',
+  )
+  if (!page)
+    return conclude(await runDrill(stage, watchOnTerminal(stage.db, yes ? 'drill' : 'terminal', interrupt)))
+
+  const verdict = conclude(await runDrill(stage, watchOnTerminal(stage.db, 'page', interrupt)))
+  print('\nThe page stays up until Ctrl-C. The script knows no other order.', 'bold')
+  if (!stage.signal.aborted) await once(stage.signal, 'abort')
+  if (!interruption.signal.aborted) stage.signal.throwIfAborted()
+  return verdict
 }
 
 function conclude(outcome: Outcome): number {

@@ -10,8 +10,11 @@ import { stripText } from '../../server/src/cli/views/run.ts'
 import { hasEnded } from '../../server/src/domain/run.ts'
 import type { Watch } from './drill.ts'
 
-export function watchOnTerminal(db: SupabaseClient, yes: boolean, interrupt: () => void): Watch {
-  const asks = !yes && process.stdin.isTTY && process.stdout.isTTY
+/** Where the plan is decided. With no terminal to ask on, the drill approves it. */
+type Approver = 'terminal' | 'page' | 'drill'
+
+export function watchOnTerminal(db: SupabaseClient, approver: Approver, interrupt: () => void): Watch {
+  const asks = approver === 'terminal' && process.stdin.isTTY && process.stdout.isTTY
   const desk = openDesk(db, { answer() {}, interrupt })
   let shown: Snapshot | null = null
 
@@ -23,12 +26,15 @@ export function watchOnTerminal(db: SupabaseClient, yes: boolean, interrupt: () 
     if (revisionsIn(now) > revisionsIn(shown)) {
       print('The leaders get your note, but the script knows one plan, so the same one comes back.', 'yellow')
     }
+    if (approver === 'page' && now.run.requests.some((id) => !shown?.run.requests.includes(id))) {
+      print('The plan waits for you on the page.', 'yellow')
+    }
     shown = now
 
     if (asks) desk.present(now)
-    for (const request of asks ? [] : openMatters(now)) {
+    for (const request of asks || approver === 'page' ? [] : openMatters(now)) {
       print(
-        `The drill approves the plan itself, because ${yes ? 'of --yes' : 'this is not a terminal'}.`,
+        `The drill approves the plan itself, because ${approver === 'drill' ? 'of --yes' : 'this is not a terminal'}.`,
         'yellow',
       )
       await sendDecision(db, request.id, { verdict: 'approve' })

@@ -3,6 +3,7 @@ import type { Readiness } from './adapters/contract.ts'
 import { claimHome } from './claim-home.ts'
 import type { Config } from './config.ts'
 import { listen } from './http/server.ts'
+import { startPush } from './push/start.ts'
 import { startRuntime } from './runtime/start.ts'
 import { serverUrl } from './supabase/address.ts'
 import { startSupabase } from './supabase/start.ts'
@@ -22,6 +23,7 @@ export async function startServer(config: Config, log: Logger): Promise<Server> 
   const http = undo.adopt(await listen(config), (open) => open.close())
   const { address, database, routes, secrets } = await startSupabase(config, log, undo)
   const { readiness, wake } = await startRuntime({ config, log, database, secrets }, undo)
+  undo.defer(await startPush(config, database, log))
   http.open({ routes, publishableKey: address.publishableKey })
   undo.defer(wakeOnMessages(address, log, wake))
 

@@ -1,0 +1,70 @@
+// What a phone shows for a message. server/web/public/sw.js reads it.
+import { noticeText } from '../domain/notices-text.ts'
+import { Notice } from '../domain/notices.ts'
+import type { MessageRow } from '../domain/rows.ts'
+import { type Language, Said } from '../domain/run.ts'
+import type { Push } from './queue.ts'
+
+export interface Notification {
+  title: string
+  body: string
+  lang: Language
+  /** A notification replaces an earlier one with the same tag, so one that is sent again is not shown twice. */
+  tag: string
+  run: number | null
+}
+
+const en = {
+  plan: 'A plan needs your approval',
+  sil4: 'An outward action needs your approval',
+  request: 'Your decision is needed',
+  question: 'The CEO has a question',
+  scram: 'Everything is stopped',
+  alert: 'Something needs your attention',
+  done: 'Done',
+  unverified: 'Delivered, but not verified',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+}
+const ko: typeof en = {
+  plan: '계획 승인이 필요합니다',
+  sil4: '외부 작업 승인이 필요합니다',
+  request: '결정이 필요합니다',
+  question: 'CEO의 질문이 있습니다',
+  scram: '모든 작업이 정지되었습니다',
+  alert: '확인이 필요합니다',
+  done: '완료',
+  unverified: '전달했으나 검증하지 못했습니다',
+  failed: '실패',
+  cancelled: '취소됨',
+}
+
+export function notificationOf({ message, title, language }: Push): Notification {
+  return {
+    title: { en, ko }[language][headingOf(message)],
+    body: [shorten(title ?? '', 100), shorten(detailOf(message, language), 300)].filter(Boolean).join('\n'),
+    lang: language,
+    tag: `message-${message.id}`,
+    run: message.run_id,
+  }
+}
+
+function headingOf({ msg_type, payload: { kind, status } }: MessageRow): keyof typeof en {
+  if (msg_type === 'agent_message') return 'question'
+  if (msg_type === 'approval_request') return kind === 'plan' || kind === 'sil4' ? kind : 'request'
+  if (msg_type === 'report' && typeof status === 'string' && status in en) return status as keyof typeof en
+  return kind === 'scram' ? kind : 'alert'
+}
+
+function detailOf({ msg_type, content, payload }: MessageRow, language: Language): string {
+  if (payload.kind === 'plan') return ''
+  if (payload.kind === 'sil4') return String(payload.command)
+  const notice = Notice.safeParse(payload)
+  if (msg_type === 'alert' && notice.success) return noticeText(language, notice.data)
+  return Said.safeParse(payload.texts ?? payload.reasons).data?.[language] ?? content
+}
+
+/** A push holds 4 kB. */
+function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text
+}

@@ -1,0 +1,16 @@
+// Makes the page installable. Importing it is enough.
+for (const [rel, href] of Object.entries({
+  manifest: './manifest.webmanifest',
+  icon: './icon.svg',
+  'apple-touch-icon': './icon-192.png',
+})) {
+  document.head.append(Object.assign(document.createElement('link'), { rel, href }))
+}
+
+// Browsers offer a service worker only over HTTPS and on localhost. The page works without one.
+if ('serviceWorker' in navigator) {
+  navigator.serviceWorker.register('./sw.js').catch((error: unknown) => console.warn(error))
+  // Sent when a notification is tapped.
+  navigator.serviceWorker.onmessage = ({ data }: MessageEvent<{ hash: string }>) =>
+    (location.hash = data.hash)
+}
