@@ -1,6 +1,7 @@
 import { createClient, type SupabaseClient } from '@supabase/supabase-js'
 
 const KEY = 'echelon.config'
+export const SESSION_KEY = 'echelon.session'
 
 /** Set by `connect`, before any view is shown. */
 export let db: SupabaseClient
@@ -23,5 +24,10 @@ async function readConfig(): Promise<{ url: string; publishableKey: string }> {
 
 export async function connect(): Promise<void> {
   const { url, publishableKey } = await readConfig()
-  db = createClient(new URL(url, location.href).href, publishableKey, { auth: { detectSessionInUrl: false } })
+  db = createClient(new URL(url, location.href).href, publishableKey, {
+    auth: { detectSessionInUrl: false, storageKey: SESSION_KEY },
+    // The page tries again by itself, and must learn of an outage at once to say so.
+    db: { retry: false, timeout: 15_000 },
+    realtime: { heartbeatIntervalMs: 15_000 },
+  })
 }

@@ -1,13 +1,87 @@
 // The company as it is now, kept current by Realtime.
-import { signal } from '@preact/signals'
+import { computed, signal } from '@preact/signals'
 import type { AgentRow, CallRow, CompanyRow, RunRow, TaskRow } from '../../../src/domain/rows.ts'
+import { db } from './client.ts'
+import { mirror } from './mirror.ts'
+import { allRows, byIds, rowsOf } from './pages.ts'
 
-export const company = signal<CompanyRow | null>(null)
-export const agents = signal<AgentRow[]>([])
+const OPEN = ['queued', 'active', 'waiting', 'paused']
+const LATEST_RUNS = 30
+
+export const mirrors = {
+  company: mirror<CompanyRow>(
+    () => 0,
+    () => 0,
+  ),
+  agents: mirror<AgentRow>(
+    ({ id }) => id,
+    (a, b) => a.id.localeCompare(b.id),
+  ),
+  runs: mirror<RunRow>(
+    ({ id }) => id,
+    (a, b) => b.id - a.id,
+  ),
+  tasks: mirror<TaskRow>(
+    ({ run_id, id }) => `${run_id}/${id}`,
+    (a, b) => b.run_id - a.run_id || a.position - b.position,
+  ),
+  calls: mirror<CallRow>(
+    ({ id }) => id,
+    (a, b) => Date.parse(a.started_at) - Date.parse(b.started_at),
+  ),
+}
+
+export const company = computed(() => mirrors.company.rows.value[0] ?? null)
+export const agents = mirrors.agents.rows
 /** Every open run, the latest ended ones, and any that the conversation shows. Newest first. */
-export const runs = signal<RunRow[]>([])
+export const runs = mirrors.runs.rows
 /** The tasks of `runs`, in plan order. */
-export const tasks = signal<TaskRow[]>([])
-export const runningCalls = signal<CallRow[]>([])
+export const tasks = mirrors.tasks.rows
+export const runningCalls = mirrors.calls.rows
 /** Goes up each time the page has caught up. A view that reads rows itself reads them again then. */
 export const catchUps = signal(0)
+
+export const isOpen = (run: RunRow): boolean => OPEN.includes(run.status)
+export const openRuns = computed(() => runs.value.filter(isOpen))
+export const runsById = computed(() => new Map(runs.value.map((run) => [run.id, run])))
+export const tasksByRun = computed(() => Map.groupBy(tasks.value, ({ run_id }) => run_id))
+
+export function callsOf(run: RunRow): CallRow[] {
+  return runningCalls.value.filter(({ run_id }) => run_id === run.id)
+}
+
+export function liveTokens(run: RunRow): number {
+  return callsOf(run).reduce((sum, { tokens }) => sum + tokens, run.tokens)
+}
+
+export async function loadRuns(ids: number[]): Promise<void> {
+  const wanted = new Set(ids)
+  const tasksOf = (some: number[]): Promise<TaskRow[]> =>
+    allRows(() => db.from('tasks').select().in('run_id', some).order('run_id').order('id'))
+  await Promise.all([
+    mirrors.runs.load(() => byIds(ids, (some) => rowsOf(db.from('runs').select().in('id', some)))),
+    mirrors.tasks.load(
+      () => byIds(ids, tasksOf),
+      ({ run_id }) => wanted.has(run_id),
+    ),
+  ])
+}
+
+export async function loadCompany(): Promise<void> {
+  // A run that was open when the page last heard may have ended since, however old it is.
+  const wereOpen = openRuns.value
+  const [open, latest] = await Promise.all([
+    allRows<{ id: number }>(() => db.from('runs').select('id').in('status', OPEN).order('id')),
+    rowsOf<{ id: number }>(db.from('runs').select('id').order('id', { ascending: false }).limit(LATEST_RUNS)),
+    mirrors.company.load(() => rowsOf(db.from('company').select())),
+    mirrors.agents.load(
+      () => rowsOf(db.from('agents').select()),
+      () => true,
+    ),
+    mirrors.calls.load(
+      () => rowsOf(db.from('calls').select().is('ended_at', null)),
+      () => true,
+    ),
+  ])
+  await loadRuns([...new Set([...wereOpen, ...open, ...latest].map(({ id }) => id))])
+}

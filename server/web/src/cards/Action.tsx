@@ -1,0 +1,50 @@
+import type { VNode } from 'preact'
+import type { ActionCard } from '../../../src/domain/messages.ts'
+import { splitHeadline } from '../chat/text.ts'
+import { dictionary, language } from '../i18n.ts'
+import { Command } from '../ui/Command.tsx'
+import { Facts } from '../ui/Facts.tsx'
+import { nameOf, STATUS_TONE, words } from '../words.ts'
+
+const t = dictionary({
+  en: {
+    warning: 'SIL 4. This runs once, with your credentials, and may be impossible to undo.',
+    by: 'Asked by',
+    commit: 'Commit',
+  },
+  ko: {
+    warning: 'SIL 4. 회장님의 자격 증명으로 한 번 실행하며, 되돌리지 못할 수 있습니다.',
+    by: '요청자',
+    commit: '커밋',
+  },
+})
+
+export function Action({ card }: { card: ActionCard }): VNode {
+  const [, more] = splitHeadline(card.reason)
+  return (
+    <>
+      {more && <p class="plain">{more}</p>}
+      <ul class="commands">
+        <li>
+          <Command text={card.command} />
+        </li>
+      </ul>
+      <p class="callout" data-tone="danger">
+        {t().warning}
+      </p>
+      <Facts
+        layout="figures"
+        rows={[
+          [t().by, nameOf(card.by)],
+          [t().commit, <code>{card.commit.slice(0, 10)}</code>],
+        ]}
+      />
+      <p>
+        <span class="chip" data-tone={STATUS_TONE[card.status]}>
+          {words().status[card.status]}
+        </span>{' '}
+        {card.reasons[language.value]}
+      </p>
+    </>
+  )
+}

@@ -1,0 +1,34 @@
+import type { VNode } from 'preact'
+import type { AndonCard } from '../../../src/domain/messages.ts'
+import type { MessageRow } from '../../../src/domain/rows.ts'
+import { splitHeadline, textOf } from '../chat/text.ts'
+import { formatTokens } from '../i18n.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { Facts } from '../ui/Facts.tsx'
+import { nameOf, words } from '../words.ts'
+
+export function Andon({ card, message }: { card: AndonCard; message: MessageRow }): VNode {
+  const [, rest] = splitHeadline(textOf(message))
+  // The last paragraph explains the choices to a reader who has no buttons.
+  const detail = rest.split('\n\n').slice(0, -1).join('\n\n')
+  return (
+    <>
+      {detail && (
+        <pre class="output" tabIndex={0}>
+          {detail}
+        </pre>
+      )}
+      <Facts
+        layout="pairs"
+        rows={card.opinions.map(({ agent, reason }) => [nameOf(agent), <Markdown text={reason} />])}
+      />
+      <Facts
+        layout="figures"
+        rows={[
+          [words().tokens, formatTokens(card.tokens)],
+          [words().budget, formatTokens(card.budget_tokens)],
+        ]}
+      />
+    </>
+  )
+}

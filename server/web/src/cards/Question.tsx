@@ -1,0 +1,63 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { MessageRow } from '../../../src/domain/rows.ts'
+import { isOpen, runsById } from '../data/live.ts'
+import { messagesOfRun } from '../data/messages.ts'
+import { giveOrder, unsent } from '../data/outbox.ts'
+import { dictionary, formatTime } from '../i18n.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { submitOnEnter } from '../ui/enter.ts'
+import { nameOf, requestName } from '../words.ts'
+
+const t = dictionary({
+  en: { label: 'Your answer', send: 'Answer' },
+  ko: { label: '답변', send: '답변 보내기' },
+})
+
+function awaitsAnswer({ id, run_id }: MessageRow): boolean {
+  const run = runsById.value.get(run_id ?? 0)
+  if (!run || !isOpen(run) || unsent.value.some(({ parent_id }) => parent_id === id)) return false
+  return !messagesOfRun(run.id).some((later) => later.id > id && later.msg_type === 'user_message')
+}
+
+export function Question({ message }: { message: MessageRow }): VNode {
+  const [answer, setAnswer] = useState('')
+  const open = awaitsAnswer(message)
+  function submit(event: Event): void {
+    event.preventDefault()
+    if (!answer.trim()) return
+    giveOrder(answer.trim(), message.id)
+    setAnswer('')
+  }
+  return (
+    <article class="card" data-tone={open ? 'warn' : 'neutral'} aria-label={requestName('question')}>
+      <header class="card-band">
+        <b>{requestName('question')}</b>
+        <span>
+          {nameOf(message.agent_id)} · {formatTime(message.created_at)}
+        </span>
+      </header>
+      <div class="card-body">
+        <Markdown text={message.content} />
+        {open && (
+          <form class="decide" onSubmit={submit}>
+            <textarea
+              class="field"
+              rows={2}
+              aria-label={t().label}
+              placeholder={t().label}
+              value={answer}
+              onInput={(event) => setAnswer(event.currentTarget.value)}
+              onKeyDown={submitOnEnter}
+            />
+            <div class="actions">
+              <button class="button primary" disabled={!answer.trim()}>
+                {t().send}
+              </button>
+            </div>
+          </form>
+        )}
+      </div>
+    </article>
+  )
+}

@@ -1,0 +1,86 @@
+import type { VNode } from 'preact'
+import type { ReportCard } from '../../../src/domain/messages.ts'
+import type { MessageRow } from '../../../src/domain/rows.ts'
+import type { EndStatus } from '../../../src/domain/run.ts'
+import { dictionary, formatCost, formatDuration, formatTime, formatTokens, language } from '../i18n.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { Command, CopyableCommand } from '../ui/Command.tsx'
+import { Facts } from '../ui/Facts.tsx'
+import { Icon, type IconName } from '../ui/Icon.tsx'
+import { STATUS_TONE, words } from '../words.ts'
+import { Changes } from './Changes.tsx'
+import { Evidence } from './Evidence.tsx'
+
+const t = dictionary({
+  en: {
+    name: 'Report',
+    where: 'Where it is',
+    run: 'Run it',
+    merge: 'Merge it',
+    branch: 'Branch',
+    time: 'Time',
+    fixes: 'Auto-fixes',
+  },
+  ko: {
+    name: '보고',
+    where: '결과물 위치',
+    run: '실행 방법',
+    merge: '병합 명령',
+    branch: '브랜치',
+    time: '소요 시간',
+    fixes: '자동 수정',
+  },
+})
+
+const SEAL: Record<EndStatus, IconName> = {
+  done: 'check',
+  unverified: 'warning',
+  failed: 'cross',
+  cancelled: 'dash',
+}
+
+/** The verdict and the evidence are the server's. Only the summary is an agent's. */
+export function Report({ message }: { message: MessageRow }): VNode {
+  const card = message.payload as ReportCard
+  const copyable = (text: string | null): VNode | null => (text ? <CopyableCommand text={text} /> : null)
+  return (
+    <article class="card report" data-tone={STATUS_TONE[card.status]} aria-label={t().name}>
+      <header class="verdict">
+        <span class="seal">
+          <Icon name={SEAL[card.status]} />
+        </span>
+        <h2>{words().status[card.status]}</h2>
+        <time dateTime={message.created_at}>{formatTime(message.created_at)}</time>
+        <p class="plain">{card.reasons?.[language.value] ?? card.reason}</p>
+      </header>
+      <div class="card-body">
+        {card.summary && <Markdown text={card.summary} />}
+        <Evidence card={card} />
+        {card.changes.length > 0 && <Changes run={message.run_id} changes={card.changes} />}
+        <Facts
+          layout="pairs"
+          rows={[
+            [t().where, card.branch && copyable(card.workspace)],
+            [t().run, copyable(card.run_command)],
+            [t().merge, copyable(card.merge_command)],
+            [
+              t().branch,
+              card.branch && (
+                <Command text={card.commit ? `${card.branch} @ ${card.commit.slice(0, 10)}` : card.branch} />
+              ),
+            ],
+          ]}
+        />
+        <Facts
+          layout="figures"
+          rows={[
+            [t().time, formatDuration(card.seconds)],
+            [words().tokens, formatTokens(card.tokens)],
+            [words().cost, formatCost(card.cost_usd)],
+            [t().fixes, card.auto_fixes],
+          ]}
+        />
+      </div>
+    </article>
+  )
+}

@@ -1,0 +1,127 @@
+// A card to decide. A kind that this table lacks shows its text, with the same three buttons.
+import type { FunctionComponent, VNode } from 'preact'
+import type { Verdict } from '../../../src/domain/messages.ts'
+import type { MessageRow } from '../../../src/domain/rows.ts'
+import { splitHeadline, textOf } from '../chat/text.ts'
+import { decisions } from '../data/messages.ts'
+import { awaitsDecision, kindOf } from '../data/waiting.ts'
+import { dictionary, formatTime } from '../i18n.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { Fold } from '../ui/Fold.tsx'
+import { requestName, type Tone, words } from '../words.ts'
+import { Action } from './Action.tsx'
+import { Andon } from './Andon.tsx'
+import { Decide, type Choices } from './Decide.tsx'
+import { Plan } from './Plan.tsx'
+
+const t = dictionary({
+  en: {
+    outcome: { approve: 'Approved', revise: 'Revision asked', reject: 'Rejected', closed: 'Withdrawn' },
+    approve: 'Approve',
+    revise: 'Revise',
+    reject: 'Reject',
+    runIt: 'Run it once',
+    decline: 'Decline',
+    retry: 'Retry',
+    replan: 'Replan',
+    raise: 'Raise the budget',
+    end: 'End the run',
+  },
+  ko: {
+    outcome: { approve: '승인함', revise: '수정 요청함', reject: '거부함', closed: '철회됨' },
+    approve: '승인',
+    revise: '수정 요청',
+    reject: '거부',
+    runIt: '한 번 실행',
+    decline: '실행 안 함',
+    retry: '다시 시도',
+    replan: '계획 변경',
+    raise: '예산 늘리기',
+    end: '실행 종료',
+  },
+})
+
+interface Kind {
+  tone: Tone
+  Body: FunctionComponent<{ card: never; message: MessageRow }>
+  title: (message: MessageRow) => string
+  choices: (message: MessageRow) => Choices
+}
+
+const ANY: Kind = {
+  tone: 'warn',
+  Body: ({ message }) => <Markdown text={splitHeadline(textOf(message))[1]} />,
+  title: (message) => splitHeadline(textOf(message))[0],
+  choices: () => ({ approve: t().approve, revise: t().revise, reject: t().reject }),
+}
+
+const KINDS: Record<string, Kind> = {
+  plan: { ...ANY, Body: Plan, title: ({ payload }) => String(payload.title) },
+  sil4: {
+    tone: 'danger',
+    Body: Action,
+    title: ({ payload }) => splitHeadline(String(payload.reason))[0],
+    choices: () => ({ approve: t().runIt, reject: t().decline }),
+  },
+  andon: {
+    ...ANY,
+    Body: Andon,
+    choices: ({ payload }) =>
+      payload.cause === 'run_budget'
+        ? { approve: t().raise, reject: t().end, budget: true }
+        : { approve: t().retry, revise: t().replan, reject: t().end },
+  },
+}
+
+const OUTCOME_TONE: Record<Verdict | 'closed', Tone> = {
+  approve: 'ok',
+  revise: 'info',
+  reject: 'danger',
+  closed: 'neutral',
+}
+
+export function Request({ message }: { message: MessageRow }): VNode {
+  const name = requestName(kindOf(message))
+  const { tone, Body, title, choices } = KINDS[kindOf(message)] ?? ANY
+  const body = <Body card={message.payload as never} message={message} />
+
+  if (awaitsDecision(message)) {
+    return (
+      <article class="card" data-tone={tone} aria-label={name}>
+        <header class="card-band">
+          <b>{name}</b>
+          <span>
+            {message.run_id !== null && `${words().run(message.run_id)} · `}
+            {formatTime(message.created_at)}
+          </span>
+        </header>
+        <div class="card-body">
+          <h2>{title(message)}</h2>
+          {body}
+          <Decide request={message.id} choices={choices(message)} />
+        </div>
+      </article>
+    )
+  }
+
+  const decision = decisions.value.get(message.id)
+  const outcome = (decision?.content as Verdict | undefined) ?? 'closed'
+  const note = decision?.payload.note
+  const summary = (
+    <>
+      <span class="chip" data-tone={OUTCOME_TONE[outcome]}>
+        {t().outcome[outcome]}
+      </span>
+      <span class="clipped">
+        <span class="muted">{name} · </span>
+        {title(message)}
+      </span>
+    </>
+  )
+  return (
+    <article class="card decided">
+      <Fold summary={summary}>{body}</Fold>
+      {typeof note === 'string' && note && <p class="plain note">{note}</p>}
+    </article>
+  )
+}

@@ -1,0 +1,136 @@
+import type { FunctionComponent, VNode } from 'preact'
+import type { PlanCard } from '../../../src/domain/messages.ts'
+import type { MessageRow } from '../../../src/domain/rows.ts'
+import { Plan } from '../cards/Plan.tsx'
+import { Question } from '../cards/Question.tsx'
+import { Report } from '../cards/Report.tsx'
+import { Request } from '../cards/Request.tsx'
+import { messagesById } from '../data/messages.ts'
+import { dictionary, formatTime } from '../i18n.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { Boundary } from '../ui/Boundary.tsx'
+import { Fold } from '../ui/Fold.tsx'
+import { Icon } from '../ui/Icon.tsx'
+import { nameOf, words } from '../words.ts'
+import { splitHeadline, textOf } from './text.ts'
+
+const t = dictionary({
+  en: {
+    plan: 'The plan',
+    control: {
+      scram: 'You ordered SCRAM',
+      lift: 'You lifted SCRAM',
+      pause: 'You paused the run',
+      resume: 'You resumed the run',
+      cancel: 'You cancelled the run',
+    } as Record<string, string>,
+  },
+  ko: {
+    plan: '계획 보기',
+    control: {
+      scram: 'SCRAM을 지시하셨습니다',
+      lift: 'SCRAM을 해제하셨습니다',
+      pause: '실행을 일시 정지하셨습니다',
+      resume: '실행을 재개하셨습니다',
+      cancel: '실행을 취소하셨습니다',
+    },
+  },
+})
+
+type Props = { message: MessageRow }
+
+const BY_TYPE: Partial<Record<MessageRow['msg_type'], FunctionComponent<Props>>> = {
+  user_message: Order,
+  control: Control,
+  approval_request: Request,
+  report: Report,
+  alert: Alert,
+}
+
+export function Message({ message }: Props): VNode {
+  const Shown = BY_TYPE[message.msg_type] ?? (message.payload.question === true ? Question : Speech)
+  // A script can insert any payload.
+  return (
+    <Boundary fallback={<p class="plain panel">{message.content}</p>}>
+      <Shown message={message} />
+    </Boundary>
+  )
+}
+
+function Time({ message }: Props): VNode {
+  return <time dateTime={message.created_at}>{formatTime(message.created_at)}</time>
+}
+
+function RepliedRun({ parent }: { parent: number }): VNode | null {
+  const run = messagesById.value.get(parent)?.run_id
+  return run ? <a href={`#/run/${run}`}>{words().run(run)}</a> : null
+}
+
+function Order({ message }: Props): VNode {
+  return (
+    <article class="order" aria-label={words().chairman}>
+      <p class="plain">{message.content}</p>
+      <footer>
+        {message.parent_id !== null && <RepliedRun parent={message.parent_id} />}
+        <Time message={message} />
+      </footer>
+    </article>
+  )
+}
+
+function Speech({ message }: Props): VNode {
+  const { plan, texts } = message.payload
+  const text = textOf(message)
+  return (
+    <article class="speech">
+      <header>
+        <Icon name="mark" />
+        <b>{nameOf(message.agent_id)}</b>
+        <Time message={message} />
+      </header>
+      {texts ? <p class="plain">{plan ? splitHeadline(text)[0] : text}</p> : <Markdown text={text} />}
+      {Boolean(plan) && (
+        <Fold summary={t().plan}>
+          <Plan card={plan as PlanCard} />
+        </Fold>
+      )}
+    </article>
+  )
+}
+
+function Control({ message }: Props): VNode {
+  return (
+    <p class="event">
+      {message.run_id !== null && `${words().run(message.run_id)} · `}
+      {t().control[message.content]} · <Time message={message} />
+    </p>
+  )
+}
+
+/** An andon's detail is folded: if it reaches the chairman, its card has it all. */
+function Alert({ message }: Props): VNode {
+  const [headline, detail] = splitHeadline(textOf(message))
+  const andon = message.payload.kind === 'andon'
+  const line = (
+    <>
+      <Icon name="warning" />
+      <span>{headline}</span>
+    </>
+  )
+  return (
+    <article class="alert" data-tone={andon ? 'warn' : 'danger'}>
+      {andon && detail ? (
+        <Fold summary={line}>
+          <pre class="output" tabIndex={0}>
+            {detail}
+          </pre>
+        </Fold>
+      ) : (
+        <>
+          <header>{line}</header>
+          {detail && <p class="plain">{detail}</p>}
+        </>
+      )}
+    </article>
+  )
+}

@@ -1,0 +1,57 @@
+import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import { runsById } from '../data/live.ts'
+import { isSpoken, messagesOfRun } from '../data/messages.ts'
+import { unsent } from '../data/outbox.ts'
+import { dictionary } from '../i18n.ts'
+import { route } from '../router.ts'
+import { Strip } from '../strip/Strip.tsx'
+import { useWholeRun } from '../strip/whole-run.ts'
+import { words } from '../words.ts'
+import { Message } from './Message.tsx'
+import { OrderBox } from './OrderBox.tsx'
+import { UnsentOrder } from './UnsentOrder.tsx'
+
+const t = dictionary({ en: { missing: 'There is no such run.' }, ko: { missing: '그런 실행은 없습니다.' } })
+
+/** One run by itself. Notifications and the other views link here. */
+export function RunPage(): VNode {
+  const id = Number(/^\d{1,15}$/.exec(route.value.argument ?? '') ?? 0)
+  const state = useWholeRun(id)
+  const run = runsById.value.get(id)
+  const shown = messagesOfRun(id).filter((message) => isSpoken(message) && message.msg_type !== 'decision')
+
+  useEffect(() => {
+    const card = run?.requests[0] ?? shown.at(-1)?.id
+    if (state === 'loaded' && run?.status !== 'active')
+      document.getElementById(`message-${card}`)?.scrollIntoView()
+  }, [state])
+
+  return (
+    <div class="run-page">
+      <div class="scroller" tabIndex={0} role="region" aria-label={words().run(id)}>
+        <div class="entries">
+          <h1>{words().run(id)}</h1>
+          {run ? (
+            <Strip run={run} />
+          ) : (
+            <p class="muted">
+              {{ loading: words().loading, failed: words().unreadable, loaded: t().missing }[state]}
+            </p>
+          )}
+          {shown.map((message) => (
+            <div key={message.id} id={`message-${message.id}`} data-entry="message">
+              <Message message={message} />
+            </div>
+          ))}
+          {unsent.value
+            .filter(({ parent_id }) => shown.some(({ id }) => id === parent_id))
+            .map((order) => (
+              <UnsentOrder key={order.key} order={order} />
+            ))}
+        </div>
+      </div>
+      {run && <OrderBox run={run} />}
+    </div>
+  )
+}

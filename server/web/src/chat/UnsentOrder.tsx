@@ -1,0 +1,44 @@
+import type { VNode } from 'preact'
+import { discard, type Unsent } from '../data/outbox.ts'
+import { link } from '../data/sync.ts'
+import { dictionary } from '../i18n.ts'
+import { writeOrder } from './OrderBox.tsx'
+
+const t = dictionary({
+  en: {
+    sending: 'Sending…',
+    waits: 'Kept on this device until the server answers',
+    refused: 'Not sent:',
+    edit: 'Edit',
+  },
+  ko: {
+    sending: '보내는 중…',
+    waits: '서버가 응답할 때까지 이 기기에 보관합니다',
+    refused: '보내지 못했습니다:',
+    edit: '고치기',
+  },
+})
+
+export function UnsentOrder({ order }: { order: Unsent }): VNode {
+  function edit(): void {
+    writeOrder(order.content)
+    discard(order.key)
+  }
+  return (
+    <article class="order unsent">
+      <p class="plain">{order.content}</p>
+      {order.refusal === undefined ? (
+        <footer>{link.value === 'unreachable' ? t().waits : t().sending}</footer>
+      ) : (
+        <footer>
+          <span class="fault" role="alert">
+            {t().refused} {order.refusal}
+          </span>
+          <button class="button small" onClick={edit}>
+            {t().edit}
+          </button>
+        </footer>
+      )}
+    </article>
+  )
+}

@@ -1,0 +1,28 @@
+// What the conversation shows, in order: messages, and a strip for each run.
+import type { MessageRow, RunRow } from '../../../src/domain/rows.ts'
+
+/** `at` is the id of the message that the entry stands by. */
+export type Entry = { key: string; at: number } & ({ message: MessageRow } | { run: RunRow })
+
+/** A strip keeps up with its run: under the latest message, or over it when that is a card to read. */
+export function timeline(
+  messages: MessageRow[],
+  runs: Map<number, RunRow>,
+  awaits: (request: MessageRow) => boolean,
+): Entry[] {
+  // A decision shows on its card.
+  const shown = messages.filter(({ msg_type }) => msg_type !== 'decision')
+  const latest = new Map(shown.map(({ run_id, id }) => [run_id, id]))
+  return shown.flatMap((message): Entry[] => {
+    const { id, run_id, msg_type, payload } = message
+    const entry = { key: `message-${id}`, at: id, message }
+    const run = run_id !== null && latest.get(run_id) === id ? runs.get(run_id) : undefined
+    if (!run || run.route === 'answer') return [entry]
+    const strip = { key: `run-${run.id}`, at: id, run }
+    const leads =
+      msg_type === 'report' ||
+      payload.question === true ||
+      (msg_type === 'approval_request' && awaits(message))
+    return leads ? [strip, entry] : [entry, strip]
+  })
+}

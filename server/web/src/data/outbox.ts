@@ -1,0 +1,75 @@
+// Orders wait in localStorage until the database has them. An entry each, so that two tabs cannot overwrite one another.
+// Decisions and controls never wait here: an approval or a lift that arrived hours late could do harm.
+import { computed, signal } from '@preact/signals'
+import { messages } from './messages.ts'
+import { newKey, send } from './send.ts'
+
+const PREFIX = 'echelon.outbox.'
+const RETRY_MS = 3000
+
+export interface Unsent {
+  key: string
+  at: number
+  content: string
+  parent_id: number | null
+  /** Why the database will not take it. */
+  refusal?: string
+}
+
+function read(): Unsent[] {
+  return Object.entries<string>(localStorage)
+    .filter(([name]) => name.startsWith(PREFIX))
+    .map(([, entry]): Unsent => JSON.parse(entry))
+    .sort((a, b) => a.at - b.at)
+}
+
+const kept = signal(read())
+addEventListener('storage', () => (kept.value = read()))
+
+/** Realtime may bring the row before the insert answers. */
+export const unsent = computed(() =>
+  kept.value.filter(({ key }) => !messages.rows.value.some((row) => row.key === key)),
+)
+
+function keep(order: Unsent): void {
+  localStorage.setItem(PREFIX + order.key, JSON.stringify(order))
+  kept.value = read()
+}
+
+export function discard(key: string): void {
+  localStorage.removeItem(PREFIX + key)
+  kept.value = read()
+}
+
+/** Throws if the browser has no room to keep it. */
+export function giveOrder(content: string, parent_id: number | null = null): void {
+  const at = Math.max(Date.now(), (kept.value.at(-1)?.at ?? 0) + 1)
+  keep({ key: newKey(), at, content, parent_id })
+  void flush()
+}
+
+let flushing = false
+let retry: number | undefined
+
+/** One at a time, so that orders arrive as they were given. */
+export async function flush(): Promise<void> {
+  if (flushing) return
+  flushing = true
+  clearTimeout(retry)
+  try {
+    for (let order; (order = read().find(({ refusal }) => refusal === undefined));) {
+      const sent = await send(
+        { msg_type: 'user_message', content: order.content, parent_id: order.parent_id },
+        order.key,
+      )
+      if (sent.outcome === 'unknown') {
+        retry = window.setTimeout(() => void flush(), RETRY_MS)
+        return
+      }
+      if (sent.outcome === 'refused') keep({ ...order, refusal: sent.reason })
+      else discard(order.key)
+    }
+  } finally {
+    flushing = false
+  }
+}

@@ -1,0 +1,97 @@
+import type { VNode } from 'preact'
+import { company, liveTokens, openRuns, runningCalls, runs, tasksByRun } from '../data/live.ts'
+import { dictionary, formatCost, formatTokens } from '../i18n.ts'
+import { nameOf, PHASES, type Tone, words } from '../words.ts'
+
+const t = dictionary({
+  en: { progress: 'Progress', phase: 'Phase', slots: 'Slots', idle: 'Idle' },
+  ko: { progress: '진행률', phase: '단계', slots: '슬롯', idle: '대기' },
+})
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+
+/** All open runs together. With none open, the latest run. */
+export function Stats(): VNode {
+  const open = openRuns.value
+  const shown = open.length > 0 ? open : runs.value.slice(0, 1)
+  const tasks = shown.flatMap(({ id }) => tasksByRun.value.get(id) ?? [])
+  const merged = tasks.filter(({ stage }) => stage === 'merged').length
+  const phase = (open.find(({ status }) => status === 'active') ?? open[0])?.phase
+  const tokens = sum(shown.map(liveTokens))
+  const budget = sum(shown.map(({ budget_tokens }) => budget_tokens))
+  const costs = shown.flatMap(({ cost_usd }) => cost_usd ?? [])
+  const slots = company.value?.slots ?? 0
+  const working = runningCalls.value.filter(({ kind }) => kind === 'work')
+
+  return (
+    <dl class="stats">
+      <Stat label={t().progress} value={tasks.length > 0 ? `${merged}/${tasks.length}` : '–'}>
+        <Gauge share={merged / tasks.length} tone="ok" />
+      </Stat>
+      <Stat label={t().phase} value={phase ? words().phase[phase] : t().idle}>
+        <Pips count={PHASES.length} lit={phase ? PHASES.indexOf(phase) + 1 : 0} />
+      </Stat>
+      <Stat
+        label={words().tokens}
+        value={formatTokens(tokens)}
+        of={budget > 0 ? formatTokens(budget) : undefined}
+      >
+        <Gauge
+          share={tokens / budget}
+          tone={tokens >= 1.5 * budget ? 'danger' : tokens > budget ? 'warn' : 'info'}
+        />
+      </Stat>
+      <Stat label={words().cost} value={formatCost(costs.length > 0 ? sum(costs) : null)} />
+      <Stat label={t().slots} value={`${working.length}/${slots}`}>
+        <Pips
+          count={slots}
+          lit={working.length}
+          title={working.map(({ agent_id }) => nameOf(agent_id)).join(', ')}
+        />
+      </Stat>
+    </dl>
+  )
+}
+
+function Stat({
+  label,
+  value,
+  of,
+  children,
+}: {
+  label: string
+  value: string
+  of?: string
+  children?: VNode
+}): VNode {
+  return (
+    <div>
+      <dt class="label">{label}</dt>
+      <dd>
+        <b class="num">
+          {value}
+          {of && <span class="muted">/{of}</span>}
+        </b>
+        {children}
+      </dd>
+    </div>
+  )
+}
+
+function Gauge({ share, tone }: { share: number; tone: Tone }): VNode {
+  return (
+    <span class="gauge" data-tone={tone}>
+      <i style={{ width: `${Math.min(100, 100 * share || 0)}%` }} />
+    </span>
+  )
+}
+
+function Pips({ count, lit, title }: { count: number; lit: number; title?: string }): VNode {
+  return (
+    <span class="pips" title={title}>
+      {Array.from({ length: count }, (_, index) => (
+        <i key={index} data-lit={index < lit} />
+      ))}
+    </span>
+  )
+}

@@ -1,0 +1,8 @@
+/** Enter sends, except with Shift, on a touch keyboard, or when it only ends an IME composition. */
+export function submitOnEnter(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }): void {
+  // Safari ends the composition before this event, and marks the key with code 229 only.
+  if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === 229) return
+  if (matchMedia('(pointer: coarse)').matches && !event.metaKey && !event.ctrlKey) return
+  event.preventDefault()
+  event.currentTarget.form?.requestSubmit()
+}

@@ -1,0 +1,151 @@
+// Words that more than one part of the page uses.
+import type { Phase, Status } from '../../src/domain/run.ts'
+import { agents } from './data/live.ts'
+import { dictionary } from './i18n.ts'
+
+export type Tone = 'neutral' | 'accent' | 'ok' | 'warn' | 'danger' | 'info'
+
+export const PHASES: Phase[] = ['intake', 'ceo', 'clevel', 'leader', 'worker', 'review', 'report']
+
+export const STATUS_TONE: Record<Status, Tone> = {
+  queued: 'neutral',
+  active: 'accent',
+  waiting: 'warn',
+  paused: 'info',
+  done: 'ok',
+  unverified: 'warn',
+  failed: 'danger',
+  cancelled: 'neutral',
+}
+
+export const words = dictionary({
+  en: {
+    status: {
+      queued: 'Queued',
+      active: 'Active',
+      waiting: 'Needs you',
+      paused: 'Paused',
+      done: 'Done',
+      unverified: 'Unverified',
+      failed: 'Failed',
+      cancelled: 'Cancelled',
+    },
+    phase: {
+      intake: 'Intake',
+      ceo: 'CEO',
+      clevel: 'Officers',
+      leader: 'Leaders',
+      worker: 'Workers',
+      review: 'Review',
+      report: 'Report',
+    },
+    stage: {
+      pending: 'Pending',
+      work: 'Working',
+      check: 'Checking',
+      evaluate: 'Evaluating',
+      merge: 'Merging',
+      merged: 'Merged',
+    },
+    call: {
+      intake: 'Reading the order',
+      opord: 'Writing the OPORD',
+      debate: 'Debating',
+      ruling: 'Ruling',
+      directive: 'Giving directives',
+      plan: 'Planning',
+      work: 'Working',
+      evaluate: 'Evaluating',
+      report: 'Reporting',
+      andon: 'Judging an andon',
+    } as Record<string, string>,
+    request: {
+      plan: 'Plan approval',
+      sil4: 'Outward action',
+      andon: 'Andon',
+      question: 'Question',
+      staffing: 'Staffing',
+      proposal: 'Proposal',
+    } as Record<string, string>,
+    decision: 'Decision',
+    chairman: 'Chairman',
+    run: (id: number) => `Run ${id}`,
+    tokens: 'Tokens',
+    cost: 'Cost',
+    budget: 'Budget',
+    tasks: 'Tasks',
+    close: 'Close',
+    back: 'Back',
+    retry: 'Try again',
+    loading: 'Loading…',
+    unreadable: 'It could not be read. It will load when the server answers.',
+  },
+  ko: {
+    status: {
+      queued: '대기 중',
+      active: '진행 중',
+      waiting: '결재 대기',
+      paused: '일시 정지',
+      done: '완료',
+      unverified: '미검증',
+      failed: '실패',
+      cancelled: '취소됨',
+    },
+    phase: {
+      intake: '접수',
+      ceo: 'CEO',
+      clevel: '임원',
+      leader: '팀장',
+      worker: '작업',
+      review: '검토',
+      report: '보고',
+    },
+    stage: {
+      pending: '대기',
+      work: '작업 중',
+      check: '검사 중',
+      evaluate: '평가 중',
+      merge: '병합 중',
+      merged: '병합됨',
+    },
+    call: {
+      intake: '지시를 읽는 중',
+      opord: 'OPORD 작성 중',
+      debate: '토론 중',
+      ruling: '판정 중',
+      directive: '지침 작성 중',
+      plan: '계획 수립 중',
+      work: '작업 중',
+      evaluate: '평가 중',
+      report: '보고 작성 중',
+      andon: '안돈 판단 중',
+    },
+    request: {
+      plan: '계획 승인',
+      sil4: '외부 작업',
+      andon: '안돈',
+      question: '질문',
+      staffing: '인사',
+      proposal: '제안',
+    },
+    decision: '결재',
+    chairman: '회장',
+    run: (id) => `실행 ${id}`,
+    tokens: '토큰',
+    cost: '비용',
+    budget: '예산',
+    tasks: '작업',
+    close: '닫기',
+    back: '돌아가기',
+    retry: '다시 시도',
+    loading: '불러오는 중…',
+    unreadable: '불러오지 못했습니다. 서버가 응답하면 다시 불러옵니다.',
+  },
+})
+
+export function nameOf(agent: string): string {
+  if (agent === 'chairman') return words().chairman
+  return agents.value.find(({ id }) => id === agent)?.name ?? agent
+}
+
+export const requestName = (kind: string): string => words().request[kind] ?? words().decision
