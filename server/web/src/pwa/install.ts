@@ -1,4 +1,8 @@
 // Makes the page installable. Importing it is enough.
+import { effect } from '@preact/signals'
+import { session } from '../data/session.ts'
+import { renewSubscription, unsubscribe } from './subscription.ts'
+
 for (const [rel, href] of Object.entries({
   manifest: './manifest.webmanifest',
   icon: './icon.svg',
@@ -14,3 +18,9 @@ if ('serviceWorker' in navigator) {
   navigator.serviceWorker.onmessage = ({ data }: MessageEvent<{ hash: string }>) =>
     (location.hash = data.hash)
 }
+
+// A browser may change its endpoint between visits, and one that signed out must hear no more.
+effect(() => {
+  if (session.value === 'signed_in') renewSubscription().catch(console.warn)
+  if (session.value === 'no_link') unsubscribe().catch(console.warn)
+})
