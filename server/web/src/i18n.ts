@@ -32,7 +32,8 @@ const day = formatter((locale) => new Intl.DateTimeFormat(locale, { dateStyle: '
 const units = dictionary({ en: { h: 'h', m: 'm', s: 's' }, ko: { h: '시간', m: '분', s: '초' } })
 
 export const formatNumber = (value: number): string => whole().format(value)
-export const formatTokens = (tokens: number): string => compact().format(Math.round(tokens))
+export const formatTokens = (tokens: number): string =>
+  (tokens < 10_000 ? whole : compact)().format(Math.round(tokens))
 export const formatTime = (iso: string): string => clock().format(new Date(iso))
 export const formatDate = (iso: string): string => day().format(new Date(iso))
 export const formatDateTime = (iso: string): string => `${formatDate(iso)} ${formatTime(iso)}`

@@ -60,7 +60,7 @@ const TONES: Partial<Record<Outcome, Tone>> = {
   failed: 'danger',
 }
 
-export function Evidence({ card: { checks, actions = [] } }: { card: ReportCard }): VNode {
+export function Evidence({ card: { checks, actions } }: { card: ReportCard }): VNode {
   return (
     <>
       {checks.length > 0 && (

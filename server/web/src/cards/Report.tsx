@@ -56,7 +56,6 @@ export function Report({ message }: { message: MessageRow }): VNode {
       <div class="card-body">
         {card.summary && <Markdown text={card.summary} />}
         <Evidence card={card} />
-        {card.changes.length > 0 && <Changes run={message.run_id} changes={card.changes} />}
         <Facts
           layout="pairs"
           rows={[
@@ -71,6 +70,7 @@ export function Report({ message }: { message: MessageRow }): VNode {
             ],
           ]}
         />
+        {card.changes.length > 0 && <Changes run={message.run_id} changes={card.changes} />}
         <Facts
           layout="figures"
           rows={[

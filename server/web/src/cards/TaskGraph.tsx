@@ -10,7 +10,7 @@ import { nameOf, words } from '../words.ts'
 type Task = PlanCard['tasks'][number]
 
 const t = dictionary({
-  en: { after: 'After', criteria: 'Criteria', checks: 'Checks', leader: 'Leader' },
+  en: { after: 'After:', criteria: 'Criteria', checks: 'Checks', leader: 'Leader' },
   ko: { after: '선행:', criteria: '완료 기준', checks: '검사', leader: '팀장' },
 })
 

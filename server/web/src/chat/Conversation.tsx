@@ -33,7 +33,9 @@ export function Conversation(): VNode {
       .finally(() => (loading.current = false))
   }
   const { scroller, start, end, following, follow, onScroll, onClick } = useWindow(entries.value, earlier)
-  useSignalEffect(() => void (ordersGiven.value && follow()))
+  useSignalEffect(() => {
+    if (ordersGiven.value > 0) follow()
+  })
 
   let day = ''
   const rows = entries.value.slice(start, end).flatMap((entry) => {
@@ -75,7 +77,7 @@ export function Conversation(): VNode {
       >
         <div class="entries">
           {floor.value === 0 && rows.length + unsent.value.length === 0 && <Welcome />}
-          {Boolean(floor.value) && start === 0 && (
+          {(Boolean(floor.value) || start > 0) && (
             <button key="earlier" class="button quiet small" onClick={earlier}>
               {t().earlier}
             </button>

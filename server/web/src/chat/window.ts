@@ -22,14 +22,20 @@ interface Window {
 /** The bottom, or the top of the last entry if that is too tall to fit: a report is read from its verdict. */
 function restingPlace(scroller: HTMLElement): number {
   const last = scroller.querySelector<HTMLElement>('[data-entry]:last-child')
-  return Math.min(scroller.scrollHeight - scroller.clientHeight, (last?.offsetTop ?? 0) - 12)
+  return Math.min(scroller.scrollHeight - scroller.clientHeight, last ? last.offsetTop - 12 : 0)
 }
 
 export function useWindow(entries: Entry[], onTop: () => void): Window {
   const scroller = useRef<HTMLDivElement>(null)
   // The id that the window starts at. Null while it follows the newest entry.
   const [pin, setPin] = useState<number | null>(null)
-  const view = useRef({ following: true, top: 0, anchor: null as HTMLElement | null, offset: 0 }).current
+  const view = useRef({
+    following: true,
+    top: 0,
+    rest: 0,
+    anchor: null as HTMLElement | null,
+    offset: 0,
+  }).current
 
   const tail = Math.max(0, entries.length - SIZE)
   const start =
@@ -50,17 +56,24 @@ export function useWindow(entries: Entry[], onTop: () => void): Window {
     view.top = element.scrollTop
     view.anchor = all.find((entry) => entry.offsetTop + entry.offsetHeight > view.top) ?? null
     view.offset = view.anchor?.offsetTop ?? 0
+    view.rest = restingPlace(element)
   }
 
   /** Keeps the reader's place when entries come, go or change size. Safari has no scroll anchoring of its own. */
   function settle(): void {
     const element = scroller.current
     if (!element) return
-    // The reader may have scrolled up since the last scroll event.
-    const left = element.scrollTop < Math.min(view.top, element.scrollHeight - element.clientHeight) - 1
-    if (view.following && !left) element.scrollTop = Math.max(element.scrollTop, restingPlace(element))
-    else if (view.anchor?.isConnected && view.anchor.offsetTop !== view.offset)
-      element.scrollTop = view.top + view.anchor.offsetTop - view.offset
+    const { scrollTop, scrollHeight, clientHeight } = element
+    // The reader may have scrolled since the last scroll event. At the very bottom, it was the content that shrank.
+    const top = scrollTop >= scrollHeight - clientHeight - 1 ? Math.max(view.top, scrollTop) : scrollTop
+    const shift = view.anchor?.isConnected ? view.anchor.offsetTop - view.offset : 0
+    const rest = restingPlace(element)
+    if (!view.following || top < view.top - 1) {
+      if (shift !== 0) element.scrollTop = top + shift
+    } else {
+      // A reader who has gone on down a tall card is not pulled back.
+      element.scrollTop = top > view.rest + 1 ? Math.max(top + shift, rest) : rest
+    }
     mark(element)
   }
 

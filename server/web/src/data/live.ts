@@ -54,6 +54,12 @@ export function liveTokens(run: RunRow): number {
   return callsOf(run).reduce((sum, { tokens }) => sum + tokens, run.tokens)
 }
 
+/** Null while no price is known. */
+export function liveCost(run: RunRow): number | null {
+  const costs = [run, ...callsOf(run)].flatMap(({ cost_usd }) => cost_usd ?? [])
+  return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null
+}
+
 export async function loadRuns(ids: number[]): Promise<void> {
   const wanted = new Set(ids)
   const tasksOf = (some: number[]): Promise<TaskRow[]> =>

@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals'
 import { isAuthRetryableFetchError } from '@supabase/supabase-js'
+import { unsubscribe } from '../pwa/subscription.ts'
 import { connect, db, SESSION_KEY } from './client.ts'
 
 export type Obstacle = 'no_link' | 'bad_link' | 'rate_limit' | 'unreachable' | 'not_chairman'
@@ -28,6 +29,8 @@ export async function signIn(token: string): Promise<void> {
 }
 
 export async function signOut(): Promise<void> {
+  // A device that has signed out must get no more notifications.
+  await unsubscribe().catch(console.warn)
   await db.auth.signOut({ scope: 'local' })
   // It is left behind when the server cannot be reached.
   localStorage.removeItem(SESSION_KEY)

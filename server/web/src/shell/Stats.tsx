@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { company, liveTokens, openRuns, runningCalls, runs, tasksByRun } from '../data/live.ts'
+import { company, liveCost, liveTokens, openRuns, runningCalls, runs, tasksByRun } from '../data/live.ts'
 import { dictionary, formatCost, formatTokens } from '../i18n.ts'
 import { nameOf, PHASES, type Tone, words } from '../words.ts'
 
@@ -19,7 +19,7 @@ export function Stats(): VNode {
   const phase = (open.find(({ status }) => status === 'active') ?? open[0])?.phase
   const tokens = sum(shown.map(liveTokens))
   const budget = sum(shown.map(({ budget_tokens }) => budget_tokens))
-  const costs = shown.flatMap(({ cost_usd }) => cost_usd ?? [])
+  const costs = shown.flatMap((run) => liveCost(run) ?? [])
   const slots = company.value?.slots ?? 0
   const working = runningCalls.value.filter(({ kind }) => kind === 'work')
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { RunRow, TaskRow } from '../../../src/domain/rows.ts'
-import { callsOf, isOpen, liveTokens, tasksByRun } from '../data/live.ts'
+import { callsOf, isOpen, liveCost, liveTokens, tasksByRun } from '../data/live.ts'
 import { formatCost, formatTokens } from '../i18n.ts'
 import { Fold } from '../ui/Fold.tsx'
 import { nameOf, PHASES, STATUS_TONE, words } from '../words.ts'
@@ -15,6 +15,7 @@ export function Strip({ run }: { run: RunRow }): VNode {
   const tasks = tasksByRun.value.get(run.id) ?? []
   const merged = tasks.filter(({ stage }) => stage === 'merged').length
   const moving = tasks.filter(({ stage }) => stage !== 'pending' && stage !== 'merged')
+  const cost = liveCost(run)
   const summary = (
     <span class="strip-face">
       <span class="strip-title">
@@ -32,7 +33,7 @@ export function Strip({ run }: { run: RunRow }): VNode {
         <span>
           {formatTokens(liveTokens(run))} / {formatTokens(run.budget_tokens)}
         </span>
-        {run.cost_usd !== null && <span>{formatCost(run.cost_usd)}</span>}
+        {cost !== null && <span>{formatCost(cost)}</span>}
       </span>
     </span>
   )

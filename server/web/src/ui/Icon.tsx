@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 
 const PATHS = {
-  mark: 'M3 20l5-4 5 4M7 14l5-4 5 4M11 8l5-4 5 4',
+  mark: 'M4 9l8-5.5L20 9M4 15l8-5.5 8 5.5M4 21l8-5.5 8 5.5',
   chat: 'M4 5h16v11H10l-4 4v-4H4z',
   board: 'M4 4h4v16H4zM10 4h4v10h-4zM16 4h4v13h-4z',
   org: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
