@@ -1,0 +1,102 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { runs } from '../../data/live.ts'
+import { formatNumber } from '../../i18n.ts'
+import { Choice } from '../parts/choice.tsx'
+import { Empty, Frame, Loaded } from '../parts/frame.tsx'
+import { useReading } from '../parts/read.ts'
+import { titleOf } from '../parts/run-list.tsx'
+import { nameOf } from '../../words.ts'
+import { Bars } from './bars.tsx'
+import { Days } from './days.tsx'
+import { type Ledger, readLedger } from './ledger.ts'
+import { isUnknown, type Measure, sumOf, sumsBy, sumsByDay } from './sums.ts'
+import { figureOf, t } from './words.ts'
+import './costs.css'
+
+const PERIODS = [7, 30, 90]
+
+export default function Costs(): VNode {
+  const [period, setPeriod] = useState(30)
+  const [measure, setMeasure] = useState<Measure>('tokens')
+  // A run's tokens change when one of its calls ends.
+  const spent = runs.value.reduce((sum, { tokens }) => sum + tokens, 0)
+  const reading = useReading((signal) => readLedger(period, signal), [period, spent])
+  const controls = (
+    <div class="costs-controls">
+      <Choice
+        label={t().period}
+        options={PERIODS.map((days) => [days, t().days(days)])}
+        value={period}
+        onChange={setPeriod}
+      />
+      <Choice<Measure>
+        label={t().measure}
+        options={[
+          ['tokens', t().tokens],
+          ['cost_usd', t().cost],
+        ]}
+        value={measure}
+        onChange={setMeasure}
+      />
+    </div>
+  )
+  return (
+    <Frame title={t().title} controls={controls}>
+      <Loaded reading={reading}>{(ledger) => <Charts {...ledger} measure={measure} />}</Loaded>
+    </Frame>
+  )
+}
+
+function Charts({ days, rows, titles, measure }: Ledger & { measure: Measure }): VNode {
+  if (rows.length === 0) return <Empty title={t().empty} text={t().emptyText} order />
+  const total = sumOf(rows)
+  const runLabel = (id: number | null): VNode | string =>
+    id === null ? (
+      t().noRun
+    ) : (
+      <a href={`#/run/${id}`}>
+        <span class="muted num">#{id}</span> {titleOf({ title: titles.get(id) ?? '' })}
+      </a>
+    )
+  return (
+    <>
+      <div class="panel v-stack">
+        <dl class="costs-totals num">
+          <div>
+            <dt class="label">{t().cost}</dt>
+            <dd>{figureOf(total, 'cost_usd')}</dd>
+          </div>
+          <div>
+            <dt class="label">{t().tokens}</dt>
+            <dd>{figureOf(total, 'tokens')}</dd>
+          </div>
+          <div>
+            <dt class="label">{t().calls}</dt>
+            <dd>{formatNumber(total.calls)}</dd>
+          </div>
+        </dl>
+        {total.unpriced > 0 && (
+          <p class="v-facts">
+            {isUnknown(total) ? t().noPrices : t().unpriced(formatNumber(total.unpriced))}
+          </p>
+        )}
+      </div>
+      <Days days={sumsByDay(rows, days)} measure={measure} />
+      <div class="costs-pair">
+        <Bars
+          title={t().byAgent}
+          sums={sumsBy(rows, (row) => row.agent_id, measure)}
+          measure={measure}
+          label={nameOf}
+        />
+        <Bars
+          title={t().byRun}
+          sums={sumsBy(rows, (row) => row.run_id, measure)}
+          measure={measure}
+          label={runLabel}
+        />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,40 @@
+// Adds up the rows of the `costs` view.
+import type { CostRow } from '../../../../src/domain/rows.ts'
+
+/** `cost_usd` is null when no call had a price, and a lower bound when `unpriced` is above zero. */
+export type Sum = Pick<CostRow, 'calls' | 'tokens' | 'cost_usd' | 'unpriced'>
+export type Measure = 'tokens' | 'cost_usd'
+
+export function sumOf(rows: Sum[]): Sum {
+  const sum: Sum = { calls: 0, tokens: 0, cost_usd: null, unpriced: 0 }
+  for (const row of rows) {
+    sum.calls += row.calls
+    sum.tokens += row.tokens
+    sum.unpriced += row.unpriced
+    if (row.cost_usd !== null) sum.cost_usd = (sum.cost_usd ?? 0) + row.cost_usd
+  }
+  return sum
+}
+
+export const isUnknown = (sum: Sum): boolean => sum.cost_usd === null && sum.unpriced > 0
+
+/** Largest first. Those without a price come last, by their tokens. */
+export function sumsBy<Key>(rows: CostRow[], keyOf: (row: CostRow) => Key, measure: Measure): [Key, Sum][] {
+  const sums = new Map<Key, Sum>()
+  for (const row of rows) sums.set(keyOf(row), sumOf([sums.get(keyOf(row)) ?? sumOf([]), row]))
+  return [...sums].sort(([, a], [, b]) => (b[measure] ?? 0) - (a[measure] ?? 0) || b.tokens - a.tokens)
+}
+
+/** The last `count` midnights in the reader's time zone, oldest first. */
+export function lastDays(count: number): Date[] {
+  const now = new Date()
+  return Array.from(
+    { length: count },
+    (_, index) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - count + 1 + index),
+  )
+}
+
+export function sumsByDay(rows: CostRow[], days: Date[]): [Date, Sum][] {
+  const sums = new Map(sumsBy(rows, ({ hour }) => new Date(hour).toDateString(), 'tokens'))
+  return days.map((day) => [day, sums.get(day.toDateString()) ?? sumOf([])])
+}

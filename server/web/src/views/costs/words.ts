@@ -1,0 +1,59 @@
+import { dictionary, formatCost, formatTokens } from '../../i18n.ts'
+import { isUnknown, type Measure, type Sum } from './sums.ts'
+
+export const t = dictionary({
+  en: {
+    title: 'Costs',
+    period: 'Period',
+    days: (count: number) => `${count} days`,
+    measure: 'Chart',
+    tokens: 'Tokens',
+    cost: 'Cost',
+    calls: 'Model calls',
+    day: 'Day',
+    byDay: 'By day',
+    byAgent: 'By agent',
+    byRun: 'By run',
+    noRun: 'Outside any run',
+    unknown: 'Unknown',
+    unknownPrice: 'Price unknown',
+    unpriced: (count: string) =>
+      `Calls with no price: ${count}. Their tokens count, and ≥ marks a cost that leaves them out.`,
+    noPrices: 'The provider names no price for these calls, so only their tokens are known.',
+    table: 'Show as a table',
+    peak: (day: string, figure: string) => `Highest: ${figure} on ${day}`,
+    empty: 'Nothing spent in this period',
+    emptyText: 'Every model call is counted here, by day, agent and run.',
+  },
+  ko: {
+    title: '비용',
+    period: '기간',
+    days: (count) => `${count}일`,
+    measure: '차트 기준',
+    tokens: '토큰',
+    cost: '비용',
+    calls: '모델 호출',
+    day: '날짜',
+    byDay: '일별',
+    byAgent: '에이전트별',
+    byRun: '실행별',
+    noRun: '실행 외 호출',
+    unknown: '가격 미상',
+    unknownPrice: '가격 미상',
+    unpriced: (count) =>
+      `호출 ${count}건은 가격을 알 수 없습니다. 토큰은 합산했으며, 이 호출이 빠진 비용에는 ≥를 붙였습니다.`,
+    noPrices: '제공자가 가격을 알려 주지 않아 토큰만 집계했습니다.',
+    table: '표로 보기',
+    peak: (day, figure) => `최고: ${day}, ${figure}`,
+    empty: '이 기간에는 지출이 없습니다',
+    emptyText: '모든 모델 호출을 날짜, 에이전트, 실행별로 집계합니다.',
+  },
+})
+
+export function figureOf(sum: Sum, measure: Measure): string {
+  if (measure === 'tokens') return formatTokens(sum.tokens)
+  if (isUnknown(sum)) return t().unknown
+  const known = sum.cost_usd ?? 0
+  if (sum.unpriced === 0) return formatCost(known)
+  return known < 0.005 ? t().unknown : `≥\u00a0${formatCost(known)}`
+}

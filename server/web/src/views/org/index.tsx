@@ -1,0 +1,90 @@
+import type { VNode } from 'preact'
+import type { Rank } from '../../../../src/domain/agent.ts'
+import type { AgentRow } from '../../../../src/domain/rows.ts'
+import { agents, runningCalls } from '../../data/live.ts'
+import { Empty, Frame } from '../parts/frame.tsx'
+import { nameOf } from '../../words.ts'
+import { AtWork } from './at-work.tsx'
+import { teamsOf } from './teams.ts'
+import { doing, t, teamName } from './words.ts'
+import './org.css'
+
+export default function Org(): VNode {
+  const [staff, calls] = [agents.value, runningCalls.value]
+  if (staff.length === 0) {
+    return (
+      <Frame title={t().title}>
+        <Empty title={t().empty} text={t().emptyText} />
+      </Frame>
+    )
+  }
+  const ranked = (wanted: Rank): AgentRow[] => staff.filter(({ rank }) => rank === wanted)
+  const busy = staff.filter(({ id }) => calls.some(({ agent_id }) => agent_id === id)).length
+  const oldestFirst = calls.toSorted((a, b) => Date.parse(a.started_at) - Date.parse(b.started_at))
+  return (
+    <Frame title={t().title} summary={t().summary(busy, staff.length)}>
+      <section class="v-stack" aria-label={t().now}>
+        <h2 class="sr-only">{t().now}</h2>
+        {calls.length === 0 ? (
+          <p class="panel muted">{t().quiet}</p>
+        ) : (
+          <ul class="org-calls">
+            {oldestFirst.map((call) => (
+              <AtWork key={call.id} call={call} />
+            ))}
+          </ul>
+        )}
+      </section>
+      {/* With nobody at work there is no link here, and a keyboard still has to scroll. */}
+      <section class="org-chart" aria-label={t().chart} tabIndex={0}>
+        <h2 class="sr-only">{t().chart}</h2>
+        <p class="org-chairman">
+          <strong>{t().chairman}</strong> {t().you}
+        </p>
+        <ul class="org-tier">{ranked('ceo').map(seat)}</ul>
+        {ranked('officer').length > 0 && (
+          <ul class="org-tier org-officers" aria-label={t().officers}>
+            {ranked('officer').map(seat)}
+          </ul>
+        )}
+        <div class="org-tier org-teams">
+          {teamsOf(staff).map(([domain, members]) => (
+            <Team key={domain} name={teamName(domain)} members={members} />
+          ))}
+          <Team name={t().evaluators} members={ranked('evaluator')} />
+        </div>
+      </section>
+    </Frame>
+  )
+}
+
+function Team({ name, members }: { name: string; members: AgentRow[] }): VNode {
+  return (
+    <div class="v-stack">
+      <h3 class="label">{name}</h3>
+      <ul class="org-team">{members.map(seat)}</ul>
+    </div>
+  )
+}
+
+const seat = (agent: AgentRow): VNode => <Seat key={agent.id} agent={agent} />
+
+function Seat({ agent }: { agent: AgentRow }): VNode {
+  // One agent can fill several slots at once.
+  const calls = runningCalls.value.filter(({ agent_id }) => agent_id === agent.id)
+  const kinds = [...new Set(calls.map(({ kind }) => doing(kind)))].join(', ')
+  return (
+    <li
+      class="org-seat"
+      data-rank={agent.rank}
+      data-tone={calls.length > 0 ? 'accent' : undefined}
+      title={agent.role}
+    >
+      <strong>{nameOf(agent.id)}</strong>
+      <span>
+        {kinds || t().idle}
+        {calls.length > 1 && ` ×${calls.length}`}
+      </span>
+    </li>
+  )
+}

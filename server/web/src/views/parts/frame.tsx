@@ -1,0 +1,94 @@
+// What the views have in common: a heading, and what they say when there is nothing to show.
+import type { ComponentChildren, VNode } from 'preact'
+import { dictionary } from '../../i18n.ts'
+import type { Reading } from './read.ts'
+import './parts.css'
+
+const t = dictionary({
+  en: {
+    loading: 'Loading…',
+    failed: 'This could not be loaded',
+    advice: 'Check your connection and that Echelon is running.',
+    retry: 'Try again',
+    order: 'Give an order',
+    more: 'Show more',
+  },
+  ko: {
+    loading: '불러오는 중…',
+    failed: '불러오지 못했습니다',
+    advice: '네트워크 연결과 Echelon 실행 여부를 확인하세요.',
+    retry: '다시 시도',
+    order: '지시하러 가기',
+    more: '더 보기',
+  },
+})
+
+interface FrameProps {
+  title: string
+  summary?: string
+  controls?: ComponentChildren
+  children: ComponentChildren
+}
+
+export function Frame({ title, summary, controls, children }: FrameProps): VNode {
+  return (
+    <div class="v-frame">
+      <div class="v-head">
+        <div>
+          <h1>{title}</h1>
+          {summary && <p class="muted">{summary}</p>}
+        </div>
+        {controls}
+      </div>
+      {children}
+    </div>
+  )
+}
+
+export function Empty({ title, text, order }: { title: string; text: string; order?: boolean }): VNode {
+  return (
+    <div class="v-empty">
+      <strong>{title}</strong>
+      <p class="muted">{text}</p>
+      {order && (
+        <a class="button primary" href="#/">
+          {t().order}
+        </a>
+      )}
+    </div>
+  )
+}
+
+export function Loaded<Value>(props: {
+  reading: Reading<Value>
+  children: (value: Value) => ComponentChildren
+}): VNode {
+  const { value, problem, retry } = props.reading
+  if (problem !== null) {
+    return (
+      <div class="v-empty" data-tone="danger" role="alert">
+        <strong>{t().failed}</strong>
+        <p>{t().advice}</p>
+        <code class="muted">{problem.slice(0, 200)}</code>
+        <button class="button" onClick={retry}>
+          {t().retry}
+        </button>
+      </div>
+    )
+  }
+  if (value === undefined)
+    return (
+      <p class="v-empty muted" role="status">
+        {t().loading}
+      </p>
+    )
+  return <>{props.children(value)}</>
+}
+
+export function More({ onClick }: { onClick: () => void }): VNode {
+  return (
+    <button class="button quiet v-more" onClick={onClick}>
+      {t().more}
+    </button>
+  )
+}

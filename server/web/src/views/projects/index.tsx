@@ -1,0 +1,70 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { ProjectRow } from '../../../../src/domain/rows.ts'
+import { db } from '../../data/client.ts'
+import { Empty, Frame, Loaded } from '../parts/frame.tsx'
+import { readRows, useReading } from '../parts/read.ts'
+import { runsMark } from '../parts/run-list.tsx'
+import { Settings } from './settings.tsx'
+import { t } from './words.ts'
+import { Work } from './work.tsx'
+import './projects.css'
+
+export default function Projects(): VNode {
+  const reading = useReading(
+    (signal) =>
+      readRows<ProjectRow>(() => db.from('projects').select().order('id', { ascending: false }), signal),
+    [runsMark()],
+  )
+  return (
+    <Frame title={t().title} summary={t().summary}>
+      <Loaded reading={reading}>
+        {(projects) =>
+          projects.length === 0 ? (
+            <Empty title={t().empty} text={t().emptyText} order />
+          ) : (
+            <div class="v-stack">
+              {projects.map((project, index) => (
+                <Project key={project.id} project={project} first={index === 0} />
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+    </Frame>
+  )
+}
+
+/** Its runs are read only once it is open. */
+function Project({ project, first }: { project: ProjectRow; first: boolean }): VNode {
+  const [open, setOpen] = useState(first)
+  return (
+    <details class="project" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <span class="project-name">
+          <h2>{project.name}</h2>
+          {project.standing_tokens !== null && (
+            <span class="chip" data-tone="warn">
+              {t().standing}
+            </span>
+          )}
+          {project.managed && <span class="chip">{t().managed}</span>}
+        </span>
+        <span class="v-facts">
+          <span>{project.path}</span>
+          <span>{project.branch}</span>
+        </span>
+      </summary>
+      {open && (
+        <div class="project-body">
+          <div>
+            <Work project={project} />
+          </div>
+          <div>
+            <Settings project={project} />
+          </div>
+        </div>
+      )}
+    </details>
+  )
+}
