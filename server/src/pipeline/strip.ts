@@ -5,8 +5,10 @@ import type { RunRow, TaskRow } from '../domain/rows.ts'
 import { Phase, type Run } from '../domain/run.ts'
 import { askedAction } from './actions.ts'
 import { andonHeadline } from './andon.ts'
+import { runBudget } from './budget.ts'
 import { deliveredCommit } from './evidence.ts'
 import { phrases } from './phrases.ts'
+import { proposal } from './plan.ts'
 import type { StoredRun } from './stored.ts'
 
 export type RunStrip = Omit<RunRow, 'id' | 'created_at' | 'updated_at' | 'message_id' | 'requests'> & {
@@ -33,7 +35,8 @@ export function runStrip(stored: StoredRun): RunStrip {
     ].filter((id) => id !== null),
     sil: run.sil,
     progress: progressOf(stored),
-    budget_tokens: run.budget,
+    // While a plan waits, its card and its strip show the same figure.
+    budget_tokens: run.planRequest === null ? run.budget : runBudget(run, proposal(run).taskTokens),
     tokens: run.tokens,
     cost_usd: run.costUsd,
     workspace: run.project?.path ?? null,
