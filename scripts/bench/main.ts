@@ -5,10 +5,11 @@ import { print, warn } from '../../server/src/cli/terminal/print.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
 import { interruption } from '../rig/command-line.ts'
 import { describeHost } from '../rig/figures.ts'
+import { page } from './page.ts'
 import { reliability } from './reliability/suite.ts'
 import type { Suite } from './suite.ts'
 
-const SUITES: Record<string, Suite> = { reliability }
+const SUITES: Record<string, Suite> = { reliability, page }
 
 const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',

@@ -18,11 +18,13 @@ export function sumOf(rows: Sum[]): Sum {
 
 export const isUnknown = (sum: Sum): boolean => sum.cost_usd === null && sum.unpriced > 0
 
-/** Largest first. Those without a price come last, by their tokens. */
+/** Largest first. Those without a price come last, by their tokens. Those that spent nothing yet are left out. */
 export function sumsBy<Key>(rows: CostRow[], keyOf: (row: CostRow) => Key, measure: Measure): [Key, Sum][] {
   const sums = new Map<Key, Sum>()
   for (const row of rows) sums.set(keyOf(row), sumOf([sums.get(keyOf(row)) ?? sumOf([]), row]))
-  return [...sums].sort(([, a], [, b]) => (b[measure] ?? 0) - (a[measure] ?? 0) || b.tokens - a.tokens)
+  return [...sums]
+    .filter(([, sum]) => sum.tokens > 0 || sum.cost_usd !== null)
+    .sort(([, a], [, b]) => (b[measure] ?? 0) - (a[measure] ?? 0) || b.tokens - a.tokens)
 }
 
 /** The last `count` midnights in the reader's time zone, oldest first. */

@@ -28,7 +28,12 @@ export const wordsOf = (text: string): string[] =>
  * wildcard. Punctuation goes by its code, so neither the URL's grammar nor the expression's can see it.
  */
 function literal(word: string): string {
-  return word.replace(/[!-/:-@[-`{-~]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  const escaped = word.replace(
+    /[!-/:-@[-`{-~]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+  // The group keeps the embedded API from reading a word such as `null` as a value.
+  return `(?:${escaped})`
 }
 
 export function findRuns(
