@@ -39,7 +39,7 @@ export const STAFF: Lines = {
     route: 'operation',
     sil: 2,
     title: 'StreamApp 스트리밍 카탈로그',
-    text: '접수했습니다. 계획을 세워 결재를 올리겠습니다.',
+    text: '(Scripted drill: no model takes part. 각본입니다.) 접수했습니다. 계획을 세워 결재를 올리겠습니다.',
     project: 'StreamApp',
   }),
   opord: () => ({

@@ -40,6 +40,8 @@ export function createRoutes({
     if (Number(request.headers.get('content-length')) > MAX_REQUEST_BYTES) {
       return refuse(413, `The request is too large. A message may hold ${MAX_ORDER_BYTES} bytes.`)
     }
+    if (request.headers.has('transfer-encoding'))
+      return refuse(411, 'Send the request with a Content-Length.')
     if (url.pathname === '/config.json') {
       return Response.json({ url: hosted?.url ?? './', publishableKey: backend.publishableKey })
     }

@@ -60,8 +60,8 @@ export function Report({ message }: { message: MessageRow }): VNode {
           layout="pairs"
           rows={[
             [t().where, card.branch && copyable(card.workspace)],
-            [t().run, copyable(card.run_command)],
             [t().merge, copyable(card.merge_command)],
+            [t().run, copyable(card.run_command)],
             [
               t().branch,
               card.branch && (

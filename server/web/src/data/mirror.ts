@@ -36,8 +36,12 @@ export function mirror<Row>(
     async load(read, covers) {
       const changed = new Set<string | number>()
       reads.add(changed)
+      const earlier = [...reads].filter((other) => other !== changed)
       const found = await read().finally(() => reads.delete(changed))
-      for (const [key, row] of held) if (covers?.(row) && !changed.has(key)) held.delete(key)
+      const gone = [...held].filter(([key, row]) => covers?.(row) && !changed.has(key)).map(([key]) => key)
+      for (const key of gone) held.delete(key)
+      // A read that began before this one and answers after it must not undo it.
+      for (const other of earlier) for (const key of [...gone, ...found.map(keyOf)]) other.add(key)
       for (const row of found) if (!changed.has(keyOf(row))) held.set(keyOf(row), row)
       publish()
       return found

@@ -30,8 +30,10 @@ export async function signIn(token: string): Promise<void> {
 
 export async function signOut(): Promise<void> {
   // A device that has signed out must get no more notifications.
-  await unsubscribe().catch(console.warn)
-  await db.auth.signOut({ scope: 'local' })
+  const told = unsubscribe()
+    .catch(console.warn)
+    .then(() => db.auth.signOut({ scope: 'local' }))
+  await Promise.race([told, new Promise((resolve) => setTimeout(resolve, 3000))])
   // It is left behind when the server cannot be reached.
   localStorage.removeItem(SESSION_KEY)
   location.reload()

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
-import { type Draft, send, type Sent } from '../data/send.ts'
+import { useRef, useState } from 'preact/hooks'
+import { type Draft, newKey, send, type Sent } from '../data/send.ts'
 import { dictionary } from '../i18n.ts'
 
 const t = dictionary({
@@ -24,6 +24,8 @@ interface Sending {
 /** Sends a decision or a control now, or says that it could not. */
 export function useSending(): Sending {
   const [state, setState] = useState<Sent | 'busy' | null>(null)
+  // Another try at a draft that got no answer keeps its key, in case the first was stored.
+  const unanswered = useRef<{ text: string; key: string } | null>(null)
   const failed = state !== null && state !== 'busy' && state.outcome !== 'stored'
   return {
     busy: state === 'busy',
@@ -34,7 +36,11 @@ export function useSending(): Sending {
     ) : null,
     async submit(draft) {
       setState('busy')
-      const sent = await send(draft)
+      const text = JSON.stringify(draft)
+      const key = unanswered.current?.text === text ? unanswered.current.key : newKey()
+      const sent = await send(draft, key)
+      // An old SCRAM may have been lifted since, and the button must stop the company now.
+      unanswered.current = sent.outcome === 'unknown' && draft.content !== 'scram' ? { text, key } : null
       setState(sent)
       return sent.outcome === 'stored'
     },

@@ -60,7 +60,7 @@ export default function Board(): VNode {
         {(Object.keys(TONES) as Stage[]).map((stage) => {
           const here = cards.filter(({ task }) => task.stage === stage)
           return (
-            <section key={stage} class="board-stage" aria-label={words().stage[stage]}>
+            <section key={stage} class="board-stage" data-stage={stage} aria-label={words().stage[stage]}>
               <h2 data-tone={TONES[stage]}>
                 {words().stage[stage]} <span class="num muted">{here.length}</span>
               </h2>
