@@ -220,8 +220,8 @@ begin
       raise exception 'payload.budget_tokens must be a whole number above 0.';
     end if;
     new.run_id := parent.run_id;
-  elsif new.content not in ('scram', 'lift', 'pause', 'resume', 'cancel') then
-    raise exception 'A control''s content is scram, lift, pause, resume or cancel, not "%".', left(new.content, 100);
+  elsif new.content not in ('scram', 'lift', 'pause', 'resume', 'cancel', 'remember', 'forget') then
+    raise exception 'A control''s content is scram, lift, pause, resume, cancel, remember or forget, not "%".', left(new.content, 100);
   elsif new.content in ('pause', 'resume', 'cancel') and not exists (select from public.runs where id = new.run_id) then
     raise exception '"%" needs the run_id of an existing run.', new.content;
   end if;

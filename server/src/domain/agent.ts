@@ -9,6 +9,9 @@ export const GENERAL_DOMAIN = 'general'
 export const Rank = z.enum(['ceo', 'officer', 'leader', 'worker', 'evaluator'])
 export type Rank = z.infer<typeof Rank>
 
+/** Only developer roles write code. Any other worker delivers documents, to paths that the plan declares. */
+export const Writes = z.enum(['code', 'documents'])
+
 /** What the pipeline knows about an agent. */
 export const Member = z.object({
   id: z.string(),
@@ -18,6 +21,7 @@ export const Member = z.object({
   rank: Rank,
   /** Lower-case words. The first is the agent's own domain; the rest are other names for it. */
   domains: z.array(z.string()),
+  writes: Writes.default('code'),
 })
 export type Member = z.infer<typeof Member>
 

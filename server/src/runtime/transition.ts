@@ -19,12 +19,13 @@ export async function startRun(
 ): Promise<void> {
   const id = await createRun(sql, message)
   await assignMessage(sql, message, id)
-  const roster = runtime.agents.map(({ id, name, role, rank, domains }) => ({
+  const roster = runtime.agents.map(({ id, name, role, rank, domains, writes }) => ({
     id,
     name,
     role,
     rank,
     domains,
+    writes,
   }))
   await record(
     runtime,

@@ -22,6 +22,7 @@ function loadAgent(folder: string, charter: string): Agent {
   const { body, ...member } = parseAgentFile(readText(path), path)
   return {
     id: basename(folder).toLowerCase(),
+    writes: 'code',
     ...member,
     instructions: `${charter}\n\n${body}`.trim(),
     folder,
