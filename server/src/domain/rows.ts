@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { Member } from './agent.ts'
 import { MessageType } from './messages.ts'
 import { Hold } from './notices.ts'
+import { PROJECT_PHASES } from './project-phase.ts'
 import { ProjectSettings } from './project.ts'
 import { Size } from './replies.ts'
 import { Phase, Status } from './run.ts'
@@ -92,6 +93,11 @@ export const ProjectRow = z.object({
   approved_checks: z.array(z.string()),
   /** The token cap of the standing approval. Null when there is none. */
   standing_tokens: z.number().nullable(),
+  phase: z.enum(PROJECT_PHASES).default('mvp'),
+  /** The chairman set the phase, so it does not follow `builds` and `deployed`. */
+  phase_pinned: z.boolean().default(false),
+  builds: z.number().default(0),
+  deployed: z.boolean().default(false),
 })
 export type ProjectRow = z.infer<typeof ProjectRow>
 

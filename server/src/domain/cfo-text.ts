@@ -1,0 +1,38 @@
+// The CFO's report in words, for the server's console and the command line.
+import type { Breakdown, CfoReport, Sum } from './cfo.ts'
+
+const count = (value: number): string => value.toLocaleString('en-US')
+const usd = (cost: number): string => `$${cost.toFixed(cost > 0 && cost < 0.01 ? 4 : 2)}`
+
+export function percent(share: number): string {
+  return share > 0 && share < 0.005 ? '<1%' : `${count(Math.round(100 * share))}%`
+}
+
+export function priceText({ cost_usd: cost, unpriced }: Sum): string {
+  if (cost === null || (cost === 0 && unpriced > 0)) return 'unknown'
+  return unpriced > 0 ? `at least ${usd(cost)}` : usd(cost)
+}
+
+export function totalText({ total, agents: [top] }: Breakdown): string {
+  if (!top) return 'Nothing was spent.'
+  const spender = `Top spender: ${top.agent_id}, with ${percent(top.share)} of the tokens.`
+  return `${count(total.tokens)} tokens, cost ${priceText(total)}. ${spender}`
+}
+
+export function comparisonText({ average }: CfoReport): string {
+  if (!average) return 'There is no earlier run to compare with.'
+  const { runs, tokens, cost_usd: cost, tokens_change, cost_change } = average
+  const earlier = runs === 1 ? 'the run before' : `the average of the ${runs} runs before`
+  const figures = `${count(tokens)} tokens, cost ${cost === null ? 'unknown' : usd(cost)}`
+  const changes = `tokens ${signed(tokens_change)}, cost ${cost_change === null ? 'not comparable' : signed(cost_change)}`
+  return `Against ${earlier} (${figures}): ${changes}.`
+}
+
+export function cfoLine(report: CfoReport): string {
+  const shares = report.agents.map(({ agent_id, share }) => `${agent_id} ${percent(share)}`).join(', ')
+  return `CFO: ${totalText(report)} Shares: ${shares}. ${comparisonText(report)}`
+}
+
+function signed(change: number): string {
+  return change.toLocaleString('en-US', { style: 'percent', signDisplay: 'exceptZero' })
+}

@@ -1,0 +1,17 @@
+// A project's phase is a label. It switches no officer on or off.
+export const PROJECT_PHASES = ['mvp', 'scale', 'stable'] as const
+export type ProjectPhase = (typeof PROJECT_PHASES)[number]
+
+export interface Milestones {
+  /** Runs that delivered as `done`. */
+  builds: number
+  /** An approved deploy has succeeded. */
+  deployed: boolean
+}
+
+const STABLE_BUILDS = 3
+
+export function earnedPhase({ builds, deployed }: Milestones): ProjectPhase {
+  if (deployed) return 'scale'
+  return builds >= STABLE_BUILDS ? 'stable' : 'mvp'
+}

@@ -1,0 +1,46 @@
+import { type Entry, peerRoutes, RECENT_RUNS } from '../domain/cfo.ts'
+import { earnedPhase, type ProjectPhase } from '../domain/project-phase.ts'
+import type { Sql, Transaction } from './database.ts'
+import { LIVE } from './runs.ts'
+
+/** Gives the project's phase after the run, or null if the project was removed. */
+export async function advancePhase(
+  sql: Transaction,
+  project: number,
+  run: { id: number; built: boolean; deployed: boolean },
+): Promise<ProjectPhase | null> {
+  // Locked before the count, so that of two runs that end together the second counts the first.
+  const [before] = await sql.query<{ deployed: boolean }>(
+    'select deployed from public.projects where id = $1 for no key update',
+    [project],
+  )
+  if (!before) return null
+  const others = await sql.query(
+    `select from public.runs where project_id = $1 and id <> $2 and status = 'done' and commit is not null`,
+    [project, run.id],
+  )
+  const builds = others.length + Number(run.built)
+  const deployed = before.deployed || run.deployed
+  const [after] = await sql.query<{ phase: ProjectPhase }>(
+    `update public.projects set builds = $2, deployed = $3, phase = case when phase_pinned then phase else $4 end
+     where id = $1 returning phase`,
+    [project, builds, deployed, earnedPhase({ builds, deployed })],
+  )
+  return after?.phase ?? null
+}
+
+/** The ledger of a run, and of the earlier runs that it is compared with. */
+export function recentEntries(
+  sql: Sql,
+  project: number,
+  run: number,
+  route: string | null,
+): Promise<Entry[]> {
+  return sql.query(
+    `select * from public.costs where run_id = any ($2::bigint || array(
+       select id from public.runs
+       where project_id = $1 and id < $2 and route = any ($3) and tokens > 0 and not ${LIVE}
+       order by id desc limit $4))`,
+    [project, run, peerRoutes(route), RECENT_RUNS],
+  )
+}
