@@ -9,7 +9,7 @@ const LAYERS = [
   ['cli'],
   ['supabase', 'http', 'backup', 'push'],
   ['runtime'],
-  ['store', 'runner', 'adapters', 'workspace', 'staff', 'sandbox'],
+  ['store', 'runner', 'adapters', 'workspace', 'staff', 'memory', 'sandbox'],
   ['prompts', 'guards'],
   ['pipeline'],
   ['domain'],

@@ -12,6 +12,18 @@ export interface WorktreeSource {
   copy?: string[]
 }
 
+export interface TreeEntry {
+  path: string
+  /** Git's: 100644 or 100755 for a file, 120000 for a link, 160000 for a submodule. */
+  mode: string
+  id: string
+  size: number
+}
+
+export interface TextFile extends Pick<TreeEntry, 'path' | 'mode'> {
+  text: string
+}
+
 /**
  * One project's git history, held in a private mirror. Every method is safe to call again after a crash, and
  * at the same time as any other. Worktree names are chosen by code: letters, digits and dashes.
@@ -57,6 +69,14 @@ export interface Repository {
 
   /** Puts a commit on a branch under `echelon/` in the user's repository. */
   keep(branch: string, commit: string): Promise<void>
+
+  /** A commit of `base` with these files or folders as they are in `from`. */
+  overlay(base: string, from: string, paths: string[]): Promise<string>
+  /** One commit on `parent` that writes these files. `time` is in seconds since 1970. */
+  commitTexts(parent: string, files: TextFile[], as: { time: number; message: string }): Promise<string>
+  listTree(commit: string): Promise<TreeEntry[]>
+  /** The text of files, by their ids in `listTree`. One that is not UTF-8 text is left out. */
+  readTexts(ids: string[]): Promise<Map<string, string>>
 
   changes(from: string, to: string): Promise<FileChange[]>
   /** A unified diff for each file. */

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { mergeBases, readCommit, writeCommit } from './commits.ts'
 import type { Merge } from './contract.ts'
 import { fields, git, gitFailure, gitSearch, type Place, tryGit, withVariables } from './git.ts'
+import { settleNotes } from './merge-notes.ts'
 import { type Mirror, viewOf, withScratch } from './mirror.ts'
 
 export interface Sides {
@@ -16,7 +17,11 @@ type MergedTree = { ok: true; tree: string } | { ok: false; conflicts: string[] 
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
 
 /** Merges into a view whose index holds `ours`, and returns the paths that conflict. */
-export async function mergeFiles(view: Place, { bases, ours, theirs }: Sides): Promise<string[]> {
+export async function mergeFiles(
+  mirror: Mirror,
+  view: Place,
+  { bases, ours, theirs }: Sides,
+): Promise<string[]> {
   const labelled = withVariables(view, { [`GITHEAD_${ours}`]: 'current', [`GITHEAD_${theirs}`]: 'carried' })
   const from = bases.length > 0 ? bases : [EMPTY_TREE]
   const args = ['-c', 'merge.directoryRenames=false', 'merge-recursive', ...from, '--', ours, theirs]
@@ -24,7 +29,7 @@ export async function mergeFiles(view: Place, { bases, ours, theirs }: Sides): P
   if (result.code === 0) return []
   const unmerged = fields(await git(view, ['ls-files', '--unmerged', '-z']))
   if (result.code !== 1 || unmerged.length === 0) throw gitFailure(args, result)
-  return [...new Set(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)))]
+  return settleNotes(mirror, view, unmerged)
 }
 
 /** Looks for the labels that `mergeFiles` writes, so a file that quotes other markers passes. */
@@ -41,7 +46,7 @@ function mergeTrees(mirror: Mirror, sides: Sides): Promise<MergedTree> {
     const view = viewOf(mirror, path.join(scratch, 'files'), path.join(scratch, 'index'))
     await mkdir(view.cwd)
     await git(view, ['read-tree', sides.ours])
-    const conflicts = await mergeFiles(view, sides)
+    const conflicts = await mergeFiles(mirror, view, sides)
     return conflicts.length > 0
       ? { ok: false, conflicts }
       : { ok: true, tree: await git(view, ['write-tree']) }

@@ -12,6 +12,7 @@ import { catchUp, deliver, keep, openRun } from './integration.ts'
 import { land } from './merge.ts'
 import { type Mirror, openMirror } from './mirror.ts'
 import { connectRemotes } from './remotes.ts'
+import { commitTexts, listTree, overlay, readTexts } from './trees.ts'
 import { userRepository } from './user-repository.ts'
 import {
   commitWorktree,
@@ -64,6 +65,11 @@ export function openRepository(home: Home, env: Variables, project: Project): Re
     catchUp: async (commit, base) => catchUp(user, await mirror(), commit, base),
     deliver: async (commit) => deliver(user, await mirror(), commit),
     keep: async (branch, commit) => keep(user, await mirror(), branch, commit),
+
+    overlay: async (base, from, paths) => overlay(await mirror(), base, from, paths),
+    commitTexts: async (parent, files, as) => commitTexts(await mirror(), parent, files, as),
+    listTree: async (commit) => listTree(await mirror(), commit),
+    readTexts: async (ids) => readTexts(await mirror(), ids),
 
     changes: async (from, to) => changes(await mirror(), from, to),
     diff: async (from, to) => diff(await mirror(), from, to),

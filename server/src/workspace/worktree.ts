@@ -51,7 +51,11 @@ export async function openWorktree(
     await git(view, ['read-tree', '--reset', '-u', base])
     const { carry } = source
     const conflicts = carry
-      ? await mergeFiles(view, { bases: await mergeBases(mirror, base, carry), ours: base, theirs: carry })
+      ? await mergeFiles(mirror, view, {
+          bases: await mergeBases(mirror, base, carry),
+          ours: base,
+          theirs: carry,
+        })
       : []
     await rename(path.join(scratch, 'index'), index)
     return conflicts

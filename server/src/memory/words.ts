@@ -1,0 +1,61 @@
+import type { Language } from '../domain/run.ts'
+
+const en = {
+  titles: { memory: 'Memory', dashboard: 'Dashboard', changelog: 'Changelog', issues: 'Issues' },
+  status: { done: 'done', unverified: 'unverified', failed: 'failed', cancelled: 'cancelled' },
+  evidence: { log: 'Log', code: 'Code', reproduction: 'Reproduction' },
+  run: (id: number) => `run ${id}`,
+  more: (count: number) => `and ${count} more`,
+  verdictIn: (id: number) => `Written before the final checks. \`echelon show ${id}\` gives the verdict.`,
+  checklist: (done: number, total: number) =>
+    `${done} of ${total} boxes in the spec and task files are ticked.`,
+  latest: 'Latest work',
+  progress: 'Progress',
+  earlier: 'Earlier runs',
+  history: 'Recent runs',
+  decisions: 'Standing decisions',
+  howToDecide: 'Change these with `echelon memory`. An edit to this list has no effect.',
+  none: 'None.',
+  chairman: 'The chairman',
+  state: 'Status',
+  open: 'open',
+  resolved: 'resolved',
+  symptom: 'Symptom',
+  cause: 'Cause',
+  remedy: 'Remedy',
+  whys: 'Five whys',
+  regression: 'Regression test',
+  noRegression: 'No regression test',
+  seenFailing: 'seen to fail without the fix',
+}
+
+const ko: typeof en = {
+  titles: { memory: '메모리', dashboard: '대시보드', changelog: '변경 기록', issues: '이슈' },
+  status: { done: '완료', unverified: '미검증', failed: '실패', cancelled: '취소' },
+  evidence: { log: '로그', code: '코드', reproduction: '재현' },
+  run: (id) => `실행 ${id}`,
+  more: (count) => `외 ${count}건`,
+  verdictIn: (id) => `최종 검사 전에 쓴 기록입니다. 결과는 \`echelon show ${id}\` 명령으로 확인합니다.`,
+  checklist: (done, total) => `명세와 작업 파일의 체크 항목 ${total}개 중 ${done}개를 마쳤습니다.`,
+  latest: '최근 작업',
+  progress: '진행 상황',
+  earlier: '이전 실행',
+  history: '최근 실행',
+  decisions: '상시 결정',
+  howToDecide: '`echelon memory` 명령으로 바꿉니다. 이 목록을 고쳐도 반영되지 않습니다.',
+  none: '없음.',
+  chairman: '회장',
+  state: '상태',
+  open: '미해결',
+  resolved: '해결됨',
+  symptom: '증상',
+  cause: '원인',
+  remedy: '해결책',
+  whys: '다섯 번의 왜',
+  regression: '회귀 테스트',
+  noRegression: '회귀 테스트 없음',
+  seenFailing: '수정 전에 실패함을 확인',
+}
+
+export type Words = typeof en
+export const WORDS: Record<Language, Words> = { en, ko }

@@ -1,0 +1,42 @@
+// The chairman's standing decisions.
+import type { DecisionRow } from '../domain/decision-row.ts'
+import type { Sql } from './database.ts'
+
+/** Oldest first. */
+export async function standingDecisions(sql: Sql, project: number): Promise<string[]> {
+  const rows = await sql.query<{ text: string }>(
+    'select text from public.decisions where project_id = $1 and withdrawn_at is null order by id',
+    [project],
+  )
+  return rows.map(({ text }) => text)
+}
+
+export async function insertDecision(sql: Sql, project: number, text: string): Promise<void> {
+  await sql.query('insert into public.decisions (project_id, text) values ($1, $2) on conflict do nothing', [
+    project,
+    text,
+  ])
+}
+
+/** False when there is no such decision. One that is withdrawn already stays as it is. */
+export async function withdrawDecision(sql: Sql, id: number): Promise<boolean> {
+  const found = await sql.query(
+    `update public.decisions set written = written and withdrawn_at is not null,
+       withdrawn_at = coalesce(withdrawn_at, clock_timestamp()) where id = $1 returning 1`,
+    [id],
+  )
+  return found.length > 0
+}
+
+/** Those that MEMORY.md has yet to gain or lose. */
+export function unwrittenDecisions(sql: Sql): Promise<DecisionRow[]> {
+  return sql.query('select * from public.decisions where not written order by id')
+}
+
+/** One that was withdrawn since it was read stays unwritten. */
+export async function markWritten(sql: Sql, read: DecisionRow[]): Promise<void> {
+  await sql.query(
+    'update public.decisions set written = true where id = any ($1) and (withdrawn_at is null or id = any ($2))',
+    [read.map(({ id }) => id), read.filter((row) => row.withdrawn_at).map(({ id }) => id)],
+  )
+}
