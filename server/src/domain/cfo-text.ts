@@ -33,6 +33,6 @@ export function cfoLine(report: CfoReport): string {
   return `CFO: ${totalText(report)} Shares: ${shares}. ${comparisonText(report)}`
 }
 
-function signed(change: number): string {
+export function signed(change: number): string {
   return change.toLocaleString('en-US', { style: 'percent', signDisplay: 'exceptZero' })
 }

@@ -12,10 +12,12 @@ const DEPLOYS = [
 ]
 const DEPLOY_SCRIPT = /^deploy([.:_-](?!.*(test|check|lint))[\w.:-]+)?$/
 /** Programs whose first operand names a script of the project's. */
-const RUNS_SCRIPT = /^(npm|pnpm|yarn|bun|make|just|task|rake|sh|bash|zsh|node|tsx|python3?)$/
+const RUNS_SCRIPT = /^(npm|pnpm|yarn|bun|make|just|task|rake|node|tsx|python3?)$/
+/** `sh deploy.sh` is read as `deploy.sh`, because a shell that runs a file counts as no invocation. */
+const SHELL_BEFORE_FILE = /(?<![\w./-])(ba|z)?sh +(?!-)/g
 
 export function isDeploy(command: string): boolean {
-  return invocationsIn(command, () => ({})).some(deploys)
+  return invocationsIn(command.replaceAll(SHELL_BEFORE_FILE, ''), () => ({})).some(deploys)
 }
 
 function deploys(invocation: Invocation): boolean {

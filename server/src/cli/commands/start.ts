@@ -1,8 +1,13 @@
+import { z } from 'zod'
+import { capacity } from '../../capacity.ts'
 import type { Config } from '../../config.ts'
 import { messageOf } from '../../domain/problem.ts'
 import { createLog } from '../../log.ts'
 import { readKeys } from '../../supabase/keys.ts'
+import { allRows } from '../company/query.ts'
+import { reachCompany } from '../company/reach.ts'
 import { print, warn } from '../terminal/print.ts'
+import { capacityText, capacityWarnings } from '../views/capacity.ts'
 import { configFor, printSignIn, type Reach } from './login.ts'
 
 export async function start(options: Reach): Promise<void> {
@@ -24,12 +29,25 @@ export async function start(options: Reach): Promise<void> {
   }
   if (config.lan)
     warn('The local network can reach this server, over plain HTTP. Use only one that you trust.')
+  void printCapacity(config).catch((error: unknown) =>
+    warn(`The PM's report is incomplete. ${messageOf(error)}`),
+  )
   void printSignIn(config).catch((error: unknown) =>
     warn(`There is no sign-in link yet. ${messageOf(error)}\nTry again with: npx echelon login`),
   )
 
   await signalled
   await server.stop()
+}
+
+async function printCapacity(config: Config): Promise<void> {
+  const fit = await capacity()
+  print(capacityText(fit))
+  const db = await reachCompany(config)
+  const staff = await allRows(z.unknown(), () =>
+    db.from('agents').select('id').eq('retired', false).order('id'),
+  )
+  for (const warning of capacityWarnings(fit, { slots: config.slots, staff: staff.length })) warn(warning)
 }
 
 /** At the first start the embedded keys do not exist yet, so they are looked for until they do. */

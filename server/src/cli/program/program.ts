@@ -2,6 +2,7 @@
 import { Command } from 'commander'
 import manifest from '../../../../package.json' with { type: 'json' }
 import { declareBackup } from './backup.ts'
+import { declareBooks } from './books.ts'
 import { declareCompany } from './company.ts'
 import { declareDecisions } from './decisions.ts'
 import { examples, EXIT_CODES } from './help.ts'
@@ -20,6 +21,7 @@ export function createProgram(): Command {
 
   declareCompany(program.commandsGroup('Company:'))
   declareProjects(program)
+  declareBooks(program)
   declareBackup(program)
   declareOrders(program.commandsGroup('Orders:'))
   declareDecisions(program.commandsGroup('Decisions:'))

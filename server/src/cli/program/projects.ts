@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander'
 import type { SetOptions } from '../commands/project-set.ts'
 import type { Format } from '../terminal/print.ts'
+import { declarePhase } from './books.ts'
 import { examples } from './help.ts'
 import { collect, parseName, parseTokens } from './values.ts'
 
@@ -63,6 +64,8 @@ export function declareProjects(program: Command): void {
     .action(async (name: string, options: SetOptions) =>
       (await import('../commands/project-set.ts')).setProject(name, options),
     )
+
+  declarePhase(project)
 
   project
     .command('remove')

@@ -2,7 +2,7 @@ import { NO_SETTINGS, type ProjectSettings } from '../../domain/project.ts'
 import type { ProjectRow } from '../../domain/rows.ts'
 import { spelledOut } from '../terminal/clean.ts'
 import { paragraphs, section } from '../terminal/layout.ts'
-import { figure } from './figures.ts'
+import { counted, figure } from './figures.ts'
 
 /** Never cut or stripped, because the chairman approves exactly these. */
 export function commandLine(command: string): string {
@@ -26,9 +26,14 @@ export function standingText({ standing_tokens: tokens }: ProjectRow): string {
   return tokens === null ? 'off' : `up to ${figure(tokens)} tokens`
 }
 
+export function phaseText({ phase, phase_pinned: pinned, builds, deployed }: ProjectRow): string {
+  const facts = `${counted(builds, 'successful build')}, ${deployed ? 'deployed' : 'not deployed'}`
+  return `${phase}${pinned ? ', pinned' : ''} (${facts})`
+}
+
 export function projectText(project: ProjectRow): string {
   return paragraphs(
-    `${project.name}: ${project.path}, following ${project.branch}\nStanding approval: ${standingText(project)}`,
+    `${project.name}: ${project.path}, following ${project.branch}\nPhase: ${phaseText(project)}\nStanding approval: ${standingText(project)}`,
     section('Settings', settingsLines(project.settings ?? NO_SETTINGS)) ||
       'No settings. A plan may propose them.',
     section('Checks approved before', project.approved_checks.map(commandLine)),

@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useState } from 'preact/hooks'
+import { isUnknown, type Sum } from '../../../../src/domain/cfo.ts'
 import { More } from '../parts/frame.tsx'
-import { isUnknown, type Measure, type Sum } from './sums.ts'
+import type { Measure } from './sums.ts'
 import { figureOf } from './words.ts'
 
 const FIRST = 8

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
+import { isUnknown, type Sum } from '../../../../src/domain/cfo.ts'
 import { formatCost, formatNumber, formatTokens, language } from '../../i18n.ts'
-import { isUnknown, type Measure, type Sum } from './sums.ts'
+import type { Measure } from './sums.ts'
 import { figureOf, t } from './words.ts'
 
 /** The next round figure at or above `value`, whose half is round too. */

@@ -1,16 +1,18 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
+import { isUnknown, sumOf } from '../../../../src/domain/cfo.ts'
 import { runs } from '../../data/live.ts'
 import { formatNumber } from '../../i18n.ts'
 import { Choice } from '../parts/choice.tsx'
 import { Empty, Frame, Loaded } from '../parts/frame.tsx'
 import { useReading } from '../parts/read.ts'
-import { titleOf } from '../parts/run-list.tsx'
+import { runsMark, titleOf } from '../parts/run-list.tsx'
 import { nameOf } from '../../words.ts'
 import { Bars } from './bars.tsx'
+import { Cfo } from './cfo.tsx'
 import { Days } from './days.tsx'
 import { type Ledger, readLedger } from './ledger.ts'
-import { isUnknown, type Measure, sumOf, sumsBy, sumsByDay } from './sums.ts'
+import { type Measure, sumsBy, sumsByDay } from './sums.ts'
 import { figureOf, t } from './words.ts'
 import './costs.css'
 
@@ -21,7 +23,7 @@ export default function Costs(): VNode {
   const [measure, setMeasure] = useState<Measure>('tokens')
   // A run's tokens change when one of its calls ends.
   const spent = runs.value.reduce((sum, { tokens }) => sum + tokens, 0)
-  const reading = useReading((signal) => readLedger(period, signal), [period, spent])
+  const reading = useReading((signal) => readLedger(period, signal), [period, spent, runsMark()])
   const controls = (
     <div class="costs-controls">
       <Choice
@@ -48,7 +50,7 @@ export default function Costs(): VNode {
   )
 }
 
-function Charts({ days, rows, titles, measure }: Ledger & { measure: Measure }): VNode {
+function Charts({ days, rows, titles, reported, measure }: Ledger & { measure: Measure }): VNode {
   if (rows.length === 0) return <Empty title={t().empty} text={t().emptyText} order />
   const total = sumOf(rows)
   const runLabel = (id: number | null): VNode | string =>
@@ -82,6 +84,7 @@ function Charts({ days, rows, titles, measure }: Ledger & { measure: Measure }):
           </p>
         )}
       </div>
+      <Cfo runs={reported} />
       <Days days={sumsByDay(rows, days)} measure={measure} />
       <div class="costs-pair">
         <Bars

@@ -1,22 +1,8 @@
 // Adds up the rows of the `costs` view.
+import { type Sum, sumOf } from '../../../../src/domain/cfo.ts'
 import type { CostRow } from '../../../../src/domain/rows.ts'
 
-/** `cost_usd` is null when no call had a price, and a lower bound when `unpriced` is above zero. */
-export type Sum = Pick<CostRow, 'calls' | 'tokens' | 'cost_usd' | 'unpriced'>
 export type Measure = 'tokens' | 'cost_usd'
-
-export function sumOf(rows: Sum[]): Sum {
-  const sum: Sum = { calls: 0, tokens: 0, cost_usd: null, unpriced: 0 }
-  for (const row of rows) {
-    sum.calls += row.calls
-    sum.tokens += row.tokens
-    sum.unpriced += row.unpriced
-    if (row.cost_usd !== null) sum.cost_usd = (sum.cost_usd ?? 0) + row.cost_usd
-  }
-  return sum
-}
-
-export const isUnknown = (sum: Sum): boolean => sum.cost_usd === null && sum.unpriced > 0
 
 /** Largest first. Those without a price come last, by their tokens. Those that spent nothing yet are left out. */
 export function sumsBy<Key>(rows: CostRow[], keyOf: (row: CostRow) => Key, measure: Measure): [Key, Sum][] {

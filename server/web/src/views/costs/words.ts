@@ -1,5 +1,6 @@
+import { isUnknown, type Sum } from '../../../../src/domain/cfo.ts'
 import { dictionary, formatCost, formatTokens } from '../../i18n.ts'
-import { isUnknown, type Measure, type Sum } from './sums.ts'
+import type { Measure } from './sums.ts'
 
 export const t = dictionary({
   en: {
@@ -22,6 +23,13 @@ export const t = dictionary({
     noPrices: 'The provider names no price for these calls, so only their tokens are known.',
     table: 'Show as a table',
     peak: (day: string, figure: string) => `Highest: ${figure} on ${day}`,
+    cfo: 'CFO’s report',
+    run: 'Run',
+    topSpender: 'Top spender',
+    against: (runs: number) =>
+      runs === 1 ? 'Against the run before' : `Against the average of ${runs} runs`,
+    noAverage: 'There is no earlier run to compare with.',
+    notComparable: 'not comparable',
     empty: 'Nothing spent in this period',
     emptyText: 'Every model call is counted here, by day, agent and run.',
   },
@@ -45,6 +53,12 @@ export const t = dictionary({
     noPrices: '제공자가 가격을 알려 주지 않아 토큰만 집계했습니다.',
     table: '표로 보기',
     peak: (day, figure) => `최고: ${day}, ${figure}`,
+    cfo: 'CFO 보고',
+    run: '실행',
+    topSpender: '최다 지출',
+    against: (runs) => (runs === 1 ? '직전 실행 대비' : `최근 ${runs}회 평균 대비`),
+    noAverage: '비교할 이전 실행이 없습니다.',
+    notComparable: '비교 불가',
     empty: '이 기간에는 지출이 없습니다',
     emptyText: '모든 모델 호출을 날짜, 에이전트, 실행별로 집계합니다.',
   },

@@ -5,6 +5,7 @@ import { db } from '../../data/client.ts'
 import { Empty, Frame, Loaded } from '../parts/frame.tsx'
 import { readRows, useReading } from '../parts/read.ts'
 import { runsMark } from '../parts/run-list.tsx'
+import { Decisions } from './decisions.tsx'
 import { Settings } from './settings.tsx'
 import { t } from './words.ts'
 import { Work } from './work.tsx'
@@ -43,6 +44,10 @@ function Project({ project, first }: { project: ProjectRow; first: boolean }): V
       <summary>
         <span class="project-name">
           <h2>{project.name}</h2>
+          <span class="chip">
+            {t().phases[project.phase]}
+            {project.phase_pinned && ` · ${t().pinned}`}
+          </span>
           {project.standing_tokens !== null && (
             <span class="chip" data-tone="warn">
               {t().standing}
@@ -53,6 +58,8 @@ function Project({ project, first }: { project: ProjectRow; first: boolean }): V
         <span class="v-facts">
           <span>{project.path}</span>
           <span>{project.branch}</span>
+          <span>{t().builds(project.builds)}</span>
+          {project.deployed && <span>{t().deployed}</span>}
         </span>
       </summary>
       {open && (
@@ -61,6 +68,7 @@ function Project({ project, first }: { project: ProjectRow; first: boolean }): V
             <Work project={project} />
           </div>
           <div>
+            <Decisions project={project} />
             <Settings project={project} />
           </div>
         </div>

@@ -1,0 +1,46 @@
+import { comparisonText, percent, priceText, totalText } from '../../domain/cfo-text.ts'
+import { type Breakdown, breakdownOf } from '../../domain/cfo.ts'
+import { Problem } from '../../domain/problem.ts'
+import { readCfoReport, readLatestSpender, readLedger } from '../company/costs.ts'
+import { readProject } from '../company/projects.ts'
+import { reachCompany } from '../company/reach.ts'
+import { readRun } from '../company/runs.ts'
+import { oneLine } from '../terminal/clean.ts'
+import { paragraphs, section, table } from '../terminal/layout.ts'
+import { type Format, print, printJson } from '../terminal/print.ts'
+import { figure } from '../views/figures.ts'
+
+export interface CostsOptions extends Format {
+  project?: string
+}
+
+export async function costs(id: number | undefined, options: CostsOptions): Promise<void> {
+  const db = await reachCompany()
+  const project = options.project === undefined ? undefined : await readProject(db, options.project)
+  const run = id ? await readRun(db, id) : await readLatestSpender(db, project?.id)
+  if (run && project && run.project_id !== project.id)
+    throw new Problem(`Run ${run.id} is not one of ${project.name}'s. Leave out the run or --project.`)
+  const report = run && (await readCfoReport(db, run))
+  const overall = id ? null : breakdownOf(await readLedger(db, project?.id))
+  if (options.json) return printJson({ run: report, overall })
+
+  print(
+    paragraphs(
+      run && report && part(`Run ${run.id}: ${oneLine(run.title, 200)}`, report, comparisonText(report)),
+      overall && part(`${project?.name ?? 'The company'}, so far`, overall),
+    ),
+  )
+}
+
+function part(heading: string, breakdown: Breakdown, ...remarks: string[]): string {
+  const lines = breakdown.agents.map((agent) => [
+    agent.agent_id,
+    percent(agent.share),
+    figure(agent.tokens),
+    figure(agent.calls),
+    priceText(agent),
+  ])
+  const details =
+    lines.length > 0 ? [...remarks, '', table([['AGENT', 'SHARE', 'TOKENS', 'CALLS', 'COST'], ...lines])] : []
+  return section(heading, [totalText(breakdown), ...details])
+}
