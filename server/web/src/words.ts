@@ -1,7 +1,8 @@
 // Words that more than one part of the page uses.
 import type { Phase, Status } from '../../src/domain/run.ts'
-import { agents } from './data/live.ts'
+import { everyAgent } from './data/live.ts'
 import { dictionary } from './i18n.ts'
+import { shownName } from './staff/names.ts'
 
 export type Tone = 'neutral' | 'accent' | 'ok' | 'warn' | 'danger' | 'info'
 
@@ -58,6 +59,11 @@ export const words = dictionary({
       evaluate: 'Evaluating',
       report: 'Reporting',
       andon: 'Judging an andon',
+      staffing: 'Drafting a staff change',
+      council: 'Drawing up proposals',
+      diagnosis: 'Asking five whys',
+      remedies: 'Listing remedies',
+      choice: 'Choosing a remedy',
     } as Record<string, string>,
     request: {
       plan: 'Plan approval',
@@ -67,6 +73,7 @@ export const words = dictionary({
       staffing: 'Staffing',
       proposal: 'Proposal',
     } as Record<string, string>,
+    route: { council: 'Council', staffing: 'Staffing', bugfix: 'Bugfix' } as Record<string, string>,
     decision: 'Decision',
     chairman: 'Chairman',
     run: (id: number) => `Run ${id}`,
@@ -119,6 +126,11 @@ export const words = dictionary({
       evaluate: '평가 중',
       report: '보고 작성 중',
       andon: '안돈 판단 중',
+      staffing: '인사안 작성 중',
+      council: '제안 정리 중',
+      diagnosis: '원인 분석 중',
+      remedies: '해결책 찾는 중',
+      choice: '해결책 고르는 중',
     },
     request: {
       plan: '계획 승인',
@@ -128,6 +140,7 @@ export const words = dictionary({
       staffing: '인사',
       proposal: '제안',
     },
+    route: { council: '임원 회의', staffing: '인사', bugfix: '버그 수정' },
     decision: '결재',
     chairman: '회장',
     run: (id) => `실행 ${id}`,
@@ -145,7 +158,7 @@ export const words = dictionary({
 
 export function nameOf(agent: string): string {
   if (agent === 'chairman') return words().chairman
-  return agents.value.find(({ id }) => id === agent)?.name ?? agent
+  return shownName(everyAgent.value.find(({ id }) => id === agent)?.name ?? agent)
 }
 
 export const requestName = (kind: string): string => words().request[kind] ?? words().decision

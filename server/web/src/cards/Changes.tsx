@@ -8,6 +8,7 @@ import { dictionary } from '../i18n.ts'
 import { Command } from '../ui/Command.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { words } from '../words.ts'
+import { Patch } from './Patch.tsx'
 
 const FIRST_FILES = 8
 
@@ -60,8 +61,6 @@ export function Changes({ run, changes }: { run: number | null; changes: FileCha
   )
 }
 
-const LINES: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' }
-
 function Diff({ run, path }: { run: number; path: string }): VNode {
   const [diff, setDiff] = useState<DiffRow | 'loading' | 'unreadable' | null>('loading')
   useEffect(() => {
@@ -86,11 +85,7 @@ function Diff({ run, path }: { run: number; path: string }): VNode {
   )
   return (
     <>
-      <pre class="output diff" tabIndex={0}>
-        {body.map((line) => (
-          <span class={LINES[line.charAt(0)]}>{`${line}\n`}</span>
-        ))}
-      </pre>
+      <Patch lines={body} />
       {diff.truncated && <small class="muted">{t().cut}</small>}
     </>
   )

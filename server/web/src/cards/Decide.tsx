@@ -1,4 +1,4 @@
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Verdict } from '../../../src/domain/messages.ts'
 import { dictionary } from '../i18n.ts'
@@ -11,20 +11,29 @@ const t = dictionary({
   ko: { revise: '무엇을 바꿀까요?', reject: '이유 (선택)', budget: '새 토큰 예산 (선택)' },
 })
 
-/** The buttons' words. With `budget`, an approval may name a figure. */
+/** The buttons' words. With `budget`, an approval may name a figure, and with `remark` carry a note. */
 export interface Choices {
   approve: string
   revise?: string
   reject: string
   budget?: boolean
+  remark?: string
 }
 
-export function Decide({ request, choices }: { request: number; choices: Choices }): VNode {
+interface Props {
+  request: number
+  choices: Choices
+  /** A further button. */
+  children?: ComponentChildren
+}
+
+export function Decide({ request, choices, children }: Props): VNode {
   const { busy, fault, submit } = useSending()
   // A revision needs words, and a rejection cannot be undone, so both take a second step.
   const [step, setStep] = useState<'revise' | 'reject' | null>(null)
   const [note, setNote] = useState('')
   const [budget, setBudget] = useState('')
+  const [remark, setRemark] = useState('')
   const box = useRef<HTMLTextAreaElement>(null)
   useLayoutEffect(() => {
     box.current?.focus()
@@ -36,7 +45,9 @@ export function Decide({ request, choices }: { request: number; choices: Choices
     event.preventDefault()
     if (!ready) return
     const content: Verdict = step ?? 'approve'
-    const payload = step ? { note: note.trim() || null } : { budget_tokens: Number(budget) || null }
+    const payload = step
+      ? { note: note.trim() || null }
+      : { budget_tokens: Number(budget) || null, note: remark.trim() || null }
     // The buttons are about to go, and the focus must not go with them.
     const entry = event.currentTarget.closest<HTMLElement>('[data-entry]')
     void submit({ msg_type: 'decision', parent_id: request, content, payload }).then(
@@ -72,6 +83,16 @@ export function Decide({ request, choices }: { request: number; choices: Choices
           />
         </label>
       )}
+      {!step && choices.remark && (
+        <textarea
+          class="field"
+          rows={1}
+          aria-label={choices.remark}
+          placeholder={choices.remark}
+          value={remark}
+          onInput={(event) => setRemark(event.currentTarget.value)}
+        />
+      )}
       {fault}
       {step ? (
         <div key="second" class="actions">
@@ -92,6 +113,7 @@ export function Decide({ request, choices }: { request: number; choices: Choices
               {choices.revise}
             </button>
           )}
+          {children}
           <button class="button primary" disabled={busy}>
             {choices.approve}
           </button>

@@ -4,6 +4,7 @@ import { dictionary, formatTokens } from '../i18n.ts'
 import { Command } from '../ui/Command.tsx'
 import { Facts } from '../ui/Facts.tsx'
 import { words } from '../words.ts'
+import { Bugfix } from './Bugfix.tsx'
 import { TaskGraph } from './TaskGraph.tsx'
 
 const t = dictionary({
@@ -58,6 +59,7 @@ export function Plan({ card }: { card: PlanCard }): VNode {
           <b>{t().noSandbox}</b> {card.no_sandbox}
         </p>
       )}
+      <Bugfix fix={card.bugfix} />
       <section>
         <h3 class="label">
           {words().tasks} · {card.tasks.length}

@@ -8,6 +8,7 @@ import { Command, CopyableCommand } from '../ui/Command.tsx'
 import { Facts } from '../ui/Facts.tsx'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { STATUS_TONE, words } from '../words.ts'
+import { Bugfix } from './Bugfix.tsx'
 import { Changes } from './Changes.tsx'
 import { Evidence } from './Evidence.tsx'
 
@@ -55,6 +56,7 @@ export function Report({ message }: { message: MessageRow }): VNode {
       </header>
       <div class="card-body">
         {card.summary && <Markdown text={card.summary} />}
+        <Bugfix fix={card.bugfix} ended />
         <Evidence card={card} />
         <Facts
           layout="pairs"

@@ -2,17 +2,21 @@
 import type { FunctionComponent, VNode } from 'preact'
 import type { Verdict } from '../../../src/domain/messages.ts'
 import type { MessageRow } from '../../../src/domain/rows.ts'
+import type { AgentFiles } from '../../../src/domain/staffing.ts'
 import { splitHeadline, textOf } from '../chat/text.ts'
 import { decisions } from '../data/messages.ts'
 import { awaitsDecision, kindOf } from '../data/waiting.ts'
 import { dictionary, formatTime } from '../i18n.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
+import { Files } from '../staff/Files.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { requestName, type Tone, words } from '../words.ts'
 import { Action } from './Action.tsx'
 import { Andon } from './Andon.tsx'
 import { Decide, type Choices } from './Decide.tsx'
 import { Plan } from './Plan.tsx'
+import { Proposal } from './Proposal.tsx'
+import { Staffing, StaffingChoices, staffingTitle } from './Staffing.tsx'
 
 const t = dictionary({
   en: {
@@ -26,6 +30,9 @@ const t = dictionary({
     replan: 'Replan',
     raise: 'Raise the budget',
     end: 'End the run',
+    order: 'Give this order',
+    remark: 'Add to the order (optional)',
+    written: 'Written by you',
   },
   ko: {
     outcome: { approve: '승인함', revise: '수정 요청함', reject: '거부함', closed: '철회됨' },
@@ -38,6 +45,9 @@ const t = dictionary({
     replan: '계획 변경',
     raise: '예산 늘리기',
     end: '실행 종료',
+    order: '이대로 지시',
+    remark: '지시에 덧붙일 말씀 (선택)',
+    written: '직접 작성함',
   },
 })
 
@@ -46,6 +56,8 @@ interface Kind {
   Body: FunctionComponent<{ card: never; message: MessageRow }>
   title: (message: MessageRow) => string
   choices: (message: MessageRow) => Choices
+  /** In place of the buttons that `choices` names. */
+  Form?: FunctionComponent<{ message: MessageRow }>
 }
 
 const ANY: Kind = {
@@ -57,6 +69,13 @@ const ANY: Kind = {
 
 const KINDS: Record<string, Kind> = {
   plan: { ...ANY, Body: Plan, title: ({ payload }) => String(payload.title) },
+  staffing: { ...ANY, Body: Staffing, title: staffingTitle, Form: StaffingChoices },
+  proposal: {
+    tone: 'info',
+    Body: Proposal,
+    title: ({ payload }) => String(payload.title),
+    choices: () => ({ approve: t().order, reject: t().reject, remark: t().remark }),
+  },
   sil4: {
     tone: 'danger',
     Body: Action,
@@ -82,7 +101,7 @@ const OUTCOME_TONE: Record<Verdict | 'closed', Tone> = {
 
 export function Request({ message }: { message: MessageRow }): VNode {
   const name = requestName(kindOf(message))
-  const { tone, Body, title, choices } = KINDS[kindOf(message)] ?? ANY
+  const { tone, Body, title, choices, Form } = KINDS[kindOf(message)] ?? ANY
   const body = <Body card={message.payload as never} message={message} />
 
   if (awaitsDecision(message)) {
@@ -98,7 +117,7 @@ export function Request({ message }: { message: MessageRow }): VNode {
         <div class="card-body">
           <h2>{title(message)}</h2>
           {body}
-          <Decide request={message.id} choices={choices(message)} />
+          {Form ? <Form message={message} /> : <Decide request={message.id} choices={choices(message)} />}
         </div>
       </article>
     )
@@ -107,10 +126,11 @@ export function Request({ message }: { message: MessageRow }): VNode {
   const decision = decisions.value.get(message.id)
   const outcome = (decision?.content as Verdict | undefined) ?? 'closed'
   const note = decision?.payload.note
+  const written = decision?.payload.files as AgentFiles | undefined
   const summary = (
     <>
       <span class="chip" data-tone={OUTCOME_TONE[outcome]}>
-        {t().outcome[outcome]}
+        {written ? t().written : t().outcome[outcome]}
       </span>
       <span class="clipped">
         <span class="muted">{name} · </span>
@@ -120,7 +140,7 @@ export function Request({ message }: { message: MessageRow }): VNode {
   )
   return (
     <article class="card decided">
-      <Fold summary={summary}>{body}</Fold>
+      <Fold summary={summary}>{written ? <Files files={written} open /> : body}</Fold>
       {typeof note === 'string' && note && <p class="plain note">{note}</p>}
     </article>
   )

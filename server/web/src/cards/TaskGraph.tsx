@@ -10,8 +10,8 @@ import { nameOf, words } from '../words.ts'
 type Task = PlanCard['tasks'][number]
 
 const t = dictionary({
-  en: { after: 'After:', criteria: 'Criteria', checks: 'Checks', leader: 'Leader' },
-  ko: { after: '선행:', criteria: '완료 기준', checks: '검사', leader: '팀장' },
+  en: { after: 'After:', criteria: 'Criteria', checks: 'Checks', leader: 'Leader', paths: 'Documents:' },
+  ko: { after: '선행:', criteria: '완료 기준', checks: '검사', leader: '팀장', paths: '문서:' },
 })
 
 /** Tasks in a wave can run side by side, once the waves before it are merged. */
@@ -44,6 +44,11 @@ export function TaskGraph({ tasks }: { tasks: Task[] }): VNode {
                     {nameOf(task.owner)} · {task.size} · {formatTokens(task.budget_tokens)}
                     {task.merged && ` · ${words().stage.merged}`}
                   </small>
+                  {task.paths?.length > 0 && (
+                    <small class="muted">
+                      {t().paths} <Command text={task.paths.join(', ')} />
+                    </small>
+                  )}
                   {task.needs.length > 0 && (
                     <small class="muted">
                       ↳ {t().after} {task.needs.map((id) => titles.get(id) ?? id).join(', ')}

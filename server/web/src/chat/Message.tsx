@@ -5,6 +5,7 @@ import { Plan } from '../cards/Plan.tsx'
 import { Question } from '../cards/Question.tsx'
 import { Report } from '../cards/Report.tsx'
 import { Request } from '../cards/Request.tsx'
+import { runsById } from '../data/live.ts'
 import { messagesById } from '../data/messages.ts'
 import { dictionary, formatTime } from '../i18n.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
@@ -23,6 +24,8 @@ const t = dictionary({
       pause: 'You paused the run',
       resume: 'You resumed the run',
       cancel: 'You cancelled the run',
+      remember: 'You recorded a standing decision',
+      forget: 'You withdrew a standing decision',
     } as Record<string, string>,
   },
   ko: {
@@ -33,6 +36,8 @@ const t = dictionary({
       pause: '실행을 일시 정지하셨습니다',
       resume: '실행을 재개하셨습니다',
       cancel: '실행을 취소하셨습니다',
+      remember: '상시 방침을 기록하셨습니다',
+      forget: '상시 방침을 철회하셨습니다',
     },
   },
 })
@@ -66,11 +71,20 @@ function RepliedRun({ parent }: { parent: number }): VNode | null {
   return run ? <a href={`#/run/${run}`}>{words().run(run)}</a> : null
 }
 
+/** Null for the CEO, to whom orders go as a rule. */
+function addressee({ agent_id, payload }: MessageRow): string | null {
+  if (payload.route === 'council') return words().route.council ?? null
+  if (payload.route === 'staffing') return nameOf('pm')
+  return agent_id === 'ceo' ? null : nameOf(agent_id)
+}
+
 function Order({ message }: Props): VNode {
+  const to = addressee(message)
   return (
     <article class="order" aria-label={words().chairman}>
       <p class="plain">{message.content}</p>
       <footer>
+        {to && <span>→ {to}</span>}
         {message.parent_id !== null && <RepliedRun parent={message.parent_id} />}
         <Time message={message} />
       </footer>
@@ -81,11 +95,17 @@ function Order({ message }: Props): VNode {
 function Speech({ message }: Props): VNode {
   const { plan, texts } = message.payload
   const text = textOf(message)
+  const inCouncil = runsById.value.get(message.run_id ?? 0)?.route === 'council'
   return (
     <article class="speech">
       <header>
         <Icon name="mark" />
         <b>{nameOf(message.agent_id)}</b>
+        {inCouncil && (
+          <span class="chip" data-tone="info">
+            {words().route.council}
+          </span>
+        )}
         <Time message={message} />
       </header>
       {texts ? <p class="plain">{plan ? splitHeadline(text)[0] : text}</p> : <Markdown text={text} />}

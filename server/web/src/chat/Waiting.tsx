@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { messagesOfRun } from '../data/messages.ts'
+import { messagesById, messagesOfRun } from '../data/messages.ts'
 import { type Wait, waiting } from '../data/waiting.ts'
 import { dictionary } from '../i18n.ts'
 import { Icon } from '../ui/Icon.tsx'
@@ -20,6 +20,12 @@ function reveal(event: Event, { run, request }: Wait): void {
   card.focus({ preventScroll: true })
 }
 
+/** One Council makes several proposals, so each goes by its own title. */
+function titleOf({ run, request, kind }: Wait): string {
+  const own = kind === 'proposal' && messagesById.value.get(request ?? 0)?.payload.title
+  return typeof own === 'string' ? own : run.title || words().run(run.id)
+}
+
 export function Waiting(): VNode {
   return (
     <section class="waiting" aria-labelledby="waiting" data-empty={waiting.value.length === 0}>
@@ -32,7 +38,7 @@ export function Waiting(): VNode {
           <li key={`${wait.run.id}/${wait.request}`}>
             <a href={`#/run/${wait.run.id}`} onClick={(event) => reveal(event, wait)}>
               <b>{requestName(wait.kind)}</b>
-              <span>{wait.run.title || words().run(wait.run.id)}</span>
+              <span>{titleOf(wait)}</span>
               <Icon name="next" />
             </a>
           </li>

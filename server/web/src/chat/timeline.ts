@@ -13,11 +13,16 @@ export function timeline(
   // A decision shows on its card.
   const shown = messages.filter(({ msg_type }) => msg_type !== 'decision')
   const latest = new Map(shown.map(({ run_id, id }) => [run_id, id]))
+  // The Council's stays with its call to order, because several proposals follow.
+  for (const { id, run_id } of shown) {
+    const run = runs.get(run_id ?? 0)
+    if (run?.route === 'council' && run.message_id === id) latest.set(run_id, id)
+  }
   return shown.flatMap((message): Entry[] => {
     const { id, run_id, msg_type, payload } = message
     const entry = { key: `message-${id}`, at: id, message }
     const run = run_id !== null && latest.get(run_id) === id ? runs.get(run_id) : undefined
-    if (!run || run.route === 'answer') return [entry]
+    if (!run || run.route === 'answer' || (run.route === 'staffing' && run.status === 'done')) return [entry]
     const strip = { key: `run-${run.id}`, at: id, run }
     const leads =
       msg_type === 'report' ||

@@ -8,12 +8,14 @@ import { allRows, byIds, rowsOf } from './pages.ts'
 const OPEN = ['queued', 'active', 'waiting', 'paused']
 const LATEST_RUNS = 30
 
+export type StaffRow = AgentRow & { version: number; retired: boolean }
+
 export const mirrors = {
   company: mirror<CompanyRow>(
     () => 0,
     () => 0,
   ),
-  agents: mirror<AgentRow>(
+  agents: mirror<StaffRow>(
     ({ id }) => id,
     (a, b) => a.id.localeCompare(b.id),
   ),
@@ -32,7 +34,9 @@ export const mirrors = {
 }
 
 export const company = computed(() => mirrors.company.rows.value[0] ?? null)
-export const agents = mirrors.agents.rows
+/** The retired too, whom old messages still name. */
+export const everyAgent = mirrors.agents.rows
+export const agents = computed(() => everyAgent.value.filter(({ retired }) => !retired))
 /** Every open run, the latest ended ones, and any that the conversation shows. Newest first. */
 export const runs = mirrors.runs.rows
 /** The tasks of `runs`, in plan order. */

@@ -4,7 +4,7 @@ import { db } from './client.ts'
 import { messages } from './messages.ts'
 
 export type Draft = Pick<MessageRow, 'msg_type' | 'content'> &
-  Partial<Pick<MessageRow, 'parent_id' | 'run_id' | 'payload'>>
+  Partial<Pick<MessageRow, 'parent_id' | 'run_id' | 'agent_id' | 'payload'>>
 
 /** `unknown`: no answer came, so it may have been stored. Only the same key makes another try safe. */
 export type Sent = { outcome: 'stored' | 'unknown' } | { outcome: 'refused'; reason: string }

@@ -21,8 +21,9 @@ const t = dictionary({
 export function Shell(): VNode {
   const name = Object.hasOwn(ROUTES, route.value.name) ? route.value.name : 'chat'
   const current = ROUTES[name]
+  const section = current?.under ?? name
   const count = waiting.value.length
-  const title = [current?.tab?.[language.value], 'Echelon'].filter(Boolean).join(' · ')
+  const title = [ROUTES[section]?.tab?.[language.value], 'Echelon'].filter(Boolean).join(' · ')
   useEffect(startSync, [])
   useEffect(() => void (document.title = count > 0 ? `(${count}) ${title}` : title), [count, title])
 
@@ -49,7 +50,7 @@ export function Shell(): VNode {
         {Object.entries(ROUTES).map(
           ([to, { tab }]) =>
             tab && (
-              <a key={to} href={`#/${to}`} aria-current={to === name ? 'page' : undefined}>
+              <a key={to} href={`#/${to}`} aria-current={to === section ? 'page' : undefined}>
                 <Icon name={tab.icon} />
                 {tab[language.value]}
                 {to === 'chat' && count > 0 && (
@@ -64,7 +65,7 @@ export function Shell(): VNode {
       </nav>
       <main>
         <Notices />
-        <div class="outlet" key={name === 'run' ? location.hash : name}>
+        <div class="outlet" key={`${name}/${route.value.argument ?? ''}`}>
           {current && <Outlet route={current} />}
         </div>
         <Announcer />

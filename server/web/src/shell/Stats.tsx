@@ -12,7 +12,8 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 
 /** All open runs together. With none open, the latest run. */
 export function Stats(): VNode {
-  const open = openRuns.value
+  // Proposals can wait for days, and the company is idle meanwhile.
+  const open = openRuns.value.filter(({ route, status }) => route !== 'council' || status !== 'waiting')
   const shown = open.length > 0 ? open : runs.value.slice(0, 1)
   const tasks = shown.flatMap(({ id }) => tasksByRun.value.get(id) ?? [])
   const merged = tasks.filter(({ stage }) => stage === 'merged').length

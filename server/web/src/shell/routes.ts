@@ -7,6 +7,8 @@ import type { IconName } from '../ui/Icon.tsx'
 export type Route = {
   /** Its place in the navigation, if it has one. */
   tab?: Said & { icon: IconName }
+  /** The tab that it is reached from, if it has none. */
+  under?: string
 } & ({ View: ComponentType } | { load: () => Promise<{ default: ComponentType }> })
 
 /** By the name in `#/name`. A view with `load` is fetched when it is first opened. */
@@ -23,5 +25,6 @@ export const ROUTES: Record<string, Route> = {
     tab: { icon: 'history', en: 'History', ko: '기록' },
     load: () => import('../views/history/index.tsx'),
   },
+  agents: { under: 'org', load: () => import('../views/agents/index.tsx') },
   run: { View: RunPage },
 }

@@ -10,6 +10,7 @@ import { Boundary } from '../ui/Boundary.tsx'
 import { Facts } from '../ui/Facts.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { nameOf, type Tone, words } from '../words.ts'
+import { BugfixStep, isBugfixStep } from './BugfixStep.tsx'
 import { useWholeRun } from './whole-run.ts'
 
 const PARAGRAPHS = ['situation', 'mission', 'execution', 'sustainment', 'command'] as const
@@ -24,6 +25,7 @@ const TONES: Record<string, Tone> = {
 
 const t = dictionary({
   en: {
+    bugfix: 'Cause and remedy',
     debate: 'Debate',
     handoffs: 'Handoffs',
     hops: 'Reports up the chain',
@@ -45,6 +47,7 @@ const t = dictionary({
     } as Record<string, string>,
   },
   ko: {
+    bugfix: '원인과 해결책',
     debate: '토론',
     handoffs: '인계',
     hops: '보고 경로',
@@ -71,11 +74,13 @@ export function Chain({ run }: { run: number }): VNode {
   const state = useWholeRun(run)
   const {
     opord = [],
-    debate = [],
+    debate: posts = [],
     handoff = [],
     sitrep = [],
     report = [],
   } = Object.groupBy(messagesOfRun(run), ({ msg_type }) => msg_type)
+  const steps = posts.filter(isBugfixStep)
+  const debate = posts.filter((row) => !isBugfixStep(row))
   const hops = [...sitrep, ...report.filter(({ payload }) => payload.summary)]
   const roots = debate.filter(({ parent_id }) => !debate.some(({ id }) => id === parent_id))
   const part = (title: string, count: number, content: ComponentChildren): VNode | false =>
@@ -95,6 +100,15 @@ export function Chain({ run }: { run: number }): VNode {
   return (
     <div>
       {state === 'failed' && <p class="fault">{words().unreadable}</p>}
+      {part(
+        t().bugfix,
+        steps.length,
+        <ol class="thread">
+          {steps.map((row) => (
+            <BugfixStep key={row.id} message={row} />
+          ))}
+        </ol>,
+      )}
       {part(
         'OPORD',
         opord.length,

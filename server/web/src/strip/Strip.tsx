@@ -16,15 +16,19 @@ export function Strip({ run }: { run: RunRow }): VNode {
   const merged = tasks.filter(({ stage }) => stage === 'merged').length
   const moving = tasks.filter(({ stage }) => stage !== 'pending' && stage !== 'merged')
   const cost = liveCost(run)
+  // The Council and the PM build nothing, so they pass through no phases.
+  const builds = run.route !== 'council' && run.route !== 'staffing'
+  const route = words().route[run.route ?? '']
   const summary = (
     <span class="strip-face">
       <span class="strip-title">
         <b>{run.title || words().run(run.id)}</b>
         <span class="chip">{words().status[run.status]}</span>
       </span>
-      {isOpen(run) && <Phases run={run} />}
+      {builds && isOpen(run) && <Phases run={run} />}
       <span class="strip-figures num">
-        <span>SIL {run.sil}</span>
+        {route && <span>{route}</span>}
+        {builds && <span>SIL {run.sil}</span>}
         {tasks.length > 0 && (
           <span>
             {words().tasks} {merged}/{tasks.length}

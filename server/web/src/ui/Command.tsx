@@ -22,6 +22,20 @@ export function Command({ text }: { text: string }): VNode {
   )
 }
 
+/** Line breaks, tabs, and what joins an emoji. */
+const ORDINARY = new Set(['\n', '\r', '\t', '\u200d', '\ufe0f'])
+
+/** Prose that an agent will obey. Nothing in it may be hidden from the one who approves it. */
+export function Source({ text }: { text: string }): VNode {
+  return (
+    <>
+      {text
+        .split(UNSEEN)
+        .map((part, index) => (index % 2 && !ORDINARY.has(part) ? <mark>{nameOf(part)}</mark> : part))}
+    </>
+  )
+}
+
 export function CopyableCommand({ text }: { text: string }): VNode {
   const [copied, setCopied] = useState(false)
   const copy = (): void =>

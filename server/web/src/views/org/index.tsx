@@ -4,7 +4,9 @@ import type { AgentRow } from '../../../../src/domain/rows.ts'
 import { agents, runningCalls } from '../../data/live.ts'
 import { Empty, Frame } from '../parts/frame.tsx'
 import { nameOf } from '../../words.ts'
+import { agentLink } from '../agents/link.ts'
 import { AtWork } from './at-work.tsx'
+import { Convene } from './convene.tsx'
 import { teamsOf } from './teams.ts'
 import { doing, t, teamName } from './words.ts'
 import './org.css'
@@ -22,7 +24,18 @@ export default function Org(): VNode {
   const busy = staff.filter(({ id }) => calls.some(({ agent_id }) => agent_id === id)).length
   const oldestFirst = calls.toSorted((a, b) => Date.parse(a.started_at) - Date.parse(b.started_at))
   return (
-    <Frame title={t().title} summary={t().summary(busy, staff.length)}>
+    <Frame
+      title={t().title}
+      summary={t().summary(busy, staff.length)}
+      controls={
+        <div class="v-buttons">
+          <a class="button" href="#/agents">
+            {t().manage}
+          </a>
+          <Convene />
+        </div>
+      }
+    >
       <section class="v-stack" aria-label={t().now}>
         <h2 class="sr-only">{t().now}</h2>
         {calls.length === 0 ? (
@@ -35,8 +48,7 @@ export default function Org(): VNode {
           </ul>
         )}
       </section>
-      {/* With nobody at work there is no link here, and a keyboard still has to scroll. */}
-      <section class="org-chart" aria-label={t().chart} tabIndex={0}>
+      <section class="org-chart" aria-label={t().chart}>
         <h2 class="sr-only">{t().chart}</h2>
         <p class="org-chairman">
           <strong>{t().chairman}</strong> {t().you}
@@ -80,7 +92,7 @@ function Seat({ agent }: { agent: AgentRow }): VNode {
       data-tone={calls.length > 0 ? 'accent' : undefined}
       title={agent.role}
     >
-      <strong>{nameOf(agent.id)}</strong>
+      <a href={agentLink(agent.id)}>{nameOf(agent.id)}</a>
       <span>
         {kinds || t().idle}
         {calls.length > 1 && ` ×${calls.length}`}

@@ -5,6 +5,7 @@ export const t = dictionary({
   en: {
     title: 'Org chart',
     summary: (busy: number, all: number) => `${busy} of ${all} agents at work`,
+    manage: 'Manage agents',
     now: 'At work now',
     quiet: 'Nobody is at work. An idle company spends nothing.',
     chart: 'Chain of command',
@@ -22,6 +23,7 @@ export const t = dictionary({
   ko: {
     title: '조직도',
     summary: (busy, all) => `에이전트 ${all}명 중 ${busy}명 근무 중`,
+    manage: '에이전트 관리',
     now: '지금 하는 일',
     quiet: '일하는 에이전트가 없습니다. 쉬는 동안에는 비용이 들지 않습니다.',
     chart: '지휘 체계',
@@ -34,7 +36,19 @@ export const t = dictionary({
     evaluators: '독립 평가',
     empty: '아직 에이전트가 없습니다',
     emptyText: 'Echelon이 시작되면 여기에 구성원이 나타납니다.',
-    domains: { backend: '백엔드', frontend: '프런트엔드', mobile: '모바일', general: '범용' },
+    domains: {
+      backend: '백엔드',
+      frontend: '프런트엔드',
+      mobile: '모바일',
+      general: '범용',
+      security: '보안',
+      analytics: '데이터 분석',
+      database: '데이터베이스',
+      devops: '데브옵스',
+      performance: '성능',
+      docs: '문서',
+      marketing: '마케팅',
+    },
   },
 })
 

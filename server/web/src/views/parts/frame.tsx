@@ -1,6 +1,7 @@
 // What the views have in common: a heading, and what they say when there is nothing to show.
 import type { ComponentChildren, VNode } from 'preact'
 import { dictionary } from '../../i18n.ts'
+import { Icon } from '../../ui/Icon.tsx'
 import type { Reading } from './read.ts'
 import './parts.css'
 
@@ -26,13 +27,21 @@ const t = dictionary({
 interface FrameProps {
   title: string
   summary?: string
+  /** The address and name of the view above this one. */
+  back?: [string, string]
   controls?: ComponentChildren
   children: ComponentChildren
 }
 
-export function Frame({ title, summary, controls, children }: FrameProps): VNode {
+export function Frame({ title, summary, back, controls, children }: FrameProps): VNode {
   return (
     <div class="v-frame">
+      {back && (
+        <a class="v-back" href={back[0]}>
+          <Icon name="next" />
+          {back[1]}
+        </a>
+      )}
       <div class="v-head">
         <div>
           <h1>{title}</h1>

@@ -1,0 +1,130 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { MessageRow } from '../../../src/domain/rows.ts'
+import type { AgentFiles, StaffingCard } from '../../../src/domain/staffing.ts'
+import { textOf } from '../chat/text.ts'
+import { messagesOfRun } from '../data/messages.ts'
+import { dictionary } from '../i18n.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { splitDiff } from '../staff/diff.ts'
+import { Editor } from '../staff/Editor.tsx'
+import { FileName, Files } from '../staff/Files.tsx'
+import { shownName } from '../staff/names.ts'
+import { Facts } from '../ui/Facts.tsx'
+import { Fold } from '../ui/Fold.tsx'
+import { useSending } from '../ui/sending.tsx'
+import { Decide } from './Decide.tsx'
+import { Patch } from './Patch.tsx'
+
+const t = dictionary({
+  en: {
+    title: {
+      hire: (name: string) => `Hire ${name}`,
+      edit: (name: string) => `Change ${name}`,
+      retire: (name: string) => `Retire ${name}`,
+      restore: (name: string) => `Restore ${name}`,
+    },
+    role: 'Role',
+    changes: 'What changes',
+    after: 'All files, after the change',
+    over: (staff: number, capacity: number) =>
+      `This makes ${staff} agents, and this host has memory for about ${capacity} at once. You can still hire: an idle agent takes none.`,
+    approve: 'Confirm',
+    revise: 'Ask for changes',
+    write: 'Write it myself',
+    reject: 'Cancel it',
+  },
+  ko: {
+    title: {
+      hire: (name) => `${name} 채용`,
+      edit: (name) => `${name} 수정`,
+      retire: (name) => `${name} 퇴직`,
+      restore: (name) => `${name} 복원`,
+    },
+    role: '역할',
+    changes: '바뀌는 내용',
+    after: '수정 후 전체 파일',
+    over: (staff, capacity) =>
+      `채용하면 ${staff}명이 됩니다. 이 호스트의 메모리로는 약 ${capacity}명이 동시에 일할 수 있습니다. 쉬는 에이전트는 메모리를 쓰지 않으므로 채용은 가능합니다.`,
+    approve: '확정',
+    revise: '수정 요청',
+    write: '직접 작성',
+    reject: '취소',
+  },
+})
+
+export function staffingTitle({ payload }: MessageRow): string {
+  const { action, name } = payload as StaffingCard
+  return t().title[action](shownName(name))
+}
+
+export function Staffing({ card, message }: { card: StaffingCard; message: MessageRow }): VNode {
+  return (
+    <>
+      <Markdown text={textOf(message)} />
+      <Facts layout="pairs" rows={[[t().role, card.role]]} />
+      {card.over_capacity && (
+        <p class="callout" data-tone="warn">
+          {t().over(card.over_capacity.staff, card.over_capacity.capacity)}
+        </p>
+      )}
+      <div class="proposed">
+        {card.action === 'hire' && <Files files={card.files} open />}
+        {(card.action === 'edit' || card.action === 'restore') && (
+          <>
+            <h3 class="label">{t().changes}</h3>
+            <div class="rows">
+              {splitDiff(card.diff).map(({ path, lines }) => (
+                <Fold key={path} open summary={<FileName path={path} />}>
+                  <Patch lines={lines} prose />
+                </Fold>
+              ))}
+            </div>
+            <Fold summary={<small class="muted">{t().after}</small>}>
+              <Files files={card.files} />
+            </Fold>
+          </>
+        )}
+      </div>
+    </>
+  )
+}
+
+/** When the server refuses what the chairman wrote, it asks again, and the writing must not be lost. */
+function refusedFiles({ id, run_id }: MessageRow): AgentFiles | undefined {
+  const last = messagesOfRun(run_id ?? 0).findLast((row) => row.id < id && row.msg_type === 'decision')
+  return last?.payload.files as AgentFiles | undefined
+}
+
+export function StaffingChoices({ message }: { message: MessageRow }): VNode {
+  const card = message.payload as StaffingCard
+  const { busy, fault, submit } = useSending()
+  const [writing, setWriting] = useState(false)
+  function apply(files: AgentFiles, form: HTMLFormElement): void {
+    const entry = form.closest<HTMLElement>('[data-entry]')
+    void submit({ msg_type: 'decision', parent_id: message.id, content: 'approve', payload: { files } }).then(
+      (stored) => stored && entry?.focus(),
+    )
+  }
+  if (writing)
+    return (
+      <Editor
+        initial={refusedFiles(message) ?? card.files}
+        busy={busy}
+        onApply={apply}
+        onBack={() => setWriting(false)}
+      >
+        {fault}
+      </Editor>
+    )
+  const { approve, revise, reject, write } = t()
+  return (
+    <Decide request={message.id} choices={{ approve, revise, reject }}>
+      {card.action !== 'retire' && (
+        <button type="button" class="button" onClick={() => setWriting(true)}>
+          {write}
+        </button>
+      )}
+    </Decide>
+  )
+}

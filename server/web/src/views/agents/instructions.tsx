@@ -1,0 +1,54 @@
+import type { VNode } from 'preact'
+import { useEffect, useState } from 'preact/hooks'
+import type { AgentFiles } from '../../../../src/domain/staffing.ts'
+import type { StaffRow } from '../../data/live.ts'
+import { Editor } from '../../staff/Editor.tsx'
+import { Files } from '../../staff/Files.tsx'
+import { nameOf } from '../../words.ts'
+import { Loaded } from '../parts/frame.tsx'
+import { useChange } from './change.tsx'
+import { useFiles } from './stored.ts'
+import { t } from './words.ts'
+
+/** The editor stays open until the server has applied the edit, so a refusal loses nothing. */
+export function Instructions({ agent: { id, version, retired } }: { agent: StaffRow }): VNode {
+  const reading = useFiles(id, version)
+  const { busy, applied, outcome, apply } = useChange()
+  const [base, setBase] = useState<{ version: number; files: AgentFiles } | null>(null)
+  useEffect(() => {
+    if (applied) setBase(null)
+  }, [applied])
+  const stored = reading.value
+  return (
+    <section class="panel v-stack" aria-label={t().files}>
+      <header class="agent-part">
+        <h2>{t().files}</h2>
+        {!base && !retired && stored && (
+          <button class="button small" onClick={() => setBase(stored)}>
+            {t().edit}
+          </button>
+        )}
+      </header>
+      {base ? (
+        <Editor
+          initial={base.files}
+          busy={busy}
+          onApply={(files) => apply(t().saveOrder(nameOf(id)), { action: 'save', id, files })}
+          onBack={() => setBase(null)}
+        >
+          {base.version !== version && !busy && (
+            <p class="callout" data-tone="warn">
+              {t().moved}
+            </p>
+          )}
+          {!applied && outcome}
+        </Editor>
+      ) : (
+        <>
+          {(applied || busy) && outcome}
+          <Loaded reading={reading}>{({ files }) => <Files files={files} open />}</Loaded>
+        </>
+      )}
+    </section>
+  )
+}

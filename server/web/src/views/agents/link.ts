@@ -1,0 +1,1 @@
+export const agentLink = (id: string): string => `#/agents/${encodeURIComponent(id)}`

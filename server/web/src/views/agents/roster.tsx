@@ -1,0 +1,79 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { agents, everyAgent, type StaffRow } from '../../data/live.ts'
+import { Ask } from '../../staff/Ask.tsx'
+import { nameOf } from '../../words.ts'
+import { t as org } from '../org/words.ts'
+import { Empty, Frame } from '../parts/frame.tsx'
+import { agentLink } from './link.ts'
+import { t } from './words.ts'
+
+const RANKS = ['ceo', 'officer', 'leader', 'worker', 'evaluator'] as const
+const folded = (text: string): string => text.normalize().toLowerCase()
+
+export function Roster(): VNode {
+  const [hiring, setHiring] = useState(false)
+  const [query, setQuery] = useState('')
+  const found = everyAgent.value.filter(({ id, name, role, skills }) =>
+    folded([id, name, nameOf(id), role, ...skills].join('\n')).includes(folded(query.trim())),
+  )
+  const serving = found.filter(({ retired }) => !retired)
+  return (
+    <Frame
+      title={t().title}
+      summary={t().summary(agents.value.length)}
+      back={['#/org', org().title]}
+      controls={
+        <div class="agent-find">
+          <input
+            class="field"
+            type="search"
+            aria-label={t().search}
+            placeholder={t().search}
+            value={query}
+            onInput={(event) => setQuery(event.currentTarget.value)}
+          />
+          <button class="button primary" onClick={() => setHiring(true)}>
+            {t().hire}
+          </button>
+        </div>
+      }
+    >
+      {query && found.length === 0 && <Empty title={t().noMatch} text={t().noMatchText} />}
+      {RANKS.map((rank) => (
+        <Group key={rank} name={t().ranks[rank]} members={serving.filter((one) => one.rank === rank)} />
+      ))}
+      <Group name={t().retired} members={found.filter(({ retired }) => retired)} />
+      {hiring && (
+        <Ask
+          title={t().hireTitle}
+          label={t().hireLabel}
+          example={t().hireExample}
+          action={t().askPm}
+          draft={(text) => ({ content: t().hireOrder(text), payload: { route: 'staffing' } })}
+          onClose={() => setHiring(false)}
+        />
+      )}
+    </Frame>
+  )
+}
+
+function Group({ name, members }: { name: string; members: StaffRow[] }): VNode | null {
+  if (members.length === 0) return null
+  return (
+    <section class="v-stack" aria-label={name}>
+      <h2 class="label">{name}</h2>
+      <ul class="agent-cards">
+        {members.map(({ id, role, skills, retired }) => (
+          <li key={id}>
+            <a href={agentLink(id)} data-retired={retired}>
+              <strong>{nameOf(id)}</strong>
+              <small class="muted">{t().skills(skills.length)}</small>
+              <p class="muted">{role}</p>
+            </a>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

@@ -1,0 +1,47 @@
+import type { AgentFiles } from '../../../../src/domain/staffing.ts'
+import { db } from '../../data/client.ts'
+import { readRows, type Reading, useReading } from '../parts/read.ts'
+
+export interface Version {
+  version: number
+  created_at: string
+  source: string
+}
+
+interface Kept {
+  version: number
+  files: AgentFiles
+}
+
+/** Newest first, and without the files. `latest` makes it read again. */
+export function useVersions(id: string, latest: number): Reading<Version[]> {
+  return useReading(
+    (signal) =>
+      readRows<Version>(
+        () =>
+          db
+            .from('agent_versions')
+            .select('version, created_at, source')
+            .eq('agent_id', id)
+            .order('version', { ascending: false }),
+        signal,
+      ),
+    [id, latest],
+  )
+}
+
+export function useFiles(id: string, version: number): Reading<Kept> {
+  return useReading(
+    async (signal) => {
+      const { data, error } = await db
+        .from('agent_versions')
+        .select('version, files')
+        .match({ agent_id: id, version })
+        .abortSignal(signal)
+        .single<Kept>()
+      if (error) throw new Error(error.message)
+      return data
+    },
+    [id, version],
+  )
+}

@@ -1,0 +1,65 @@
+import type { VNode } from 'preact'
+import type { StaffRow } from '../../data/live.ts'
+import { formatDateTime } from '../../i18n.ts'
+import { Files } from '../../staff/Files.tsx'
+import { Fold } from '../../ui/Fold.tsx'
+import { nameOf } from '../../words.ts'
+import { Loaded } from '../parts/frame.tsx'
+import { useChange } from './change.tsx'
+import { useFiles, useVersions } from './stored.ts'
+import { t } from './words.ts'
+
+export function Versions({ agent }: { agent: StaffRow }): VNode {
+  const reading = useVersions(agent.id, agent.version)
+  const isCurrent = (version: number): boolean => version === agent.version && !agent.retired
+  return (
+    <section class="panel v-stack" aria-label={t().versions}>
+      <h2>{t().versions}</h2>
+      <Loaded reading={reading}>
+        {(versions) => (
+          <div class="rows">
+            {versions.map(({ version, created_at, source }) => (
+              <Fold
+                key={version}
+                summary={
+                  <>
+                    <span class="grow">
+                      <b>{t().version(version)}</b>
+                      <small class="muted">
+                        {t().source[source] ?? source} · {formatDateTime(created_at)}
+                      </small>
+                    </span>
+                    {isCurrent(version) && (
+                      <span class="chip" data-tone="ok">
+                        {t().current}
+                      </span>
+                    )}
+                  </>
+                }
+              >
+                <Kept id={agent.id} version={version} current={isCurrent(version)} />
+              </Fold>
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </section>
+  )
+}
+
+function Kept({ id, version, current }: { id: string; version: number; current: boolean }): VNode {
+  const reading = useFiles(id, version)
+  const { busy, outcome, apply } = useChange()
+  const restore = (): void => apply(t().restoreOrder(nameOf(id), version), { action: 'restore', id, version })
+  return (
+    <div class="v-stack">
+      <Loaded reading={reading}>{({ files }) => <Files files={files} />}</Loaded>
+      {outcome}
+      {!current && (
+        <button class="button" disabled={busy} onClick={restore}>
+          {t().restore(version)}
+        </button>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,72 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { db } from '../../data/client.ts'
+import { dictionary } from '../../i18n.ts'
+import { Ask } from '../../staff/Ask.tsx'
+import { readRows, useReading } from '../parts/read.ts'
+
+const t = dictionary({
+  en: {
+    title: 'Convene the Council',
+    label: 'Agenda (optional)',
+    agenda: 'Convene the Council. What should we do next?',
+    project: 'Project',
+    all: 'The whole company',
+    effect: 'The officers debate, and put next orders to you as proposals. Nothing starts until you approve.',
+    action: 'Convene',
+  },
+  ko: {
+    title: '임원 회의 소집',
+    label: '안건 (선택)',
+    agenda: '임원 회의를 소집합니다. 다음에 무엇을 해야 할까요?',
+    project: '프로젝트',
+    all: '회사 전체',
+    effect: '임원들이 토론한 뒤 다음 지시를 제안합니다. 승인하시기 전에는 아무것도 시작하지 않습니다.',
+    action: '소집',
+  },
+})
+
+export function Convene(): VNode {
+  const [open, setOpen] = useState(false)
+  return (
+    <>
+      <button class="button" onClick={() => setOpen(true)}>
+        {t().title}
+      </button>
+      {open && <Agenda onClose={() => setOpen(false)} />}
+    </>
+  )
+}
+
+function Agenda({ onClose }: { onClose: () => void }): VNode {
+  const [project, setProject] = useState('')
+  const { value: projects = [] } = useReading(
+    (signal) => readRows<{ name: string }>(() => db.from('projects').select('name').order('name'), signal),
+    [],
+  )
+  return (
+    <Ask
+      title={t().title}
+      label={t().label}
+      action={t().action}
+      fallback={t().agenda}
+      draft={(content) => ({ content, payload: { route: 'council', ...(project && { project }) } })}
+      onClose={onClose}
+    >
+      {projects.length > 0 && (
+        <label>
+          <span class="label">{t().project}</span>
+          <select class="field" value={project} onChange={(event) => setProject(event.currentTarget.value)}>
+            <option value="">{t().all}</option>
+            {projects.map(({ name }) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      <small class="muted">{t().effect}</small>
+    </Ask>
+  )
+}
