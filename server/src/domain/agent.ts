@@ -28,6 +28,8 @@ export type Member = z.infer<typeof Member>
 export interface Agent extends Member {
   /** The team charter followed by the agent's own CLAUDE.md. */
   instructions: string
+  /** A copy of this version that never changes, so an edit cannot disturb a call in flight. */
   folder: string
   skills: string[]
+  version: number
 }

@@ -1,55 +1,73 @@
 // An agent's CLAUDE.md: YAML front matter that says who it is, then its instructions.
-import { parse } from 'yaml'
 import { z } from 'zod'
-import { Rank } from '../domain/agent.ts'
-import { messageOf, Problem } from '../domain/problem.ts'
+import type { Profile } from '../domain/agent-rows.ts'
+import { Rank, Writes } from '../domain/agent.ts'
+import { Problem } from '../domain/problem.ts'
+import { readFrontMatter, splitFrontMatter, withFrontMatter } from './front-matter.ts'
 
-const FRONT_MATTER = /^---[ \t]*(?<yaml>\n.*?)\n---[ \t]*(?<body>\n.*|)$/s
-
-const Line = z.string('must be a line of text').trim().min(1, 'must not be empty')
-const Word = Line.toLowerCase()
-const RANKS = `must be one of ${Rank.options.join(', ')}`
+const Line = z
+  .string('must be a line of text')
+  .transform((text) => text.normalize('NFC').replaceAll(/\s+/g, ' ').trim())
+  .pipe(
+    z
+      .string()
+      .min(1, 'must not be empty')
+      .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must hold no control characters'),
+  )
+const upTo = (most: number): z.ZodType<string> =>
+  Line.pipe(z.string().max(most, `must have at most ${most} characters`))
+const oneOf = <Word extends string>(words: Word[]): z.ZodType<Word> => {
+  const message = `must be one of ${words.join(', ')}`
+  return z.string(message).trim().toLowerCase().pipe(z.enum(words, message))
+}
 
 const FrontMatter = z.object(
   {
-    name: Line,
-    role: Line,
-    rank: z.string(RANKS).trim().toLowerCase().pipe(z.enum(Rank.options, RANKS)),
+    name: upTo(100),
+    role: upTo(300),
+    rank: oneOf(Rank.options),
+    writes: oneOf(Writes.options).nullish(),
     domains: z.preprocess(
-      (value) => (typeof value === 'string' ? value.split(',').filter((word) => word.trim()) : (value ?? [])),
-      z.array(Word, 'must be a list of words, such as [backend, api]'),
+      (value) =>
+        [value ?? []]
+          .flat()
+          .flatMap((entry) => (typeof entry === 'string' ? entry.toLowerCase().split(/[,;，、]/) : [entry]))
+          .filter((word) => typeof word !== 'string' || word.trim()),
+      z.array(upTo(100)).max(50, 'must hold at most 50 words'),
     ),
   },
   'must hold name, role, rank and domains',
 )
 
-export type AgentFile = z.infer<typeof FrontMatter> & { body: string }
+/** A developer advocate or a writer of developer docs is no developer. */
+const DEVELOPER =
+  /\b(dev|developer|engineer|programmer|coder)\b(?![ -](advoca|relation|experience|doc|guide|marketing))|개발자|엔지니어|프로그래머/i
 
-/** `text` is trimmed and has Unix line ends. `path` names the file in errors. */
-export function parseAgentFile(text: string, path: string): AgentFile {
-  const { yaml, body } = FRONT_MATTER.exec(text)?.groups ?? {}
-  if (yaml === undefined || body === undefined) {
+/** Front matter that is out of place must not pass for instructions. */
+const STRAY_FRONT_MATTER = /^\s*rank\s*:\s*\S+\s*$|^\s*-{3,}\s*\n\s*(name|role)\s*:/im
+
+export function writesOf({ name, role, rank }: Pick<Profile, 'name' | 'role' | 'rank'>): Profile['writes'] {
+  return rank === 'worker' && DEVELOPER.test(`${name}\n${role}`) ? 'code' : 'documents'
+}
+
+/** `path` names the file in errors. A file with no front matter at all keeps the `known` profile. */
+export function profileOf(text: string, path: string, known?: Profile): Profile {
+  const { yaml, body } = splitFrontMatter(text)
+  if (yaml === null) {
+    if (!body) throw new Problem(`${path} is empty. Write the agent's instructions in it.`)
+    if (known && !STRAY_FRONT_MATTER.test(body)) return known
     throw new Problem(
-      `${path} has no front matter. Start it with name, role, rank and domains between --- lines.`,
+      `${path} has no front matter at its top. Start it with name, role, rank and domains between --- lines.`,
     )
   }
-  const fields = FrontMatter.safeParse(withLowerCaseKeys(parseYaml(yaml, path)))
+  const fields = FrontMatter.safeParse(readFrontMatter(yaml, path))
   if (!fields.success) {
     const faults = fields.error.issues.map((issue) => `${issue.path.join('.') || 'it'} ${issue.message}`)
     throw new Problem(`Correct the front matter of ${path}: ${faults.join('; ')}.`)
   }
-  return { ...fields.data, body: body.trim() }
+  return { ...fields.data, writes: fields.data.writes ?? writesOf(fields.data) }
 }
 
-function parseYaml(yaml: string, path: string): unknown {
-  try {
-    return parse(yaml, { logLevel: 'error' })
-  } catch (error) {
-    throw new Problem(`Correct the YAML at the top of ${path}: ${messageOf(error)}`, { cause: error })
-  }
-}
-
-function withLowerCaseKeys(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.toLowerCase(), field]))
+export function agentFile({ name, role, rank, writes, domains }: Profile, instructions: string): string {
+  return withFrontMatter({ name, role, rank, writes, domains }, instructions)
 }

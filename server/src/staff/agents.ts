@@ -1,58 +1,73 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { basename, join } from 'node:path'
+// The agents that ship with Echelon, and how a version becomes an agent that can be called.
+import { join } from 'node:path'
+import type { Version } from '../domain/agent-rows.ts'
 import type { Agent } from '../domain/agent.ts'
-import { messageOf, Problem } from '../domain/problem.ts'
-import { parseAgentFile } from './agent-file.ts'
+import { nearest } from '../domain/names.ts'
+import { Problem } from '../domain/problem.ts'
+import { profileOf } from './agent-file.ts'
+import { checkFiles, checkId, CLAUDE_MD, fold, skillsOf } from './files.ts'
+import { claudeFileIn, foldersIn, readFolder, readText } from './folder.ts'
+import { splitFrontMatter } from './front-matter.ts'
 
-const PRESETS = join(import.meta.dirname, '../../../agents')
+export const PRESETS = join(import.meta.dirname, '../../../agents')
 
-/** One agent for each folder under `root`, in order of id. */
-export function loadAgents(root: string = PRESETS): Agent[] {
-  const charter = readText(fileIn(root, 'CHARTER.md'))
-  const agents = foldersIn(root).map((name) => loadAgent(join(root, name), charter))
-  for (const [id, twins] of Map.groupBy(agents, (agent) => agent.id)) {
+export function readCharter(root: string): string {
+  return splitFrontMatter(readText(join(root, 'CHARTER.md'))).body
+}
+
+/** One for each folder under `root`, in order of id. */
+export function readPresets(root: string = PRESETS): (Version & { folder: string })[] {
+  const presets = foldersIn(root).map((name) => {
+    const folder = join(root, name)
+    const path = claudeFileIn(folder) ?? join(folder, CLAUDE_MD)
+    const profile = profileOf(readText(path), path)
+    const files = checkFiles(readFolder(folder))
+    return { agent_id: checkId(name), version: 1, files, profile, retired: false, folder }
+  })
+  for (const [id, twins] of Map.groupBy(presets, ({ agent_id }) => agent_id)) {
     if (twins.length === 1) continue
     throw new Problem(`${twins.map(({ folder }) => folder).join(' and ')} share the id "${id}". Rename one.`)
   }
-  return agents
+  return presets.toSorted(byId)
 }
 
-function loadAgent(folder: string, charter: string): Agent {
-  const path = fileIn(folder, 'CLAUDE.md')
-  const { body, ...member } = parseAgentFile(readText(path), path)
-  return {
-    id: basename(folder).toLowerCase(),
-    writes: 'code',
-    ...member,
-    instructions: `${charter}\n\n${body}`.trim(),
-    folder,
-    skills: foldersIn(join(folder, '.claude', 'skills')),
-  }
+/** The presets as they are shipped, with no database. */
+export function loadAgents(root: string = PRESETS): Agent[] {
+  const charter = readCharter(root)
+  return readPresets(root).map((preset) => agentOf(preset, charter, preset.folder))
 }
 
-function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : []
+export function agentOf(
+  { agent_id, version, files, profile }: Version,
+  charter: string,
+  folder: string,
+): Agent {
+  const instructions = `${charter}\n\n${splitFrontMatter(files[CLAUDE_MD] ?? '').body}`.trim()
+  return { id: agent_id, ...profile, instructions, folder, skills: skillsOf(files), version }
 }
 
-function foldersIn(parent: string): string[] {
-  return namesIn(parent)
-    .filter((name) => !name.startsWith('.'))
-    .filter((name) => statSync(join(parent, name), { throwIfNoEntry: false })?.isDirectory())
-    .toSorted((a, b) => a.localeCompare(b, 'en'))
+export function byId(a: Version, b: Version): number {
+  return a.agent_id.localeCompare(b.agent_id, 'en')
 }
 
-/** Ignores letter case, so that a folder made on macOS reads the same on Linux. */
-function fileIn(folder: string, name: string): string {
-  return join(folder, namesIn(folder).find((entry) => entry.toLowerCase() === name.toLowerCase()) ?? name)
+/** An id wins over a name, and an agent at work over a retired one. */
+export function findAgent(staff: Version[], idOrName: string): Version | undefined {
+  const wanted = fold(idOrName)
+  const named = staff.filter(({ profile }) => fold(profile.name) === wanted)
+  return (
+    staff.find(({ agent_id }) => agent_id === wanted) ?? named.find(({ retired }) => !retired) ?? named[0]
+  )
 }
 
-function readText(path: string): string {
-  try {
-    // Trimming also drops a byte order mark.
-    return readFileSync(path, 'utf8').replaceAll(/\r\n?/g, '\n').trim()
-  } catch (error) {
-    throw new Problem(`Cannot read ${path} (${messageOf(error)}). Create it, or make it readable.`, {
-      cause: error,
-    })
-  }
+export function requireAgent(staff: Version[], idOrName: string): Version {
+  const found = findAgent(staff, idOrName)
+  if (found) return found
+  const near = nearest(
+    idOrName,
+    staff.map(({ agent_id }) => agent_id),
+    3,
+  )
+  throw new Problem(
+    `There is no agent "${idOrName}". The nearest are ${near.join(', ')}. See "echelon agents".`,
+  )
 }

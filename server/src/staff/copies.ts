@@ -1,0 +1,43 @@
+// What is kept under agent-versions/: a copy of each version for calls to read, and the latest roster.
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Version } from '../domain/agent-rows.ts'
+import type { Home } from '../home.ts'
+import { fingerprint } from './files.ts'
+import { writeFolder } from './folder.ts'
+
+const rootOf = (home: Home): string => join(home.root, 'agent-versions')
+const rosterOf = (home: Home): string => join(rootOf(home), 'roster.json')
+
+/** Named after its content, so that it is never written twice. */
+export function copyOf(home: Home, { agent_id, files }: Version): string {
+  return join(rootOf(home), agent_id, fingerprint(files))
+}
+
+export function ensureCopy(folder: string, { files }: Version): void {
+  if (existsSync(folder)) return
+  const draft = `${folder}.draft`
+  rmSync(draft, { recursive: true, force: true })
+  writeFolder(draft, files)
+  renameSync(draft, folder)
+}
+
+export function writeRoster(home: Home, staff: Version[]): void {
+  replaceFile(rosterOf(home), JSON.stringify(staff))
+}
+
+/** The staff as the server last knew it, for commands that run while it is stopped. */
+export function readRoster(home: Home): Version[] | null {
+  try {
+    return Version.array().parse(JSON.parse(readFileSync(rosterOf(home), 'utf8')))
+  } catch {
+    return null
+  }
+}
+
+/** A crash leaves the old text or the new, never a part. */
+export function replaceFile(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  writeFileSync(`${file}.draft`, text)
+  renameSync(`${file}.draft`, file)
+}

@@ -1,0 +1,160 @@
+// The company's agents. The database is the truth; the folders under the data folder follow it.
+import { hash } from 'node:crypto'
+import { join } from 'node:path'
+import type { Logger } from 'pino'
+import type { Version, VersionSource } from '../domain/agent-rows.ts'
+import type { Agent } from '../domain/agent.ts'
+import { Problem } from '../domain/problem.ts'
+import type { AgentFiles, StaffChange, Vetted } from '../domain/staffing.ts'
+import type { Home } from '../home.ts'
+import { countVersions, insertVersion, latestVersions, lockStaff } from '../store/agents.ts'
+import type { Database, Transaction } from '../store/database.ts'
+import { insertAlert } from '../store/messages.ts'
+import { agentOf, byId, findAgent, PRESETS, readCharter, readPresets } from './agents.ts'
+import { changesNothing, stepOf } from './change.ts'
+import { copyOf, ensureCopy, writeRoster } from './copies.ts'
+import { checkId, fingerprint, skillsOf } from './files.ts'
+import { type Finding, glanceAt, type Place, placesIn, reconcile, stamp } from './mirror.ts'
+import { seedPresets, upgradePresets } from './seed.ts'
+import { vet, type Wanted } from './vet.ts'
+
+export interface Staff {
+  /** Those at work, in order of id. */
+  list(): Agent[]
+  /** By id or name, in any case. Finds retired agents too. */
+  find(idOrName: string): Agent | undefined
+  filesOf(idOrName: string): AgentFiles
+  /** Changes nothing. */
+  vet(wanted: Wanted): Promise<Vetted>
+  /** Throws a `Problem`, before it writes anything, if the change is not valid now. */
+  apply(sql: Transaction, change: StaffChange, by: 'pm' | 'chairman' | 'ceo'): Promise<void>
+  /** Adopts hand edits, and repairs folders that are behind the database. */
+  sync(): Promise<void>
+}
+
+export async function openStaff(
+  home: Home,
+  database: Database,
+  log: Logger,
+  presets = PRESETS,
+): Promise<Staff> {
+  const root = join(home.root, 'agents')
+  const charter = readCharter(presets)
+  const known = new Map<string, { latest: Version; agent: Agent }>()
+  /** How each folder looked, and at which version, when it was last dealt with. */
+  const seen = new Map<string, string>()
+  const unsent = new Map<string, string>()
+  const versions = (): Version[] => [...known.values()].map(({ latest }) => latest).toSorted(byId)
+  const agentFor = (version?: Version): Agent | undefined => version && known.get(version.agent_id)?.agent
+
+  /** A disk fault here must not undo a commit. The next `sync` tries again. */
+  function tolerate(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      log.warn({ err: error }, "Could not write an agent's files")
+    }
+  }
+
+  function take(found: Version[]): void {
+    const news = found.filter(({ agent_id, version }) => version > (known.get(agent_id)?.latest.version ?? 0))
+    for (const latest of news) {
+      known.set(latest.agent_id, { latest, agent: agentOf(latest, charter, copyOf(home, latest)) })
+    }
+    if (news.length === 0) return
+    tolerate(() => writeRoster(home, versions()))
+    const ids = news.map(({ agent_id }) => agent_id)
+    for (const place of placesIn(root, ids)) if (ids.includes(place.id)) tolerate(() => settle(place))
+  }
+
+  function settle(place: Place): Finding {
+    const entry = known.get(place.id)
+    if (entry) ensureCopy(entry.agent.folder, entry.latest)
+    const finding = reconcile(place, entry?.latest)
+    if (finding.type === 'set aside') {
+      const content = `"${place.id}" changed while its folder held other text. The folder was written again, and what it held is in ${finding.to}.`
+      unsent.set(finding.to, content)
+    }
+    return finding
+  }
+
+  async function save(sql: Transaction, change: StaffChange, source: VersionSource): Promise<void> {
+    await lockStaff(sql)
+    const step = await stepOf(sql, await latestVersions(sql), change)
+    if (changesNothing(step)) return
+    await insertVersion(sql, step.after, skillsOf(step.after.files), source)
+    sql.afterCommit(() => take([step.after]))
+  }
+
+  async function adopt(place: Place, files: AgentFiles): Promise<void> {
+    const id = checkId(place.id)
+    const edited = known.get(id)?.latest.version
+    await database.transaction(async (sql) => {
+      await lockStaff(sql)
+      const now = findAgent(await latestVersions(sql), id)
+      if (now && now.agent_id !== id)
+        throw new Problem(`"${id}" already names "${now.agent_id}". Rename the folder.`)
+      // A change that came first wins, and sets this edit aside.
+      if (now?.version !== edited) return
+      sql.afterCommit(() => tolerate(() => stamp(place, files)))
+      await save(sql, { action: 'save', id, files }, 'folder')
+    })
+    log.info({ agent: id }, "Read a hand edit of an agent's folder")
+  }
+
+  async function attend(place: Place): Promise<void> {
+    const finding = settle(place)
+    const refuse = (problem: string, content: string): void =>
+      void unsent.set(
+        `${place.id} ${known.get(place.id)?.latest.version} ${content}`,
+        `The edit of ${place.folder} is not in use, and stays there for you to correct. ${problem}`,
+      )
+    if (finding.type === 'unreadable') refuse(finding.problem, finding.problem)
+    if (finding.type !== 'edited') return
+    await adopt(place, finding.files).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error
+      refuse(error.message, fingerprint(finding.files))
+    })
+  }
+
+  async function sync(patient: boolean): Promise<void> {
+    // The answer to a commit can be lost, and with it the news of a change.
+    const count = versions().reduce((sum, { version }) => sum + version, 0)
+    if (count !== (await countVersions(database))) take(await latestVersions(database))
+    for (const place of placesIn(root, [...known.keys()])) {
+      const entry = known.get(place.id)
+      if (entry) tolerate(() => ensureCopy(entry.agent.folder, entry.latest))
+      const glance = glanceAt(place, patient)
+      const look = `${entry?.latest.version} ${glance}`
+      if (glance === null || seen.get(place.id) === look) continue
+      await attend(place).then(
+        () => seen.set(place.id, look),
+        (error: unknown) =>
+          log.warn({ err: error, agent: place.id }, "Could not bring an agent's folder in step"),
+      )
+    }
+    for (const [cause, content] of unsent) {
+      await insertAlert(database, {
+        content,
+        payload: { kind: 'error' },
+        key: `echelon:staff:${hash('sha256', cause)}`,
+      })
+      unsent.delete(cause)
+    }
+  }
+
+  const shipped = readPresets(presets)
+  take(await database.transaction((sql) => seedPresets(sql, shipped)))
+  // Edits made while the server was down come before an upgrade, which must not overwrite them.
+  await sync(false)
+  take(await database.transaction((sql) => upgradePresets(sql, shipped)))
+
+  return {
+    list: () => versions().flatMap((latest) => (latest.retired ? [] : (agentFor(latest) ?? []))),
+    find: (idOrName) => agentFor(findAgent(versions(), idOrName)),
+    filesOf: (idOrName) => findAgent(versions(), idOrName)?.files ?? {},
+    vet: (wanted) => vet(database, versions(), wanted),
+    apply: save,
+    sync: () => sync(true),
+  }
+}
