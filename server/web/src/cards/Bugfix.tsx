@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { FixProof, Remedy } from '../../../src/domain/bugfix.ts'
+import type { BugfixFacts } from '../../../src/domain/bugfix.ts'
 import { dictionary } from '../i18n.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { Command } from '../ui/Command.tsx'
@@ -30,21 +30,8 @@ const t = dictionary({
   },
 })
 
-interface Fix {
-  cause: string
-  remedy: string | Remedy
-  proof: FixProof | null
-  seen_failing: boolean
-}
-
 /** On a plan the proof is a promise. On a report it is what the server saw. */
-export function Bugfix({
-  fix,
-  ended = false,
-}: {
-  fix: Fix | null | undefined
-  ended?: boolean
-}): VNode | null {
+export function Bugfix({ fix, ended = false }: { fix: BugfixFacts | null; ended?: boolean }): VNode | null {
   if (!fix) return null
   const { cause, remedy, proof, seen_failing } = fix
   const lacking = (why: string): VNode => (
@@ -55,7 +42,7 @@ export function Bugfix({
       {why}
     </p>
   )
-  const regression = proof?.regression && (
+  const regression = proof.regression && (
     <div class="proof">
       <Command text={proof.regression.command} />
       <small class="muted">
@@ -77,11 +64,11 @@ export function Bugfix({
         layout="pairs"
         rows={[
           [t().cause, <Markdown text={cause} />],
-          [t().remedy, <Markdown text={typeof remedy === 'string' ? remedy : remedy.title} />],
-          [t().regression, proof && (regression ?? lacking(proof.why_no_regression))],
+          [t().remedy, <Markdown text={remedy} />],
+          [t().regression, regression ?? lacking(proof.why_no_regression)],
           [
             t().typecheck,
-            proof && (proof.typecheck ? <Command text={proof.typecheck} /> : lacking(proof.why_no_typecheck)),
+            proof.typecheck ? <Command text={proof.typecheck} /> : lacking(proof.why_no_typecheck),
           ],
         ]}
       />

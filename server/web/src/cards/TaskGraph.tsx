@@ -44,7 +44,7 @@ export function TaskGraph({ tasks }: { tasks: Task[] }): VNode {
                     {nameOf(task.owner)} · {task.size} · {formatTokens(task.budget_tokens)}
                     {task.merged && ` · ${words().stage.merged}`}
                   </small>
-                  {task.paths?.length > 0 && (
+                  {task.paths && task.paths.length > 0 && (
                     <small class="muted">
                       {t().paths} <Command text={task.paths.join(', ')} />
                     </small>

@@ -1,5 +1,6 @@
 // The chain of command at work on one run: down through the OPORD and handoffs, and up through the report.
 import type { ComponentChildren, VNode } from 'preact'
+import type { Proposal } from '../../../src/domain/council.ts'
 import type { Delegation, Reply } from '../../../src/domain/replies.ts'
 import type { MessageRow } from '../../../src/domain/rows.ts'
 import { textOf } from '../chat/text.ts'
@@ -21,6 +22,7 @@ const TONES: Record<string, Tone> = {
   reject: 'warn',
   escalate: 'danger',
   ruling: 'accent',
+  agenda: 'accent',
 }
 
 const t = dictionary({
@@ -39,6 +41,7 @@ const t = dictionary({
       agrees: 'Agrees',
       objects: 'Objects',
       ruling: 'Ruling',
+      agenda: 'Agenda',
       request: 'Request',
       accept: 'Accept',
       reject: 'Reject',
@@ -61,6 +64,7 @@ const t = dictionary({
       agrees: '찬성',
       objects: '반대',
       ruling: '판정',
+      agenda: '안건',
       request: '요청',
       accept: '수락',
       reject: '거부',
@@ -162,6 +166,15 @@ function Delegations({ list }: { list: Delegation[] }): VNode {
   )
 }
 
+function Proposals({ list }: { list: Proposal[] }): VNode {
+  return (
+    <Facts
+      layout="pairs"
+      rows={list.map(({ title }, index) => [`${words().request.proposal} ${index + 1}`, title])}
+    />
+  )
+}
+
 function Post({
   who,
   tag,
@@ -195,10 +208,17 @@ function Debate({ level, all }: { level: MessageRow[]; all: MessageRow[] }): VNo
         <Post
           key={id}
           who={[agent_id]}
-          tag={payload.round === 'ruling' ? 'ruling' : payload.agree ? 'agrees' : 'objects'}
+          tag={
+            payload.round === 'ruling' || payload.round === 'agenda'
+              ? payload.round
+              : payload.agree
+                ? 'agrees'
+                : 'objects'
+          }
           text={content}
         >
           {Array.isArray(payload.delegations) && <Delegations list={payload.delegations} />}
+          {Array.isArray(payload.proposals) && <Proposals list={payload.proposals} />}
           <Debate level={all.filter(({ parent_id }) => parent_id === id)} all={all} />
         </Post>
       ))}
