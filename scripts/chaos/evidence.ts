@@ -1,10 +1,12 @@
 // How an order ended, from sources that do not vouch for each other: the rows, git, and the agent's own log.
+import { hash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { execa } from 'execa'
 import { INTEGRATION_BRANCH } from '../../server/src/domain/project.ts'
 import { ReportCard } from '../../server/src/domain/messages.ts'
 import type { MessageRow, RunRow } from '../../server/src/domain/rows.ts'
+import { isNoteFile } from '../../server/src/memory/files.ts'
 import type { Company } from '../rig/company.ts'
 import type { LoggedCall } from '../rig/script.ts'
 import type { Order } from './chairman.ts'
@@ -44,8 +46,9 @@ export async function gatherEvidence(company: Company, orders: Order[]): Promise
     )
     const log = (format: string, ...flags: string[]): Promise<string[]> =>
       gitLog(run?.workspace, format, flags)
-    const [[tip = null, tree = null], commits, deliveries] = await Promise.all([
-      log('%H%n%T', '-1'),
+    const [[tip = null], tree, commits, deliveries] = await Promise.all([
+      log('%H', '-1'),
+      treeOf(run?.workspace),
       log('%s'),
       log('%H', '--walk-reflogs'),
     ])
@@ -78,9 +81,21 @@ function actionOf(messages: MessageRow[], marks: string): Evidence['action'] {
   return action ? { outcome: action.outcome, times, from: timeOf('decision'), to: timeOf('report') } : null
 }
 
-async function gitLog(cwd: string | null | undefined, format: string, flags: string[]): Promise<string[]> {
+/** The notes hold the run's number and date, so only their names are compared. */
+async function treeOf(cwd: string | null | undefined): Promise<string | null> {
+  const files = (await gitLines(cwd, ['ls-tree', '-r', INTEGRATION_BRANCH])).map((line) => {
+    const file = line.slice(line.indexOf('\t') + 1)
+    return isNoteFile(file) ? file : line
+  })
+  return files.length > 0 ? hash('sha1', files.join('\n')) : null
+}
+
+function gitLog(cwd: string | null | undefined, format: string, flags: string[]): Promise<string[]> {
+  return gitLines(cwd, ['log', `--format=${format}`, ...flags, INTEGRATION_BRANCH, '--'])
+}
+
+async function gitLines(cwd: string | null | undefined, args: string[]): Promise<string[]> {
   if (!cwd) return []
   const env = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' }
-  const args = ['log', `--format=${format}`, ...flags, INTEGRATION_BRANCH, '--']
   return (await execa('git', args, { cwd, env, lines: true, reject: false })).stdout
 }

@@ -23,7 +23,7 @@ test('a direct order is delivered with proof, in four calls', async () => {
     cost_usd: 0.004,
   })
   expect(await git(run.workspace, 'rev-parse', 'echelon/integration')).toBe(run.commit)
-  expect(await git(run.workspace, 'ls-tree', '--name-only', run.commit)).toBe('a.txt')
+  expect(await git(run.workspace, 'ls-tree', '--name-only', run.commit)).toBe('CHANGELOG.md\na.txt\ndocs')
 })
 
 test('a question is answered in one call, with no project', async () => {
@@ -98,7 +98,9 @@ test('the next order builds on the last, because the CEO is told what was said a
 
   expect(company.calls('intake')[1].prompt).toMatch(/Build a list of chores[^]*Todo App|Todo App[^]*chores/)
   expect(second.workspace).toBe(first.workspace)
-  expect(await git(second.workspace, 'ls-tree', '--name-only', second.commit)).toBe('list.txt\nsearch.txt')
+  expect(await git(second.workspace, 'ls-tree', '--name-only', second.commit)).toBe(
+    'CHANGELOG.md\ndocs\nlist.txt\nsearch.txt',
+  )
   expect((await company.report(second.id)).files).toEqual(['search.txt'])
 })
 

@@ -18,7 +18,7 @@ export function readLines(source: string): { lines: Line[]; unclosed: number | n
   const lines: Line[] = []
   for (const [at, raw] of raws.entries()) {
     const text = raw.trimEnd()
-    const closer = open ? null : at === 0 && hasFrontMatter ? /^---$/ : closerOf(text)
+    const closer: RegExp | null = open ? null : at === 0 && hasFrontMatter ? /^---$/ : closerOf(text)
     lines.push({ raw, text, quoted: Boolean(open ?? closer) })
     if (open?.closer.test(text)) open = null
     if (closer) open = { at, closer }

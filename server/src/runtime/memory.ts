@@ -125,6 +125,7 @@ export function flushDecisions(runtime: Runtime): Promise<void> {
 
 function flushAfterCommit(runtime: Runtime, sql: Transaction): void {
   sql.afterCommit(() => {
+    retryAt.clear()
     flushDecisions(runtime).catch((error: unknown) =>
       runtime.log.warn({ err: error }, 'Standing decisions wait for the next sweep'),
     )

@@ -6,6 +6,7 @@ import { declareBooks } from './books.ts'
 import { declareCompany } from './company.ts'
 import { declareDecisions } from './decisions.ts'
 import { examples, EXIT_CODES } from './help.ts'
+import { declareMemory } from './memory.ts'
 import { declareOrders } from './orders.ts'
 import { declareProjects } from './projects.ts'
 
@@ -21,6 +22,7 @@ export function createProgram(): Command {
 
   declareCompany(program.commandsGroup('Company:'))
   declareProjects(program)
+  declareMemory(program)
   declareBooks(program)
   declareBackup(program)
   declareOrders(program.commandsGroup('Orders:'))

@@ -1,0 +1,86 @@
+import path from 'node:path'
+import { check } from 'prettier'
+import { expect, test } from 'vitest'
+import { startCompany, until } from '../support/company.ts'
+import { git, makeRepository } from '../support/git.ts'
+
+test('a project remembers its runs and the standing decisions, and later calls are told', async () => {
+  const company = await startCompany({ plan: ({ attempt, task }) => ({ tasks: [task(`part${attempt}`)] }) })
+  const repository = await makeRepository(path.join(company.folder, 'shop'), {
+    'CHANGELOG.md': '# Changes\n\n## 1.0\n\n- By hand\n',
+    'docs/memory/MEMORY.md': '# Memory\n\nThe till is old.\n',
+    'TODO.md': '- [x] Cart\n- [ ] Till\n',
+  })
+  await company.cli(['project', 'add', repository])
+  const show = (file: string) => git(repository, 'show', `echelon/integration:${file}`)
+  const written = () =>
+    until(async () => (await company.sql('select from decisions where not written')).length === 0)
+
+  const rejected = await company.order('Sell hats', { project: 'shop' })
+  await company.decide(rejected, 'reject')
+  await company.settled(rejected)
+
+  // The decision moves the integration branch under a live run.
+  const first = await company.order('Sell socks', { project: 'shop' })
+  await company.request(first)
+  expect((await company.cli(['memory', 'add', 'shop', '가격은', '원 단위'])).stdout).toBe(
+    'Decision 1 stands in shop.',
+  )
+  await company.send({
+    msg_type: 'control',
+    content: 'remember',
+    payload: { project: 'shop', text: '가격은  원 단위' },
+  })
+  await written()
+  expect(await show('docs/memory/MEMORY.md')).toContain('- 가격은 원 단위')
+  await company.decide(first)
+  const run = await company.settled(first)
+  expect(run).toMatchObject({
+    status: 'done',
+    commit: await git(repository, 'rev-parse', 'echelon/integration'),
+  })
+  expect(company.calls('work')[0].prompt + company.calls('work')[0].instructions).toContain('가격은 원 단위')
+  expect((await company.report(first)).files).toHaveLength(1)
+  expect(await show('docs/DASHBOARD.md')).toMatch(
+    /before the final checks[^]*1 of 2 boxes[^]*\(run 1\): cancelled/,
+  )
+  expect((await company.cli(['memory'])).stdout).toBe('shop\n  1  가격은 원 단위')
+
+  expect(await company.cli(['memory', 'withdraw', '9'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('no standing decision 9'),
+  })
+  expect((await company.cli(['memory', 'withdraw', '1'])).exitCode).toBe(0)
+  await written()
+  expect(await show('docs/memory/MEMORY.md')).not.toContain('가격은')
+
+  expect((await company.complete('Sell gloves', { project: 'shop' })).status).toBe('done')
+  const { prompt } = company.calls('plan').at(-1)
+  expect(prompt).toMatch(/The till is old[^]*\(run 2\)/)
+  expect(prompt).not.toContain('가격은')
+  expect(await show('CHANGELOG.md')).toMatch(/^# Changes\n[^]*\(run 3\)[^]*\(run 2\)[^]*## 1.0\n\n- By hand$/)
+  expect(await show('docs/DASHBOARD.md')).toContain('(run 2): done')
+  for (const file of ['CHANGELOG.md', 'docs/DASHBOARD.md', 'docs/memory/MEMORY.md']) {
+    expect(await check(`${await show(file)}\n`, { parser: 'markdown' })).toBe(true)
+  }
+
+  // A branch that cannot move loses no decision.
+  await git(repository, 'switch', 'echelon/integration')
+  await company.send({
+    msg_type: 'control',
+    content: 'remember',
+    payload: { project: 'shop', text: 'No hats' },
+  })
+  const alert = await until(
+    async () => (await company.sql(`select * from messages where key like 'echelon:decisions:%'`))[0],
+  )
+  expect(alert.content).toContain('is checked out')
+  await git(repository, 'switch', 'main')
+  await company.send({
+    msg_type: 'control',
+    content: 'remember',
+    payload: { project: 'shop', text: 'No scarves' },
+  })
+  await written()
+  expect(await show('docs/memory/MEMORY.md')).toContain('- No hats\n- No scarves')
+})
