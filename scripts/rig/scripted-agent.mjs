@@ -76,6 +76,42 @@ const usual = {
   work: () => ({ accept: true, summary: `Wrote ${call.task.id}` }),
   evaluate: () => ({ pass: true, findings: [] }),
   report: () => ({ summary: 'Scripted summary' }),
+  staffing: () => ({
+    action: 'hire',
+    text: 'I propose a marketer.',
+    agent: {
+      id: 'marketer',
+      name: 'Marketer',
+      role: 'Works out from data what to say to whom',
+      rank: 'worker',
+      writes: 'documents',
+      domains: ['marketing'],
+      instructions: 'Start from the numbers.',
+      skills: [{ name: 'funnel', description: 'Read a funnel', body: 'Find the largest drop.' }],
+    },
+  }),
+  council: () => ({ direction: 'Steady on.', proposals: [] }),
+  diagnosis: () => ({
+    whys: [1, 2, 3, 4, 5].map((n) => ({
+      why: `Why ${n}?`,
+      because: `Because ${n}`,
+      evidence: { kind: 'code', text: 'a.txt:1' },
+    })),
+    cause: 'Nothing checks the file',
+  }),
+  remedies: () => ({
+    remedies: [1, 2].map((n) => ({ title: `Remedy ${n} of ${call.agent}`, how: 'So', kind: 'structural' })),
+  }),
+  choice: () => ({
+    remedy: 1,
+    kind: 'structural',
+    tests: Object.fromEntries(
+      Object.keys(call.schema.properties.tests.properties).map((name) => [
+        name,
+        { pass: true, why: 'It does' },
+      ]),
+    ),
+  }),
   andon: () => ({ action: 'escalate', reason: 'Beyond me' }),
 }
 

@@ -35,6 +35,8 @@ export interface Config {
   sandbox: boolean
   /** The whole company's tokens for one local day. */
   dailyTokens: number | null
+  /** The Council's tokens for one local day, and how long a project's news must have settled. */
+  council: { tokens: number; quietMs: number }
   /** Work is stopped when less than this is free, in bytes. */
   floors: { memory: number; disk: number }
   /** The `.env` that the settings were read from, or would have been. */
@@ -84,6 +86,8 @@ const Settings = z.object({
   ECHELON_CHECK_SECONDS: wholeNumber(1, 86_400).default(1200),
   ECHELON_SANDBOX: oneOf('on', 'off').default('on'),
   ECHELON_DAILY_TOKENS: wholeNumber(1, 1e12).optional(),
+  ECHELON_COUNCIL_TOKENS: wholeNumber(0, 1e12).default(300_000),
+  ECHELON_COUNCIL_QUIET_SECONDS: wholeNumber(1, 86_400).default(900),
   ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
   ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
   ECHELON_PASS_ENV: z.string().default(''),
@@ -126,6 +130,10 @@ export function loadConfig(
     },
     sandbox: settings.ECHELON_SANDBOX === 'on',
     dailyTokens: settings.ECHELON_DAILY_TOKENS ?? null,
+    council: {
+      tokens: settings.ECHELON_COUNCIL_TOKENS,
+      quietMs: settings.ECHELON_COUNCIL_QUIET_SECONDS * 1000,
+    },
     floors: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
     dotenvFile: file,
     hosted: hostedSupabase(settings),

@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict'
 import { isDeepStrictEqual } from 'node:util'
 import { isPass } from '../../server/src/domain/check.ts'
+import { ProposalCard } from '../../server/src/domain/council.ts'
+import { StaffingCard } from '../../server/src/domain/staffing.ts'
 import { isCall } from '../../server/src/domain/job.ts'
 import { ActionCard, AndonCard, PlanCard, ReportCard } from '../../server/src/domain/messages.ts'
 import { hasEnded } from '../../server/src/domain/run.ts'
@@ -9,7 +11,13 @@ import { isOver, taskStrips } from '../../server/src/pipeline/strip.ts'
 import { lacksTool } from './script.ts'
 import type { Simulator } from './simulator.ts'
 
-const CARDS = { plan: PlanCard, andon: AndonCard, sil4: ActionCard }
+const CARDS = {
+  plan: PlanCard,
+  andon: AndonCard,
+  sil4: ActionCard,
+  staffing: StaffingCard,
+  proposal: ProposalCard,
+}
 
 export class Auditor {
   history = []
@@ -92,6 +100,8 @@ export class Auditor {
     const { step } = sim.started.find((job) => job.id === id)
     assert(!sim.run.paused, `${step.kind} started in a pause`)
     if (isCall(step)) assert(sim.run.tokens < sim.run.budget * 1.5, 'a call started over budget')
+    if (step.kind === 'plan' && sim.run.route === 'bugfix')
+      assert(sim.run.bugfix.chosen, 'a fix was planned unchosen')
     if (step.kind === 'work') {
       const { spec } = sim.run.tasks.find(({ key }) => key === step.task)
       const same = (task) => Object.keys(spec).every((field) => isDeepStrictEqual(task[field], spec[field]))
@@ -151,7 +161,11 @@ export class Auditor {
 
     const over = isOver(sim.stored)
     assert.equal(hasEnded(strip.status), over)
-    assert.equal(sim.posts('report').length, Number(over && run.route !== 'answer'), 'one report a run')
+    assert.equal(
+      sim.posts('report').length,
+      Number(over && (strip.status !== 'done' || this.delivered !== null)),
+      'one report a run',
+    )
     if (this.before && hasEnded(this.before.strip.status))
       assert.equal(strip.status, this.before.strip.status)
     if (over)

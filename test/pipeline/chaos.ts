@@ -1,6 +1,17 @@
 // Random scripted agents, chores and chairman. Every choice comes from one seeded stream of numbers.
 import { NO_SETTINGS } from '../../server/src/domain/project.ts'
-import { checks, delegations, fail, file, PROJECT, type Script, SMOOTH, task } from './script.ts'
+import {
+  checks,
+  delegations,
+  fail,
+  file,
+  fourTests,
+  PROJECT,
+  proof,
+  type Script,
+  SMOOTH,
+  task,
+} from './script.ts'
 import type { Simulator } from './simulator.ts'
 
 const IDS = ['a', 'b', 'c', 'd', 'e', 'f']
@@ -39,13 +50,13 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     )
   }
   const officers = (kind) =>
-    bad(kind) ? delegations('cmo') : dice.pick([delegations('cto'), delegations('cto', 'cfo')])
+    bad(kind) ? delegations('nobody') : dice.pick([delegations('cto'), delegations('cto', 'cfo')])
   const conflict = (kind) => (bad(kind) ? { ok: false, conflicts: ['shared'] } : {})
 
   const replies: Script = {
     intake: () => ({
       route: dice.chance(15)
-        ? dice.pick(['answer', 'clarify', 'bugfix', 'staffing'])
+        ? dice.pick(['answer', 'clarify', 'bugfix', 'bugfix', 'staffing', 'council'])
         : dice.pick(['direct', 'operation']),
       sil: dice.pick([1, 2, 2, 3]),
       domain: dice.pick(['backend', 'embedded', null]),
@@ -68,7 +79,7 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     }),
     plan: ({ domain }, run) => ({
       accept: !bad('plan'),
-      tasks: randomTasks(dice, run, domain, dice.chance(trouble)),
+      ...withProof(randomTasks(dice, run, domain, dice.chance(trouble))),
       settings: dice.chance(15) ? { ...NO_SETTINGS, setup: 'npm ci', checks: ['npm run lint'] } : null,
     }),
     vet_plan: () => ({ standing: dice.chance(20) ? STANDING : null }),
@@ -96,6 +107,16 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     check_final: outcomes('check_final'),
     deliver: () => ({ delivered: !bad('deliver') }),
     act: () => ({ outcome: bad('act') ? dice.pick(['failed', 'unknown']) : 'succeeded' }),
+    staffing: () => ({}),
+    vet_staffing: () => (bad('vet_staffing') ? { ok: false, problem: 'No' } : {}),
+    apply_staffing: () => ({ stale: bad('apply_staffing') }),
+    open_council: () => ({}),
+    council: () => ({}),
+    diagnosis: () => ({}),
+    remedies: () => ({}),
+    choice: () => ({ tests: fourTests(!bad('choice')) }),
+    enter_issue: () => ({}),
+    check_regression: checks(() => (bad('check_regression') ? 'passed' : 'failed')),
     report: () => ({}),
     keep_work: () => ({}),
     andon: () => ({ action: dice.pick(['retry', 'replan', 'escalate']) }),
@@ -110,6 +131,8 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     Object.entries(replies).map(([kind, reply]) => [kind, unreliable(kind, reply)]),
   ) as Script
 }
+
+const withProof = (tasks) => ({ tasks, proof: proof(tasks[0]?.id ?? '') })
 
 function randomTasks(dice: Dice, run, domain, careless) {
   if (careless) {

@@ -66,8 +66,8 @@ describe('debate', () => {
   })
 
   test('an unknown officer is asked again with the real ones', () => {
-    const sim = new Simulator({ ...OPERATION, opord: first({ delegations: delegations('cmo') }) }).play()
-    expect(sim.jobs('opord')[1].again.detail).toMatch(/"cmo".*cto, cfo/)
+    const sim = new Simulator({ ...OPERATION, opord: first({ delegations: delegations('nobody') }) }).play()
+    expect(sim.jobs('opord')[1].again.detail).toMatch(/"nobody".*cto, cfo/)
   })
 })
 

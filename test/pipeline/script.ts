@@ -1,6 +1,7 @@
 // Scripted agents and chores: what each step gives back when all goes well. No model is called.
 import { DEFAULT_SIZES } from '../../server/src/domain/budget.ts'
 import type { Member } from '../../server/src/domain/agent.ts'
+import { FourTests } from '../../server/src/domain/bugfix.ts'
 import type { Job, Step, StepOf } from '../../server/src/domain/job.ts'
 import type { Run } from '../../server/src/domain/run.ts'
 import type { JobFailure, Results } from '../../server/src/pipeline/events.ts'
@@ -10,7 +11,7 @@ export type Script = {
 }
 export type Failed = { failure: JobFailure }
 
-const member = (id, rank, ...domains): Member => ({ id, name: id, role: id, rank, domains })
+const member = (id, rank, ...domains): Member => ({ id, name: id, role: id, rank, domains, writes: 'code' })
 
 export const ROSTER = [
   member('ceo', 'ceo'),
@@ -21,6 +22,7 @@ export const ROSTER = [
     member(`${domain}-dev`, 'worker', domain),
   ]),
   member('qa', 'evaluator', 'general'),
+  { ...member('writer', 'worker', 'docs'), writes: 'documents' as const },
 ]
 
 export const PROJECT = {
@@ -65,6 +67,21 @@ export const checks =
 /** The simulated host has no Xcode. */
 export const lacksTool = (command) => command.startsWith('xcodebuild')
 
+export const proof = (id, files = ['bug.test']) => ({
+  regression: { task: id, command: 'test bug', files },
+  why_no_regression: '',
+  typecheck: 'tsc',
+  why_no_typecheck: '',
+})
+export const fourTests = (pass) =>
+  Object.fromEntries(Object.keys(FourTests.shape).map((name) => [name, { pass, why: 'Scripted' }])) as any
+export const DRAFT = {
+  ...member('marketer', 'worker', 'ads'),
+  instructions: 'Sell.',
+  skills: [],
+  drop_skills: [],
+}
+
 const passing = checks(() => 'passed')
 
 export const SMOOTH: { [Kind in Step['kind']]: (step: StepOf<Kind>, run: Run, job: Job) => Results[Kind] } = {
@@ -88,18 +105,28 @@ export const SMOOTH: { [Kind in Step['kind']]: (step: StepOf<Kind>, run: Run, jo
       objective: domain,
     })),
   }),
-  plan: ({ domain }) => ({ accept: true, reason: '', tasks: [task(domain)], actions: [] }),
+  plan: ({ domain }) => ({
+    accept: true,
+    reason: '',
+    tasks: [task(domain)],
+    actions: [],
+    proof: proof(domain),
+  }),
   vet_plan: ({ commands }) => ({
     missingTools: commands.filter(lacksTool).map((command) => ({ command, tool: 'xcodebuild' })),
     standing: null,
     noSandbox: null,
   }),
   check_baseline: checks((command) => (command.startsWith('test ') ? 'failed' : 'passed')),
-  work: (step, _, job) => ({
+  work: (step, run, job) => ({
     accept: true,
     summary: `${step.agent} built it`,
     actions: [],
-    change: { commit: `work-${job.id}`, files: [file(`file-${step.task}`)], unresolved: [] },
+    change: {
+      commit: `work-${job.id}`,
+      files: [file(run.bugfix ? 'bug.test' : `file-${step.task}`)],
+      unresolved: [],
+    },
   }),
   check_task: passing,
   evaluate: () => ({ pass: true, findings: [] }),
@@ -114,6 +141,39 @@ export const SMOOTH: { [Kind in Step['kind']]: (step: StepOf<Kind>, run: Run, jo
   check_final: passing,
   deliver: () => ({ delivered: true }),
   act: () => ({ outcome: 'succeeded', output: '' }),
+  staffing: () => ({ action: 'hire', agent: DRAFT, as_is: false, text: 'A marketer.' }),
+  vet_staffing: ({ wanted }) => {
+    const [id, files] = [
+      'draft' in wanted ? wanted.draft.id : wanted.id,
+      'files' in wanted ? wanted.files : {},
+    ]
+    const card = { id, files, name: id, role: id, diff: '', version: null, over_capacity: null }
+    return {
+      ok: true,
+      change: { action: 'save', id, files },
+      card: { kind: 'staffing', action: 'hire', ...card },
+    }
+  },
+  apply_staffing: () => ({ stale: false }),
+  open_council: () => ({ closed: [] }),
+  council: () => ({
+    direction: 'On.',
+    proposals: [{ title: 'Add search', order: 'Add a search box', reason: 'r' }],
+  }),
+  diagnosis: () => ({
+    whys: Array.from({ length: 5 }, () => ({
+      why: 'w',
+      because: 'b',
+      evidence: { kind: 'code', text: 'a:1' },
+    })),
+    cause: 'No validation',
+  }),
+  remedies: ({ agent }) => ({
+    remedies: [1, 2].map((n) => ({ title: `${agent} ${n}`, how: 'h', kind: 'structural' })),
+  }),
+  choice: () => ({ remedy: 1, kind: 'structural', tests: fourTests(true) }),
+  enter_issue: () => ({ commit: 'entered' }),
+  check_regression: checks(() => 'failed'),
   report: ({ agent }) => ({ summary: `${agent} sums up` }),
   keep_work: (_, run) => ({ branch: `echelon/run-${run.id}` }),
   andon: () => ({ action: 'escalate', reason: 'Beyond me.' }),

@@ -14,6 +14,7 @@ export interface Options {
   text?: string
   budget?: number | null
   slots?: number
+  order?: object
   /** Sees every transition after the first. */
   watch?: (simulator: Simulator, event: Happening, effects: Effect[]) => void
 }
@@ -33,7 +34,15 @@ export class Simulator {
     const { text = 'Add a cart to the shop', budget = null, slots = 3 } = options
     this.script = script
     this.watch = options.watch
-    this.commit(openRun({ id: 7, order: { text, project: null, budget }, roster: ROSTER, slots, at: 0 }))
+    this.commit(
+      openRun({
+        id: 7,
+        order: { text, project: null, budget, ...options.order },
+        roster: ROSTER,
+        slots,
+        at: 0,
+      }),
+    )
   }
 
   get run() {
@@ -98,10 +107,10 @@ export class Simulator {
     return this
   }
 
-  decide(verdict, { note = null, budget = null, request = this.strip.requests[0] } = {}) {
+  decide(verdict, { note = null, budget = null, request = this.strip.requests[0], files = undefined } = {}) {
     if (request === undefined)
       throw new Error(`Nothing waits for a decision: the run is ${this.strip.status}`)
-    return this.send({ type: 'decided', request, verdict, note, budget })
+    return this.send({ type: 'decided', request, verdict, note, budget, files })
   }
 
   /** Plays up to the request, approves it, and plays on. */

@@ -28,6 +28,9 @@ function waitingStates() {
   new Simulator({ check_task: checks(() => 'failed') }, { watch }).approve().decide('reject').play()
   new Simulator({}, { watch, budget: 1500 }).approve()
   new Simulator({}, { watch }).approve('work').send({ type: 'pause' }).play()
+  new Simulator({ intake: () => ({ route: 'bugfix' }) }, { watch }).approve()
+  new Simulator({}, { watch, order: { route: 'staffing' } }).approve()
+  new Simulator({}, { watch, order: { route: 'council' } }).approve()
   return states
 }
 

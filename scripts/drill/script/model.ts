@@ -17,7 +17,7 @@ export async function startDrillModel(): Promise<DrillModel> {
   const meet = openBarrier(WORKERS_AT_ONCE)
   const model = await startScriptedModel(async (request) => {
     const cue = readCue(request)
-    const step = cue.kind === 'work' ? await workerStep(cue, meet) : { reply: STAFF[cue.kind](cue) }
+    const step = cue.kind === 'work' ? await workerStep(cue, meet) : { reply: STAFF[cue.kind]?.(cue) }
     const usage = {
       input: tokensIn(request.raw),
       output: tokensIn(JSON.stringify(step)),

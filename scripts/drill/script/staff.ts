@@ -4,7 +4,7 @@ import type { CallKind, Replies } from '../../../server/src/domain/replies.ts'
 import type { Cue } from './cue.ts'
 import { SETTINGS, TASKS } from './tasks.ts'
 
-type Lines = { [Kind in Exclude<CallKind, 'work'>]: (cue: Cue) => z.input<(typeof Replies)[Kind]> }
+type Lines = { [Kind in Exclude<CallKind, 'work'>]?: (cue: Cue) => z.input<(typeof Replies)[Kind]> }
 
 const CFO_OBJECTIVE = { officer: 'cfo', objective: '유료 서비스 없이 예산 안에서 끝나게 한다.' }
 

@@ -62,3 +62,12 @@ export const Bugfix = z.object({
   seenFailing: z.boolean(),
 })
 export type Bugfix = z.infer<typeof Bugfix>
+
+/** What the plan card and the report show. */
+export const BugfixFacts = z.object({
+  cause: z.string(),
+  remedy: z.string(),
+  proof: FixProof,
+  seen_failing: z.boolean(),
+})
+export type BugfixFacts = z.infer<typeof BugfixFacts>

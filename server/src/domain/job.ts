@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Wanted } from './staffing.ts'
 
 const agent = z.string()
 /** A task's `key`. */
@@ -17,6 +18,11 @@ export const Call = z.discriminatedUnion('kind', [
   /** Summarises the sitreps addressed to `agent` into the one of this hop. */
   z.object({ kind: z.literal('report'), agent, hop: z.number() }),
   z.object({ kind: z.literal('andon'), agent, andon: z.number() }),
+  z.object({ kind: z.literal('staffing'), agent }),
+  z.object({ kind: z.literal('council'), agent }),
+  z.object({ kind: z.literal('diagnosis'), agent }),
+  z.object({ kind: z.literal('remedies'), agent }),
+  z.object({ kind: z.literal('choice'), agent }),
 ])
 export type Call = z.infer<typeof Call>
 
@@ -36,6 +42,19 @@ export const Chore = z.discriminatedUnion('kind', [
   /** `request` is the post that the chairman approved. */
   z.object({ kind: z.literal('act'), request: z.number(), command: z.string(), commit: z.string() }),
   z.object({ kind: z.literal('keep_work') }),
+  /** `from`: the PM's draft, the chairman's order, or their own text on the PM's card. */
+  z.object({ kind: z.literal('vet_staffing'), wanted: Wanted, from: z.enum(['pm', 'order', 'editor']) }),
+  z.object({ kind: z.literal('apply_staffing'), by: z.enum(['pm', 'chairman']) }),
+  z.object({ kind: z.literal('open_council') }),
+  z.object({ kind: z.literal('enter_issue'), commit: z.string() }),
+  /** Runs on `base` with only `files` taken from `commit`. */
+  z.object({
+    kind: z.literal('check_regression'),
+    task,
+    base: z.string(),
+    files: z.array(z.string()),
+    ...checks,
+  }),
 ])
 export type Chore = z.infer<typeof Chore>
 

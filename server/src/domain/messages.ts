@@ -1,8 +1,10 @@
 import { z } from 'zod'
+import { BugfixFacts } from './bugfix.ts'
 import { CheckOutcome, CheckResult, FileChange, MissingTool } from './check.ts'
 import { ProjectSettings } from './project.ts'
 import { Action, Sil, TaskSpec } from './replies.ts'
 import { AndonCause, EndStatus, OutwardAction, Said } from './run.ts'
+import { AgentFiles, StaffChange } from './staffing.ts'
 
 /** The database enforces the same figure. */
 export const MAX_ORDER_BYTES = 200_000
@@ -27,8 +29,22 @@ export type Verdict = z.infer<typeof Verdict>
 
 const Tokens = z.int().positive()
 
-export const OrderPayload = z.object({ project: z.string().nullish(), budget_tokens: Tokens.nullish() })
-export const DecisionPayload = z.object({ note: z.string().nullish(), budget_tokens: Tokens.nullish() })
+export const OrderPayload = z.object({
+  project: z.string().nullish(),
+  budget_tokens: Tokens.nullish(),
+  route: z.enum(['staffing', 'council']).nullish(),
+  staffing: StaffChange.nullish(),
+})
+export const DecisionPayload = z.object({
+  note: z.string().nullish(),
+  budget_tokens: Tokens.nullish(),
+  files: AgentFiles.nullish(),
+})
+export const RememberPayload = z.object({
+  project: z.union([z.int(), z.string()]),
+  text: z.string().trim().min(1),
+})
+export const ForgetPayload = z.object({ id: z.int() })
 
 export const PlanCard = z.object({
   kind: z.literal('plan'),
@@ -55,6 +71,7 @@ export const PlanCard = z.object({
   /** Why commands will run with no sandbox, if they will. */
   no_sandbox: z.string().nullable().default(null),
   actions: z.array(Action),
+  bugfix: BugfixFacts.nullable().default(null),
 })
 export type PlanCard = z.infer<typeof PlanCard>
 
@@ -95,6 +112,7 @@ export const ReportCard = z.object({
   /** `baseline` is how the same check came out before any work. */
   checks: z.array(CheckResult.extend({ baseline: CheckOutcome.nullable() })),
   actions: z.array(OutwardAction.omit({ request: true })).default([]),
+  bugfix: BugfixFacts.nullable().default(null),
   auto_fixes: z.number(),
   calls: z.number(),
   tokens: z.number(),

@@ -1,12 +1,15 @@
 import { z } from 'zod'
+import { Diagnosis, FixProof, FourTests, Remedy } from './bugfix.ts'
+import { Proposal } from './council.ts'
 import { ProjectSettings, ShellCommand } from './project.ts'
+import { AgentDraft } from './staffing.ts'
 
 const Prose = z.string().max(50_000)
 const Word = z.string().trim().min(1).max(100)
 
 export const Sil = z.int().min(1).max(4)
 
-export const Route = z.enum(['answer', 'clarify', 'direct', 'operation', 'bugfix', 'staffing'])
+export const Route = z.enum(['answer', 'clarify', 'direct', 'operation', 'bugfix', 'staffing', 'council'])
 export type Route = z.infer<typeof Route>
 
 export const Size = z.enum(['S', 'M', 'L'])
@@ -17,6 +20,7 @@ export const MAX_TASKS = 500
 export const Delegation = z.object({
   officer: Word.describe("An officer's id, such as cto."),
   objective: Prose.describe('The result this officer must bring about.'),
+  role: z.string().max(300).nullish().describe('For an officer to be hired: one line on what it is for.'),
 })
 export type Delegation = z.infer<typeof Delegation>
 
@@ -33,6 +37,11 @@ export const TaskSpec = z.object({
       'Shell commands, run from the repository root, that fail now and exit 0 once the task is done.',
     ),
   criteria: z.array(Prose).max(50).describe('What the evaluator must find true in the diff.'),
+  paths: z
+    .array(z.string().min(1).max(300))
+    .max(20)
+    .optional()
+    .describe('For a document: the files or folders it goes in.'),
 })
 export type TaskSpec = z.infer<typeof TaskSpec>
 
@@ -61,6 +70,9 @@ export const Replies = {
       .nullish()
       .describe('The exact name of the project to continue, or a short name for a new one.'),
     domain: z.string().max(100).nullish().describe('For the direct route: whose work this is.'),
+    defect: z.boolean().optional().describe('The chairman reports that something is broken.'),
+    waiver: Prose.nullish().describe("The chairman's exact words, if they waive the bugfix protocol."),
+    standing: Prose.nullish().describe("The chairman's exact words, if they set a rule for all later work."),
   }),
   opord: z.object({
     situation: Prose,
@@ -85,11 +97,22 @@ export const Replies = {
       "The project's settings, when it has none or they must change.",
     ),
     actions: Actions,
+    proof: FixProof.nullish().describe('For a bugfix only.'),
   }),
   work: z.object({ accept: Accept, summary: Prose, actions: Actions }),
   evaluate: z.object({ pass: z.boolean(), findings: z.array(Prose).max(50) }),
   report: z.object({ summary: Prose }),
   andon: z.object({ action: z.enum(['retry', 'replan', 'escalate']), reason: Prose }),
+  staffing: z.object({
+    action: z.enum(['hire', 'edit', 'retire']),
+    agent: AgentDraft,
+    as_is: z.boolean().default(false),
+    text: Prose,
+  }),
+  council: z.object({ direction: Prose, proposals: z.array(Proposal).max(3) }),
+  diagnosis: Diagnosis,
+  remedies: z.object({ remedies: z.array(Remedy).min(2).max(8) }),
+  choice: z.object({ remedy: z.int().min(1), kind: Remedy.shape.kind, tests: FourTests }),
 }
 
 export type CallKind = keyof typeof Replies

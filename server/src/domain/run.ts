@@ -1,9 +1,13 @@
 import { z } from 'zod'
-import { Member } from './agent.ts'
+import { CEO, Member } from './agent.ts'
+import { Bugfix, FixProof } from './bugfix.ts'
 import { CheckOutcome, CheckResult, FileChange, MissingTool } from './check.ts'
+import { Council } from './council.ts'
 import { Job, Step } from './job.ts'
+import { Memory } from './memory.ts'
 import { ProjectSettings } from './project.ts'
 import { Action, Delegation, Replies, Route, Sil, Size, TaskSpec } from './replies.ts'
+import { StaffChange, Staffing } from './staffing.ts'
 import { Task } from './task.ts'
 
 export const Language = z.enum(['en', 'ko'])
@@ -123,17 +127,27 @@ export const Approval = z.object({
   sil: Sil,
   /** The sum of the tasks' budgets. */
   taskTokens: z.number(),
+  proof: FixProof.nullable().default(null),
 })
 export type Approval = z.infer<typeof Approval>
+
+export const Order = z.object({
+  text: z.string(),
+  project: z.string().nullable(),
+  budget: z.number().nullable(),
+  /** The agent who reads it. */
+  to: z.string().default(CEO),
+  /** A route that needs no intake call. */
+  route: z.enum(['staffing', 'council']).nullable().default(null),
+  staffing: StaffChange.nullable().default(null),
+  /** The server convened the Council, so `text` is news and not the chairman's. */
+  convened: z.boolean().default(false),
+})
 
 /** The pipeline's work on one order: the context of the machine. */
 export const Run = z.object({
   id: z.number(),
-  order: z.object({
-    text: z.string(),
-    project: z.string().nullable(),
-    budget: z.number().nullable(),
-  }),
+  order: Order,
   language: Language,
   decisions: z.array(Decision),
   roster: z.array(Member),
@@ -146,6 +160,14 @@ export const Run = z.object({
   question: z.string().nullable(),
   projectName: z.string().nullable(),
   project: RunProject.nullable(),
+  memory: Memory.nullable().default(null),
+  /** A standing decision in the order, until there is a project to keep it in. */
+  rule: z.string().nullable().default(null),
+
+  // The routes that have a state of their own
+  staffing: Staffing.nullable().default(null),
+  council: Council.nullable().default(null),
+  bugfix: Bugfix.nullable().default(null),
 
   // 2. CEO
   opord: Replies.opord.omit({ delegations: true }).extend({ post: z.number() }).nullable(),
@@ -185,6 +207,10 @@ export const Run = z.object({
   mended: z.array(z.string()),
   /** The integration commit that `head` was last brought up to date with. */
   integration: z.string().nullable(),
+  /** `head` with Echelon's notes on top. It is what is checked and delivered. */
+  noted: z.string().nullable().default(null),
+  /** The final checks failed with the notes and passed without. */
+  notesRefused: z.boolean().default(false),
   results: z.array(CheckResult),
   files: z.array(FileChange),
   /** The branch that holds the work, once the run has delivered it or given up. */
@@ -197,7 +223,7 @@ export const Run = z.object({
   ending: z.object({ status: EndStatus, reasons: Said }).nullable(),
 
   /** Where a handler has sent the run. The machine takes the transition and clears it. */
-  next: z.enum(['ceo', 'leader', 'worker', 'abandon']).nullable(),
+  next: z.enum(['ceo', 'council', 'leader', 'worker', 'abandon']).nullable(),
   jobs: z.array(Job),
   /** Ids of jobs that were given up while they ran, and have yet to report what they spent. */
   withdrawn: z.array(z.number()).default([]),

@@ -52,3 +52,20 @@ export const StaffingCard = z.object({
 export type StaffingCard = z.infer<typeof StaffingCard>
 
 export type Vetted = { ok: true; change: StaffChange; card: StaffingCard } | { ok: false; problem: string }
+
+/** What is to be vetted: a change as it stands, or a draft to be made into one. */
+export const Wanted = z.union([StaffChange, z.object({ action: z.literal('draft'), draft: AgentDraft })])
+
+/** A staffing run's own state. */
+export const Staffing = z.object({
+  /** The agents whose files the PM is given. */
+  shown: z.array(z.string()),
+  /** What the PM said of its draft. */
+  words: z.string(),
+  card: StaffingCard.nullable(),
+  change: StaffChange.nullable(),
+  request: z.number().nullable(),
+  /** Drafts in a row that did not pass vetting. */
+  refusals: z.number(),
+})
+export type Staffing = z.infer<typeof Staffing>

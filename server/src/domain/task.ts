@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { CheckResult, FileChange } from './check.ts'
+import { Checklist } from './memory.ts'
 import { Action, TaskSpec } from './replies.ts'
 
 /** What a task needs next. */
@@ -16,6 +17,15 @@ export const Setback = z.discriminatedUnion('cause', [
     failed: z.array(CheckResult),
   }),
   z.object({ cause: z.literal('evaluator'), findings: z.array(z.string()) }),
+  /** A worker that writes documents changed other files. */
+  z.object({ cause: z.literal('paths'), files: z.array(z.string()) }),
+  /** The regression test was not written, or passes without the fix. */
+  z.object({
+    cause: z.literal('regression'),
+    command: z.string(),
+    files: z.array(z.string()),
+    written: z.boolean(),
+  }),
   /** The files hold conflict markers in the worker's worktree. */
   z.object({ cause: z.literal('conflict'), files: z.array(z.string()) }),
 ])
@@ -38,6 +48,8 @@ export const Task = z.object({
   commit: z.string().nullable(),
   files: z.array(FileChange),
   summary: z.string(),
+  /** The project's checklist at `commit`, where the task may have changed it. */
+  checklist: Checklist.nullable().default(null),
   actions: z.array(Action),
   /** The checks of `commit`. */
   results: z.array(CheckResult),

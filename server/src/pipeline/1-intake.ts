@@ -1,61 +1,89 @@
 import { CEO, GENERAL_DOMAIN } from '../domain/agent.ts'
 import type { Job } from '../domain/job.ts'
-import type { Reply } from '../domain/replies.ts'
+import type { Reply, Route } from '../domain/replies.ts'
 import type { Run } from '../domain/run.ts'
 import { runBudget } from './budget.ts'
-import { addSection } from './chain.ts'
+import { addSection, whoCovers } from './chain.ts'
+import { writesDocuments } from './documents.ts'
 import type { Results } from './events.ts'
 import { askAgain } from './failure.ts'
 import { isSettled, issue } from './jobs.ts'
-import { inBoth } from './phrases.ts'
+import { inBoth, phrases } from './phrases.ts'
 import { silOfWords } from './sil.ts'
 import { post, type Turn } from './turn.ts'
+import { chairmanSaid, wordsOf } from './words.ts'
 
 export function classifyOrder(turn: Turn): void {
-  turn.run.route = null
-  issue(turn, { kind: 'intake', agent: CEO })
+  const { run } = turn
+  run.route = run.order.route
+  if (run.route === null) issue(turn, { kind: 'intake', agent: run.order.to })
+  else run.begun = true
+  if (run.order.convened) run.title = phrases(run).council.convenes(run.order.project ?? '')
 }
 
 export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
   const { run } = turn
-  const problem = intakeProblem(reply)
-  if (problem) return askAgain(turn, job, problem)
+  const route = routeOf(run, reply)
+  const question = route === 'clarify'
+  if ((route === 'answer' || question) && !reply.text.trim())
+    return askAgain(turn, job, `The ${route} route needs a text.`)
 
-  const route = reply.route === 'bugfix' ? 'direct' : reply.route
   run.route = route
   run.title = reply.title.trim() || run.title
   run.sil = Math.max(run.sil, reply.sil)
-  const question = route === 'clarify'
   if (reply.text.trim())
-    post(turn, { from: CEO, type: 'agent_message', content: reply.text, payload: { question } })
+    post(turn, { from: run.order.to, type: 'agent_message', content: reply.text, payload: { question } })
+  if (chairmanSaid(run, reply.standing)) run.rule = reply.standing.trim()
+  const project = run.order.project ?? (reply.project?.trim() || null)
 
   if (route === 'answer') {
+    keepRule(turn, project)
     run.ending = { status: 'done', reasons: inBoth((say) => say.answered) }
     run.paused = false
   } else if (question) {
     run.question = reply.text
-  } else {
-    const words = [run.order.text, ...run.decisions.map(({ text }) => text)]
-    run.sil = Math.max(run.sil, ...words.map(silOfWords))
-    run.projectName = run.order.project ?? (reply.project?.trim() || null)
+  } else if (route !== 'staffing' && route !== 'council') {
+    run.sil = Math.max(run.sil, ...wordsOf(run).map(silOfWords))
+    run.projectName = project
     run.budget = runBudget(run)
-    if (route === 'direct')
-      addSection(run, CEO, { domain: reply.domain || GENERAL_DOMAIN, objective: run.title })
+    if (route !== 'operation')
+      addSection(run, CEO, { domain: domainOf(run, route, reply), objective: run.title })
   }
 }
 
-function intakeProblem({ route, text }: Reply<'intake'>): string | null {
-  if (route === 'staffing')
-    return 'The staffing route is not available. Use answer, clarify, direct or operation.'
-  if ((route === 'answer' || route === 'clarify') && !text.trim()) return `The ${route} route needs a text.`
-  return null
+/** Work on a reported defect takes the bugfix route whatever the model chose, unless the chairman waived it. */
+function routeOf(run: Run, { route, defect, waiver }: Reply<'intake'>): Route {
+  const isWork = route === 'direct' || route === 'operation'
+  if (route !== 'bugfix' && !(isWork && defect)) return route
+  if (!chairmanSaid(run, waiver)) return 'bugfix'
+  return isWork ? route : 'direct'
+}
+
+/** An order sent to a worker or a leader is for that agent's own domain. A fix needs someone who writes code. */
+function domainOf(run: Run, route: Route, { domain }: Reply<'intake'>): string {
+  const addressee = run.roster.find(
+    ({ id, rank }) => id === run.order.to && (rank === 'worker' || rank === 'leader'),
+  )
+  const wanted = (addressee?.domains[0] ?? (domain || GENERAL_DOMAIN)).toLowerCase()
+  return route === 'bugfix' && writesDocuments(run, whoCovers(run, 'worker', wanted))
+    ? GENERAL_DOMAIN
+    : wanted
+}
+
+function keepRule(turn: Turn, project: string | null): void {
+  const { rule: text } = turn.run
+  if (text && project) turn.effects.push({ type: 'remember', project, text })
+  turn.run.rule = null
 }
 
 export function openProject(turn: Turn): void {
   issue(turn, { kind: 'open_project' })
 }
 
-export function takeProject({ run }: Turn, { project, base }: Results['open_project']): void {
+export function takeProject(turn: Turn, { project, base, memory }: Results['open_project']): void {
+  const { run } = turn
+  keepRule(turn, project.name)
+  run.memory = memory ?? null
   run.project = project
   run.projectName = project.name
   run.settings = project.settings
@@ -63,7 +91,6 @@ export function takeProject({ run }: Turn, { project, base }: Results['open_proj
   run.head = base
 }
 
-export const isAnswered = (run: Run): boolean => isSettled(run) && run.route === 'answer'
 export const hasQuestion = (run: Run): boolean => isSettled(run) && run.question !== null
 export const hasAnswer = (run: Run): boolean => isSettled(run) && run.question === null
 export const isDirect = (run: Run): boolean => isSettled(run) && run.route === 'direct'

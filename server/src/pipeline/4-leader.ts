@@ -3,10 +3,12 @@ import type { Job, StepOf } from '../domain/job.ts'
 import type { Reply } from '../domain/replies.ts'
 import type { Run, Section } from '../domain/run.ts'
 import { sectionOf } from './chain.ts'
+import { withPaths, writesDocuments } from './documents.ts'
 import { askAgain } from './failure.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
 import { issue } from './jobs.ts'
 import { proposedSettings } from './plan.ts'
+import { proofProblems, withProof } from './regression.ts'
 import { graphProblems } from './task-graph.ts'
 import type { Turn } from './turn.ts'
 
@@ -26,11 +28,20 @@ export function takePlan(turn: Turn, job: Job, { domain }: StepOf<'plan'>, reply
   const section = sectionOf(run, domain)
   if (!section) throw new Error(`Run ${run.id} has no section for ${domain}`)
   if (!reply.accept) return rejectHandoff(turn, job, handoffOf(section), reply.reason)
-  const problems = planProblems(run, section, reply)
+  const proves = run.bugfix !== null && section === run.sections[0]
+  const proven = proves && reply.proof ? withProof(reply.tasks, reply.proof) : reply.tasks
+  const tasks = writesDocuments(run, section.worker)
+    ? proven.map(withPaths)
+    : proven.map((task) => ({ ...task, paths: undefined }))
+  const problems = [
+    ...(proves ? proofProblems(reply.proof, tasks) : []),
+    ...planProblems(run, section, { ...reply, tasks }),
+  ]
   if (problems.length > 0) return askAgain(turn, job, problems.slice(0, 10).join('\n'))
 
   acceptHandoff(turn, handoffOf(section), reply.reason)
-  section.tasks = reply.tasks
+  if (proves && run.bugfix) run.bugfix.proof = reply.proof ?? null
+  section.tasks = tasks
   section.actions = reply.actions
   section.settings = reply.settings ?? section.settings
   section.planned = true
@@ -52,5 +63,5 @@ function planProblems(run: Run, section: Section, { tasks, actions }: Reply<'pla
   if (tasks.length + others.length === 0 && !hasActions && rest.every((other) => other.planned)) {
     return ['The plan has no tasks. Give at least one, or reject the handoff.']
   }
-  return graphProblems(tasks, { others, unsettled })
+  return graphProblems(tasks, { others, unsettled, documents: writesDocuments(run, section.worker) })
 }

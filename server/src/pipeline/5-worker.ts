@@ -6,6 +6,7 @@ import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { reviewStep, sendBack } from './6-review.ts'
 import { failedAtBaseline, withStanding } from './checks.ts'
+import { strayFiles } from './documents.ts'
 import type { Results } from './events.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
 import { isSettled, issue, openSteps } from './jobs.ts'
@@ -90,9 +91,18 @@ export function takeWork(turn: Turn, job: Job, call: StepOf<'work'>, reply: Resu
   const { commit, files, unresolved } = reply.change
   // A fix's summary tells only of the fix, so the first one stays.
   const summary = task.files.length > 0 ? task.summary : reply.summary
-  Object.assign(task, { commit, files, summary, actions: reply.actions, results: [] })
+  Object.assign(task, {
+    commit,
+    files,
+    summary,
+    actions: reply.actions,
+    results: [],
+    checklist: reply.checklist ?? null,
+  })
   run.sil = Math.max(run.sil, reply.actions.length > 0 ? 4 : silOfChange(files))
+  const stray = strayFiles(run, task)
   if (unresolved.length > 0) sendBack(turn, task, { cause: 'conflict', files: unresolved })
   else if (files.length === 0) sendBack(turn, task, { cause: 'empty' })
+  else if (stray.length > 0) sendBack(turn, task, { cause: 'paths', files: stray })
   else task.stage = 'check'
 }

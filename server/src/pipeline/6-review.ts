@@ -7,7 +7,9 @@ import type { Setback, Task } from '../domain/task.ts'
 import { pullAndon } from './andon.ts'
 import { whoCovers } from './chain.ts'
 import { failuresOf, ownChecks, withStanding } from './checks.ts'
+import { issue } from './jobs.ts'
 import { inBoth } from './phrases.ts'
+import { regressionSetback, regressionTrial } from './regression.ts'
 import { isCurrent, taskByKey } from './tasks.ts'
 import { setbackText } from './texts.ts'
 import type { Turn } from './turn.ts'
@@ -39,7 +41,17 @@ export function takeTaskChecks(turn: Turn, chore: StepOf<'check_task'>, results:
   const task = taskByKey(run, chore.task)
   task.results = results
   const failed = failuresOf(run, task, results, isCurrent(run, task))
-  if (failed.length > 0) sendBack(turn, task, { cause: 'checks', on: 'task', failed })
+  if (failed.length > 0) return sendBack(turn, task, { cause: 'checks', on: 'task', failed })
+  const trial = regressionTrial(run, task)
+  if (!trial) task.stage = 'evaluate'
+  else if ('step' in trial) issue(turn, trial.step)
+  else sendBack(turn, task, trial.setback)
+}
+
+export function takeRegression(turn: Turn, chore: StepOf<'check_regression'>, results: CheckResult[]): void {
+  const task = taskByKey(turn.run, chore.task)
+  const setback = regressionSetback(turn.run, results)
+  if (setback) sendBack(turn, task, setback)
   else task.stage = 'evaluate'
 }
 

@@ -5,7 +5,7 @@ import type { Run, Sitrep } from '../domain/run.ts'
 import { officerOf } from './chain.ts'
 import { unique } from './checks.ts'
 import { reportCard, taskFacts } from './evidence.ts'
-import { isSettled, issue } from './jobs.ts'
+import { issue } from './jobs.ts'
 import { reportText } from './texts.ts'
 import { post, type Turn } from './turn.ts'
 
@@ -60,10 +60,6 @@ export function reportToChairman(turn: Turn): void {
   const card = reportCard(run, run.ending, summary)
   post(turn, { from: CEO, type: 'report', content: reportText(run, card), payload: card })
   turn.effects.push({ type: 'tidy' })
-}
-
-export function isDelivered(run: Run): boolean {
-  return isSettled(run) && run.ending !== null
 }
 
 function receiversOf(run: Run, hop: number): string[] {

@@ -44,11 +44,9 @@ export function askForAction(turn: Turn): void {
 }
 
 /** An approval is for the command on the card. Another command is another order, so a revision declines it too. */
-export function decideAction(
-  turn: Turn,
-  action: OutwardAction,
-  { request, verdict }: EventOf<'decided'>,
-): void {
+export function decideAction(turn: Turn, { request, verdict }: EventOf<'decided'>): void {
+  const action = askedAction(turn.run)
+  if (!action) return
   action.outcome = verdict === 'approve' ? 'approved' : 'declined'
   if (verdict === 'approve')
     issue(turn, { kind: 'act', request, command: action.command, commit: headOf(turn.run) })

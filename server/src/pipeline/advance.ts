@@ -1,7 +1,8 @@
 // The pipeline's whole interface: a stored run and an event in, a stored run and effects out.
 import { initialTransition, type SnapshotFrom, transition } from 'xstate'
+import type { z } from 'zod'
 import type { Member } from '../domain/agent.ts'
-import type { Run } from '../domain/run.ts'
+import { type Language, Order, type Run } from '../domain/run.ts'
 import { runBudget } from './budget.ts'
 import type { Effect } from './effects.ts'
 import type { RunEvent } from './events.ts'
@@ -17,7 +18,9 @@ export interface Advance {
 
 export interface Opening {
   id: number
-  order: Run['order']
+  order: z.input<typeof Order>
+  /** Where the order's own text does not show it. */
+  language?: Language
   roster: Member[]
   slots: number
   at: number
@@ -44,11 +47,12 @@ function toAdvance([snapshot, actions]: [
   }
 }
 
-function newRun({ at, ...opening }: Opening): Run {
+function newRun({ at, language, ...opening }: Opening): Run {
   const { text } = opening.order
   return {
     ...opening,
-    language: languageOf(text),
+    order: Order.parse(opening.order),
+    language: language ?? languageOf(text),
     decisions: [],
     title: text.trim().replace(/\s+/g, ' ').slice(0, 80).toWellFormed(),
     sil: 1,
@@ -56,6 +60,11 @@ function newRun({ at, ...opening }: Opening): Run {
     question: null,
     projectName: opening.order.project,
     project: null,
+    memory: null,
+    rule: null,
+    staffing: null,
+    council: null,
+    bugfix: null,
     opord: null,
     delegations: [],
     debate: { opinions: [], rebuttals: [], ruling: null },
@@ -73,6 +82,8 @@ function newRun({ at, ...opening }: Opening): Run {
     baseline: [],
     mended: [],
     integration: null,
+    noted: null,
+    notesRefused: false,
     results: [],
     files: [],
     branch: null,

@@ -4,7 +4,7 @@ import { isCall, type Step } from '../domain/job.ts'
 import type { AndonCard } from '../domain/messages.ts'
 import type { Andon, AndonCause, Run, Said } from '../domain/run.ts'
 import { superiorsOf } from './chain.ts'
-import { issue } from './jobs.ts'
+import { abandon, issue } from './jobs.ts'
 import { inBoth } from './phrases.ts'
 import type { Phrases } from './phrases/en.ts'
 import { taskOfStep } from './tasks.ts'
@@ -20,6 +20,13 @@ export function retryKey(run: Run, step: Step): string {
 
 export function pullAndon(turn: Turn, cause: AndonCause, detail: Said, step: Step | null): void {
   const { run } = turn
+  // Nobody asked for this Council, so nobody is asked to rescue it.
+  if (run.order.convened)
+    return abandon(
+      turn,
+      'cancelled',
+      inBoth((say) => `${say.council.cutShort} ${detail[say.language]}`),
+    )
   const andon: Andon = { id: nextId(run), cause, detail, step, judge: '', opinions: [], request: null }
   run.andons.push(andon)
   post(turn, {

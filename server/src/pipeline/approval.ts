@@ -90,6 +90,7 @@ function approvedAlready(run: Run, plan: Approval): 'unchanged' | 'inside' | 'st
   const inside =
     isSame(plan.checks.toSorted(), approval.checks.toSorted()) &&
     isSame(plan.settings, approval.settings) &&
+    isSame(plan.proof, approval.proof) &&
     plan.domains.every((domain) => approval.domains.includes(domain)) &&
     plan.taskTokens <= approval.taskTokens &&
     plan.sil <= approval.sil
@@ -134,6 +135,7 @@ function newTask(run: Run, planned: PlannedTask): Task {
     commit: null,
     files: [],
     summary: '',
+    checklist: null,
     actions: [],
     results: [],
     repairs: [],

@@ -14,7 +14,8 @@ export function taskBudget(run: Run, spec: TaskSpec): number {
 
 /** The chairman's figure, or else planning plus the tasks, and then whatever the chairman has added. */
 export function runBudget(run: Run, taskTokens: number = run.approval?.taskTokens ?? 0): number {
-  const planning = PLANNING_TOKENS[run.route === 'operation' ? 'operation' : 'direct']
+  const planning =
+    PLANNING_TOKENS[run.route === 'operation' || run.route === 'bugfix' ? 'operation' : 'direct']
   return (run.order.budget ?? planning + taskTokens) + run.raised
 }
 
@@ -50,7 +51,9 @@ export function charge({ run, effects }: Turn, step: Step | null, spend: Spend):
     const line = (one?.budget ?? Infinity) * SCRAM_AT
     return one && one.tokens >= line && one.tokens - spend.tokens < line
   })
-  if (blown) effects.push({ type: 'scram', scram: { cause: 'budget', run: run.id, ...blown } })
+  // A Council that nobody asked for ends at its cap, and is not worth stopping the company for.
+  if (blown && !run.order.convened)
+    effects.push({ type: 'scram', scram: { cause: 'budget', run: run.id, ...blown } })
 }
 
 export function isOverBudget(run: Run): boolean {

@@ -1,17 +1,28 @@
 // What the chairman's messages do to a run, in whatever phase they find it.
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
 import type { Said } from '../domain/run.ts'
-import { askedAction, cancelActions, decideAction, openActions } from './actions.ts'
+import { cancelActions, decideAction, openActions } from './actions.ts'
 import { decidePlan } from './approval.ts'
 import { setBudget } from './budget.ts'
+import { decideProposal } from './council.ts'
 import { isCommitted } from './delivery.ts'
 import type { EventOf } from './events.ts'
-import { abandon, issue, withdraw } from './jobs.ts'
+import { abandon, issue, sendTo, withdraw } from './jobs.ts'
 import { decideAndon, reopenAndons } from './judgement.ts'
 import { inBoth } from './phrases.ts'
 import { redoPlan } from './replan.ts'
+import { type OpenRequest, openRequests } from './requests.ts'
 import { silOfWords } from './sil.ts'
+import { decideStaffing, draftAgain } from './staffing.ts'
 import { post, type Turn } from './turn.ts'
+
+const DECIDERS: Record<OpenRequest['kind'], (turn: Turn, event: EventOf<'decided'>) => void> = {
+  plan: decidePlan,
+  action: decideAction,
+  staffing: decideStaffing,
+  proposal: decideProposal,
+  andon: decideAndon,
+}
 
 export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): void {
   const { run } = turn
@@ -25,9 +36,11 @@ export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): voi
   if (run.route === null) {
     // The CEO is still reading the order, and may be about to answer it without these words.
     withdraw(turn, () => true)
-    issue(turn, { kind: 'intake', agent: CEO })
+    issue(turn, { kind: 'intake', agent: run.order.to })
     return
   }
+  if (run.route === 'staffing') return draftAgain(turn)
+  if (run.route === 'council') return sendTo(turn, 'council')
   run.sil = Math.max(run.sil, silOfWords(text))
   reopenAndons(turn, text)
   redoPlan(turn, CHAIRMAN, text)
@@ -35,15 +48,12 @@ export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): voi
 
 export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   const { run } = turn
-  const action = askedAction(run)
-  if (action?.request === event.request) return decideAction(turn, action, event)
-  const andon = run.andons.find(({ request }) => request === event.request)
-  if (!andon && run.planRequest !== event.request)
+  const kind = openRequests(run).find(({ request }) => request === event.request)?.kind
+  if (!kind)
     return alert(
       turn,
       inBoth((say) => say.requestClosed),
     )
-
   if (event.note?.trim()) {
     run.decisions.push({
       kind: event.verdict === 'revise' ? 'revision' : 'note',
@@ -51,8 +61,7 @@ export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
       question: null,
     })
   }
-  if (andon) decideAndon(turn, andon, event)
-  else decidePlan(turn, event)
+  DECIDERS[kind](turn, event)
 }
 
 /** A run that has reached its verdict has only its actions and its report left. */

@@ -16,7 +16,7 @@ export function hearRebuttals(turn: Turn): void {
 }
 
 export function askForRuling(turn: Turn): void {
-  issue(turn, { kind: 'ruling', agent: CEO })
+  issue(turn, { kind: turn.run.route === 'council' ? 'council' : 'ruling', agent: CEO })
 }
 
 export function officersDisagree(run: Run): boolean {

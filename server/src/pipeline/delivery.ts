@@ -1,4 +1,5 @@
 // The end of review: every check runs on the final commit, and only that commit is delivered.
+import { CEO } from '../domain/agent.ts'
 import type { CheckResult } from '../domain/check.ts'
 import type { StepOf } from '../domain/job.ts'
 import { INTEGRATION_BRANCH } from '../domain/project.ts'
@@ -13,7 +14,7 @@ import { headOf } from './merge-queue.ts'
 import { inBoth, phrases } from './phrases.ts'
 import type { Phrases } from './phrases/en.ts'
 import { outputsText } from './texts.ts'
-import type { Turn } from './turn.ts'
+import { post, type Turn } from './turn.ts'
 
 /** How often a run may find that the integration branch moved while it was checking. */
 const RACES_ALLOWED = 10
@@ -45,6 +46,7 @@ export function takeCatchUp(turn: Turn, chore: StepOf<'catch_up'>, merged: Resul
     )
   } else {
     run.head = merged.commit
+    run.noted = merged.noted ?? null
     run.files = merged.files
   }
 }
@@ -53,7 +55,7 @@ export function checkFinalCommit(turn: Turn): void {
   const { run } = turn
   issue(turn, {
     kind: 'check_final',
-    commit: headOf(run),
+    commit: run.noted ?? headOf(run),
     commands: withStanding(run, run.tasks.flatMap(ownChecks)),
   })
 }
@@ -68,6 +70,13 @@ export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
   )
   const failed = finalFailures(run, results)
   if (failed.length === 0) return
+  if (run.noted) {
+    // A project's formatter or linter may object to the notes, which no worker could repair.
+    run.noted = null
+    run.notesRefused = true
+    return checkFinalCommit(turn)
+  }
+  run.notesRefused = false
   const commands = failed.map(({ command }) => command)
   // A plan of actions alone has no worker to repair anything.
   if (run.tasks.length === 0) return abandon(turn, 'failed', inBoth(outputsText(failed)))
@@ -81,13 +90,16 @@ export function takeFinalChecks(turn: Turn, results: CheckResult[]): void {
 }
 
 export function deliver(turn: Turn): void {
-  issue(turn, { kind: 'deliver', commit: headOf(turn.run) })
+  issue(turn, { kind: 'deliver', commit: turn.run.noted ?? headOf(turn.run) })
 }
 
 export function takeDelivery(turn: Turn, { delivered }: Results['deliver']): void {
   const { run } = turn
   if (delivered) {
+    run.head = run.noted ?? run.head
     run.branch = INTEGRATION_BRANCH
+    if (run.notesRefused && !run.noted)
+      post(turn, { from: CEO, type: 'agent_message', content: inBoth((say) => say.notesLeftOut) })
     run.ending = verdict(run)
     run.paused = false
     return
@@ -106,7 +118,10 @@ export function takeDelivery(turn: Turn, { delivered }: Results['deliver']): voi
 
 /** Past this point the work may be on the integration branch already, so it can be neither amended nor cancelled. */
 export function isCommitted(run: Run): boolean {
-  return run.ending !== null || run.jobs.some(({ step, released }) => step.kind === 'deliver' && released)
+  return (
+    run.ending !== null ||
+    run.jobs.some(({ step, released }) => ['deliver', 'apply_staffing'].includes(step.kind) && released)
+  )
 }
 
 function verdict(run: Run): Run['ending'] {

@@ -1,6 +1,7 @@
 import type { MessageType } from '../domain/messages.ts'
 import type { Scram } from '../domain/notices.ts'
 import type { ProjectSettings } from '../domain/project.ts'
+import type { AgentDraft } from '../domain/staffing.ts'
 
 /** A message from the company. */
 export interface Post {
@@ -22,5 +23,10 @@ export type Effect =
   /** Remember on the project what the chairman approved. `settings` is null when they did not change. */
   | { type: 'save_approval'; project: number; settings: ProjectSettings | null; checks: string[] }
   | { type: 'scram'; scram: Scram }
+  | { type: 'hire_officer'; draft: AgentDraft }
+  /** The chairman approved the proposal of this request. */
+  | { type: 'give_order'; request: number; text: string; project: string | null }
+  /** Keep a standing decision in the project of this name. */
+  | { type: 'remember'; project: string; text: string }
   /** Some task no longer needs its worktree. */
   | { type: 'tidy' }

@@ -1,7 +1,10 @@
 import type { CheckResult, FileChange, MissingTool } from '../domain/check.ts'
+import type { Council } from '../domain/council.ts'
+import type { Checklist, Memory } from '../domain/memory.ts'
 import type { Verdict } from '../domain/messages.ts'
 import type { CallKind, Reply } from '../domain/replies.ts'
 import type { Run, RunProject } from '../domain/run.ts'
+import type { AgentFiles, Vetted } from '../domain/staffing.ts'
 
 export type Merged = { ok: true; commit: string } | { ok: false; conflicts: string[] }
 
@@ -14,18 +17,23 @@ export interface Change {
 
 /** What each kind of step gives back. */
 export type Results = { [Kind in Exclude<CallKind, 'work'>]: Reply<Kind> } & {
-  work: Reply<'work'> & { change: Change }
-  open_project: { project: RunProject; base: string }
+  work: Reply<'work'> & { change: Change; checklist?: Checklist }
+  open_project: { project: RunProject; base: string; memory?: Memory }
   vet_plan: { missingTools: MissingTool[]; standing: Run['standing']; noSandbox: string | null }
   check_baseline: CheckResult[]
   check_task: CheckResult[]
   check_merge: CheckResult[]
   check_final: CheckResult[]
   merge: Merged
-  /** `files` is what the run changes, seen from `integration`. */
-  catch_up: Merged & { integration: string; files: FileChange[] }
+  /** `files` is what the run changes, seen from `integration`. `noted` adds Echelon's notes to it. */
+  catch_up: Merged & { integration: string; files: FileChange[]; noted?: string }
   deliver: { delivered: boolean }
   act: { outcome: 'succeeded' | 'failed' | 'unknown' | 'skipped'; output: string }
+  vet_staffing: Vetted
+  apply_staffing: { stale: boolean }
+  open_council: Pick<Council, 'closed'>
+  enter_issue: { commit: string }
+  check_regression: CheckResult[]
   keep_work: { branch: string | null }
 }
 
@@ -52,7 +60,14 @@ export type Happening =
   | { type: 'job_ended'; job: number; outcome: Outcome; spend: Spend | null }
   /** The chairman replied to the run: an answer or an amendment. */
   | { type: 'replied'; text: string; budget?: number }
-  | { type: 'decided'; request: number; verdict: Verdict; note: string | null; budget: number | null }
+  | {
+      type: 'decided'
+      request: number
+      verdict: Verdict
+      note: string | null
+      budget: number | null
+      files?: AgentFiles
+    }
   | { type: 'pause' }
   | { type: 'resume' }
   | { type: 'cancel' }

@@ -6,6 +6,7 @@ import { INTEGRATION_BRANCH } from '../domain/project.ts'
 import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { unique } from './checks.ts'
+import { bugfixFacts } from './regression.ts'
 
 export function deliveredCommit(run: Run): string | null {
   return run.branch === INTEGRATION_BRANCH ? run.head : null
@@ -49,6 +50,7 @@ export function reportCard(run: Run, ending: NonNullable<Run['ending']>, summary
       outcome,
       output,
     })),
+    bugfix: bugfixFacts(run),
     auto_fixes: run.autoFixes,
     calls: run.calls,
     tokens: run.tokens,

@@ -45,6 +45,7 @@ function takeBudgetCut(turn: Turn, job: Job, message: string): void {
   // Other calls in flight may have used up the run's budget, though the run has not been told of them yet.
   const task = taskOfStep(turn.run, job.step)
   if (!task || !isTaskOverBudget(task)) pullBudgetAndon(turn)
+  if (turn.run.next === 'abandon') return
   issue(turn, job.step, { ...job, again: { cause: 'interrupted', detail: message } })
 }
 

@@ -39,6 +39,10 @@ export function isSettled(run: Run): boolean {
   return run.next === null && !openSteps(run).some(belongsToPhase)
 }
 
+export function isConcluded(run: Run): boolean {
+  return isSettled(run) && run.ending !== null
+}
+
 /** Breaks off the current phase. */
 export function sendTo(turn: Turn, next: NonNullable<Run['next']>): void {
   withdraw(turn, belongsToPhase)
@@ -52,6 +56,8 @@ export function abandon(turn: Turn, status: 'failed' | 'cancelled', reasons: Sai
   withdraw(turn, () => true)
   run.andons = []
   run.question = null
+  run.council = null
+  if (run.staffing) run.staffing.request = null
   run.paused = false
   run.ending = { status, reasons }
   sendTo(turn, 'abandon')

@@ -40,8 +40,10 @@ export function skipJudge(turn: Turn, call: StepOf<'andon'>): void {
   if (andon) escalate(turn, andon)
 }
 
-export function decideAndon(turn: Turn, andon: Andon, { verdict, note, budget }: EventOf<'decided'>): void {
+export function decideAndon(turn: Turn, { request, verdict, note, budget }: EventOf<'decided'>): void {
   const { run } = turn
+  const andon = run.andons.find((open) => open.request === request)
+  if (!andon) return
   if (verdict === 'reject') {
     abandon(
       turn,

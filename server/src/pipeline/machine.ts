@@ -1,7 +1,7 @@
 // The chain of command. A state's entry asks for its steps, and the run moves on once they are settled.
 import { setup } from 'xstate'
 import type { Run } from '../domain/run.ts'
-import { classifyOrder, hasAnswer, hasQuestion, isAnswered, isDirect, openProject } from './1-intake.ts'
+import { classifyOrder, hasAnswer, hasQuestion, isDirect, openProject } from './1-intake.ts'
 import { writeOpord } from './2-ceo.ts'
 import { handToOfficers } from './3-clevel.ts'
 import { planNextSection } from './4-leader.ts'
@@ -9,14 +9,18 @@ import { allMerged, checkBaseline, hasReadyTask, moveReadyTask } from './5-worke
 import * as report from './7-report.ts'
 import { actionsAreOver, askForAction, gatherActions, hasActionToAsk } from './actions.ts'
 import { isApproved, seekApproval, vetPlan } from './approval.ts'
+import { converge, diagnose, isBugfix, lacksRemedy, widen } from './bugfix.ts'
 import { cancel, pause, resume, takeDecision, takeReply } from './chairman.ts'
+import { convene, draftAgenda, isCouncil, propose } from './council.ts'
 import { askForRuling, hearOpinions, hearRebuttals, officersDisagree } from './debate.ts'
 import { catchUp, checkFinalCommit, deliver } from './delivery.ts'
 import type { RunEvent } from './events.ts'
 import { act, jumpTo, step, when } from './glue.ts'
-import { isSettled } from './jobs.ts'
+import { isConcluded, isSettled } from './jobs.ts'
+import { enterIssue } from './regression.ts'
 import { hasJobsToRelease, releaseJobs } from './release.ts'
 import { takeResult } from './results.ts'
+import { isStaffing, startStaffing } from './staffing.ts'
 
 export const machine = setup({
   types: { context: {} as Run, input: {} as Run, events: {} as RunEvent },
@@ -27,18 +31,34 @@ export const machine = setup({
     intake: {
       initial: 'classify',
       states: {
-        classify: step(classifyOrder, 'project', when(isAnswered, '#ended'), when(hasQuestion, 'clarify')),
+        classify: step(
+          classifyOrder,
+          'project',
+          when(isConcluded, '#ended'),
+          when(hasQuestion, 'clarify'),
+          when(isStaffing, 'staffing'),
+          when(isCouncil, '#council'),
+        ),
+        staffing: { entry: act(startStaffing), always: when(isConcluded, '#ended') },
         clarify: { always: when(hasAnswer, 'classify') },
-        project: step(openProject, '#ceo', when(isDirect, '#leader')),
+        project: step(openProject, '#ceo', when(isDirect, '#leader'), when(isBugfix, '#diagnosis')),
       },
     },
     ceo: { id: 'ceo', ...step(writeOpord, 'clevel') },
     clevel: {
       initial: 'opinions',
       states: {
-        opinions: step(hearOpinions, 'directives', when(officersDisagree, 'rebuttals')),
+        council: { id: 'council', ...step(convene, 'agenda') },
+        agenda: step(draftAgenda, 'opinions'),
+        opinions: step(
+          hearOpinions,
+          'directives',
+          when(officersDisagree, 'rebuttals'),
+          when(isCouncil, 'proposals'),
+        ),
         rebuttals: step(hearRebuttals, 'ruling'),
-        ruling: step(askForRuling, 'directives'),
+        ruling: step(askForRuling, 'directives', when(isCouncil, 'proposals')),
+        proposals: { entry: act(propose), always: when(isConcluded, '#ended') },
         directives: step(handToOfficers, '#leader'),
       },
     },
@@ -46,6 +66,9 @@ export const machine = setup({
       id: 'leader',
       initial: 'planning',
       states: {
+        diagnosis: { id: 'diagnosis', ...step(diagnose, 'remedies') },
+        remedies: step(widen, 'choice'),
+        choice: step(converge, 'planning', when(lacksRemedy, 'remedies')),
         planning: step(planNextSection, 'vetting'),
         vetting: step(vetPlan, 'approval'),
         approval: { entry: act(seekApproval), always: when(isApproved, '#worker') },
@@ -55,7 +78,8 @@ export const machine = setup({
       id: 'worker',
       initial: 'baseline',
       states: {
-        baseline: step(checkBaseline, 'tasks'),
+        baseline: step(checkBaseline, 'issue'),
+        issue: step(enterIssue, 'tasks'),
         tasks: { always: [when(allMerged, '#review'), when(hasReadyTask, moveReadyTask)] },
       },
     },
@@ -65,7 +89,7 @@ export const machine = setup({
       states: {
         catchUp: step(catchUp, 'checks'),
         checks: step(checkFinalCommit, 'delivery'),
-        delivery: step(deliver, 'catchUp', when(report.isDelivered, 'actions')),
+        delivery: step(deliver, 'catchUp', when(isConcluded, 'actions')),
         actions: {
           entry: act(gatherActions),
           always: [when(actionsAreOver, '#report'), when(hasActionToAsk, askForAction)],
@@ -99,6 +123,7 @@ export const machine = setup({
   always: [
     jumpTo('abandon'),
     jumpTo('ceo'),
+    jumpTo('council'),
     jumpTo('leader'),
     jumpTo('worker'),
     when(hasJobsToRelease, releaseJobs),

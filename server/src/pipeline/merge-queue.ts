@@ -52,6 +52,7 @@ function land(turn: Turn, task: Task, commit: string, results: CheckResult[]): v
   const passing = results.filter(({ outcome }) => isPass(outcome)).map(({ command }) => command)
   run.mended = unique([...run.mended, ...passing.filter((command) => failedAtBaseline(run, command))])
   run.head = commit
+  if (run.memory && task.checklist) run.memory.checklist = { ...task.checklist }
   // The final checks supply the report's output, so the stored run need not grow by each task's.
   const flaky = task.results.filter(({ outcome }) => outcome === 'flaky').map(({ command }) => command)
   task.results = results.map((result) => ({

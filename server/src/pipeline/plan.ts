@@ -7,6 +7,7 @@ import type { Approval, Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { runBudget, taskBudget } from './budget.ts'
 import { standingChecks, unique } from './checks.ts'
+import { bugfixFacts } from './regression.ts'
 import { plain } from './turn.ts'
 
 export type PlannedTask = Pick<Task, 'spec' | 'domain' | 'leader' | 'worker'>
@@ -53,6 +54,7 @@ export function proposal(run: Run): Approval {
     domains: unique(tasks.map(({ domain }) => domain)),
     checks: unique([...standingChecks(settings), ...tasks.flatMap(({ spec }) => spec.checks)]),
     sil: run.sil,
+    proof: run.bugfix?.proof ?? null,
     taskTokens: tasks.reduce((sum, { spec }) => sum + taskBudget(run, spec), 0),
   }
 }
@@ -79,6 +81,7 @@ export function planCard(run: Run): PlanCard {
     replaces_setup: setup === settings.setup ? null : setup,
     checks,
     cannot_run: run.missingTools.filter(({ command }) => checks.includes(command)),
+    bugfix: bugfixFacts(run),
     no_sandbox: run.noSandbox,
     actions: run.sections.flatMap(({ actions }) => actions),
   }

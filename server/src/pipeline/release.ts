@@ -29,7 +29,7 @@ export function hasJobsToRelease(run: Run): boolean {
 export function releaseJobs(turn: Turn): void {
   const { run } = turn
   for (const job of run.jobs.filter(({ released }) => !released)) {
-    if (mustWait(run, job)) continue
+    if (mustWait(run, job) || run.next === 'abandon') continue
     const task = isCall(job.step) ? taskOfStep(run, job.step) : undefined
     if (job.step.kind === 'report' && isOverBudget(run)) {
       // The work is delivered, and a summary of it is not worth a question to the chairman.

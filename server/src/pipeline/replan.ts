@@ -33,5 +33,7 @@ export function redoOpord(turn: Turn, from: string, reason: string): void {
 
 function hasReachedLeaders(run: Run): boolean {
   const directing = [...run.jobs, ...run.andons].some(({ step }) => step?.kind === 'directive')
-  return run.project !== null && run.sections.length > 0 && !directing
+  // No amendment skips a step of the bugfix protocol.
+  const diagnosing = run.route === 'bugfix' && !run.bugfix?.chosen
+  return run.project !== null && run.sections.length > 0 && !directing && !diagnosing
 }

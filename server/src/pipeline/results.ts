@@ -5,17 +5,21 @@ import { takeOpord } from './2-ceo.ts'
 import { takeDirective } from './3-clevel.ts'
 import { takePlan } from './4-leader.ts'
 import { takeBaseline, takeWork } from './5-worker.ts'
-import { takeEvaluation, takeTaskChecks } from './6-review.ts'
+import { takeEvaluation, takeRegression, takeTaskChecks } from './6-review.ts'
 import { takeSummary } from './7-report.ts'
 import { takeAction } from './actions.ts'
 import { takeVetting } from './approval.ts'
 import { charge } from './budget.ts'
+import { takeChoice, takeDiagnosis, takeRemedies } from './bugfix.ts'
+import { takeAgenda, takeClosedProposals } from './council.ts'
 import { takeArgument, takeRuling } from './debate.ts'
 import { takeCatchUp, takeDelivery, takeFinalChecks } from './delivery.ts'
 import type { EventOf, Results } from './events.ts'
 import { takeFailure } from './failure.ts'
 import { takeJudgement } from './judgement.ts'
 import { takeMerge, takeMergeChecks } from './merge-queue.ts'
+import { takeEntry } from './regression.ts'
+import { takeApplied, takeDraft, takeVetted } from './staffing.ts'
 import type { Turn } from './turn.ts'
 
 type Taker<Kind extends Step['kind']> = (
@@ -47,6 +51,16 @@ const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
   report: (turn, { summary }, call) => takeSummary(turn, call, summary),
   keep_work: (turn, { branch }) => (turn.run.branch = branch),
   andon: (turn, reply, call) => takeJudgement(turn, call, reply),
+  staffing: (turn, reply, _, job) => takeDraft(turn, job, reply),
+  vet_staffing: (turn, vetted, chore) => takeVetted(turn, chore, vetted),
+  apply_staffing: takeApplied,
+  open_council: takeClosedProposals,
+  council: takeAgenda,
+  diagnosis: (turn, reply, call) => takeDiagnosis(turn, call, reply),
+  remedies: (turn, reply, call, job) => takeRemedies(turn, job, call, reply),
+  choice: (turn, reply, _, job) => takeChoice(turn, job, reply),
+  enter_issue: takeEntry,
+  check_regression: (turn, results, chore) => takeRegression(turn, chore, results),
 }
 
 export function takeResult(turn: Turn, { job: id, outcome, spend }: EventOf<'job_ended'>): void {

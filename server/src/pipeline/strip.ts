@@ -3,12 +3,12 @@ import { CHAIRMAN } from '../domain/agent.ts'
 import { taskKeyOf } from '../domain/job.ts'
 import type { RunRow, TaskRow } from '../domain/rows.ts'
 import { Phase, type Run } from '../domain/run.ts'
-import { askedAction } from './actions.ts'
 import { andonHeadline } from './andon.ts'
 import { runBudget } from './budget.ts'
 import { deliveredCommit } from './evidence.ts'
 import { phrases } from './phrases.ts'
 import { proposal } from './plan.ts'
+import { openRequests } from './requests.ts'
 import type { StoredRun } from './stored.ts'
 
 export type RunStrip = Omit<RunRow, 'id' | 'created_at' | 'updated_at' | 'message_id' | 'requests'> & {
@@ -28,11 +28,7 @@ export function runStrip(stored: StoredRun): RunStrip {
     title: run.title,
     route: run.route,
     phase: phaseOf(stored),
-    requests: [
-      run.planRequest,
-      askedAction(run)?.request ?? null,
-      ...run.andons.map(({ request }) => request),
-    ].filter((id) => id !== null),
+    requests: openRequests(run).map(({ request }) => request),
     sil: run.sil,
     progress: progressOf(stored),
     // While a plan waits, its card and its strip show the same figure.
@@ -75,16 +71,17 @@ function standing(stored: StoredRun): Pick<RunRow, 'status' | 'reason'> {
   if (run.paused) return { status: 'paused', reason: say.pausedByChairman }
   const andon = run.andons.find(({ judge }) => judge === CHAIRMAN)
   if (andon) return { status: 'waiting', reason: andonHeadline(say, run, andon) }
-  if (run.planRequest !== null) return { status: 'waiting', reason: say.waiting.plan }
-  if (askedAction(run)) return { status: 'waiting', reason: say.waiting.action }
+  const [asked] = openRequests(run)
+  if (asked && asked.kind !== 'andon') return { status: 'waiting', reason: say.waiting[asked.kind] }
   if (run.question !== null) return { status: 'waiting', reason: say.waiting.question }
   return { status: run.begun ? 'active' : 'queued', reason: null }
 }
 
-/** Merged tasks over planned ones. Only a run that has delivered or answered shows 100. */
+/** Merged tasks and ticked boxes over all of both. Only a run that is done or has delivered shows 100. */
 function progressOf(stored: StoredRun): number {
   const run = stored.context
-  if (isOver(stored) && (run.route === 'answer' || deliveredCommit(run))) return 100
+  if (isOver(stored) && (run.ending?.status === 'done' || deliveredCommit(run))) return 100
   const merged = run.tasks.filter(({ stage }) => stage === 'merged').length
-  return Math.min(99, Math.floor((100 * merged) / Math.max(run.tasks.length, 1)))
+  const { done = 0, total = 0 } = run.memory?.checklist ?? {}
+  return Math.min(99, Math.floor((100 * (merged + done)) / Math.max(run.tasks.length + total, 1)))
 }

@@ -5,18 +5,21 @@ interface Surroundings {
   others: TaskSpec[]
   /** Ids in sections still to be planned again, which `others` may depend on for now. */
   unsettled: string[]
+  /** The tasks deliver documents, for which the evaluator's criteria are check enough. */
+  documents?: boolean
 }
 
 /** What is wrong with a leader's tasks, worded for the leader. Empty when they can be worked. */
-export function graphProblems(tasks: TaskSpec[], { others, unsettled }: Surroundings): string[] {
+export function graphProblems(tasks: TaskSpec[], { others, unsettled, documents }: Surroundings): string[] {
   const all = [...others, ...tasks]
   if (all.length > MAX_TASKS) return [`A run holds at most ${MAX_TASKS} tasks. Plan fewer, larger ones.`]
 
   const problems: string[] = []
   const ids = new Set(others.map(({ id }) => id))
-  for (const { id, checks } of tasks) {
+  for (const { id, checks, criteria } of tasks) {
     if (ids.has(id)) problems.push(`The id "${id}" is a duplicate. Ids are unique within the run.`)
-    if (checks.length === 0) problems.push(`Task "${id}" has nothing to check. Give it a check command.`)
+    if (checks.length === 0 && !(documents && criteria.length > 0))
+      problems.push(`Task "${id}" has nothing to check. Give it a check command.`)
     ids.add(id)
   }
   for (const { id, needs } of tasks) {

@@ -39,6 +39,10 @@ export function setbackText(say: Phrases, setback: Setback): string {
       return outputsText(setback.failed)
     case 'evaluator':
       return [say.evaluatorRefused, ...setback.findings.map((finding) => `- ${finding}`)].join('\n')
+    case 'paths':
+      return say.strayFiles(setback.files)
+    case 'regression':
+      return say.bugfix.notSeenFailing(setback.command)
     case 'conflict':
       return say.conflictIn(setback.files)
   }

@@ -21,7 +21,11 @@ export interface Briefing {
   run: Run
   call: Call
   again: Job['again']
-  /** For `intake`. */
+  /** The chairman's standing decisions for the run's project. */
+  standing?: string[]
+  /** For `staffing`: by agent, its files. */
+  agentFiles?: Record<string, Record<string, string>>
+  /** For `intake` and `council`. */
   company?: CompanyFacts
   /** For `opord`, `directive`, `plan`, `work` and `evaluate`: the repository at the commit the call sees. */
   repository?: { files: string[]; conventions: string | null }

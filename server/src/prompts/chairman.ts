@@ -9,9 +9,13 @@ const INTRODUCTIONS: Record<Decision['kind'], string> = {
 }
 
 /** Never cut or reworded, so that nothing is lost on the way down the chain. */
-export function chairmansWords({ order, decisions }: Run): string {
+export function chairmansWords({ order, decisions }: Run, standing: string[] = []): string {
   return paragraphs(
-    headed("The chairman's order, word for word", fence(order.text)),
+    headed("The chairman's standing decisions for this project, which bind you", ...standing.map(fence)),
+    headed(
+      order.convened ? 'The news that convened the Council' : "The chairman's order, word for word",
+      fence(order.text),
+    ),
     headed(
       "The chairman's decisions",
       decisions.length > 0 &&

@@ -40,9 +40,11 @@ export function officers({ roster }: Run): string {
 }
 
 export function knownDomains({ roster }: Run): string {
-  const leaders = roster.filter(({ rank }) => rank === 'leader')
+  const led = roster.filter(({ rank }) => rank === 'leader')
+  const isLed = (domain = ''): boolean => led.some(({ domains }) => domains[0] === domain)
+  const leaders = [...led, ...roster.filter(({ rank, domains }) => rank === 'worker' && !isLed(domains[0]))]
   return headed(
-    'Domains that have a leader',
+    'Domains that someone covers',
     quoteEach(
       leaders.flatMap(({ domains, role }) => domains.slice(0, 1).map((label) => ({ label, text: role }))),
     ),

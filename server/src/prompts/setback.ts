@@ -28,6 +28,18 @@ export function describeSetback(setback: Setback): string {
             'The evaluator refused your work. Settle every finding.',
             quoteFindings(setback.findings),
           )
+    case 'paths':
+      return paragraphs(
+        'You deliver documents, and only to the paths of your task. Undo your changes to these files.',
+        quoteList(setback.files.map(oneLine), BOUNDS.files),
+      )
+    case 'regression':
+      return paragraphs(
+        setback.written
+          ? 'Your regression test passes without your fix, so it does not show the defect. Make it fail on the old code, and keep the fix out of its files:'
+          : 'The plan puts the regression test in these files, and you changed none of them:',
+        quoteList(setback.files.map(oneLine), BOUNDS.files),
+      )
     case 'conflict':
       return paragraphs(
         'Other work landed first and conflicts with yours in these files. Edit them so that both sides keep working and no conflict marker is left. Regenerate a lock file instead of editing it.',

@@ -14,6 +14,7 @@ export function specification({ spec }: Task): string {
   const criteria = spec.criteria.map((criterion, index) => `${index + 1}. ${criterion}`).join('\n')
   return paragraphs(
     headed(`Task ${named(spec.id)}: ${named(spec.title)}`, fence(plainText(spec.brief))),
+    headed('Where its documents go. Nothing else may change', quoteList(spec.paths ?? [])),
     headed(
       'Acceptance criteria',
       criteria ? fence(plainText(criteria)) : 'None are listed: go by the brief.',

@@ -12,6 +12,7 @@ import type { Briefing } from '../prompts/briefing.ts'
 import { promptFor } from '../prompts/prompt.ts'
 import type { CallOrders } from '../runner/contract.ts'
 import { openCall } from '../store/calls.ts'
+import { standingDecisions } from '../store/decisions.ts'
 import { companyFacts } from '../store/facts.ts'
 import { confinementOf } from './confinement.ts'
 import type { Attempt, Runtime } from './context.ts'
@@ -29,9 +30,10 @@ export async function callOrders(
   room: Room,
   failedSetup?: CheckResult,
 ): Promise<CallOrders> {
-  const { config, database, provider, agents } = runtime
+  const { config, database, provider, staff } = runtime
   const { id, run, job, log } = attempt
-  const agent = agents.find((candidate) => candidate.id === call.agent)
+  // One that was retired meanwhile finishes its run. One that was hired a moment ago may not be loaded yet.
+  const agent = staff.find(call.agent) ?? (await staff.sync().then(() => staff.find(call.agent)))
   if (!agent) throw new Problem(`The agent "${call.agent}" is no longer in the company.`)
   const adapter = await provider.whenOpen(attempt.signal)
   const model = (await loadAdapter(adapter.name)).modelFor(adapter, agent.rank)
@@ -41,6 +43,7 @@ export async function callOrders(
     call,
     again: job.again,
     failedSetup,
+    standing: run.project ? await standingDecisions(database, run.project.id) : [],
     ...(await gather(runtime, attempt, call, room)),
   })
 
@@ -48,7 +51,7 @@ export async function callOrders(
     const entry = { id, run_id: run.id, task_id: task?.id ?? null, agent_id: agent.id, kind: call.kind }
     await openCall(sql, { ...entry, writable: room.tools === 'write', adapter: adapter.name, model })
     if (!run.begun) await applyEvent(runtime, sql, { run: run.id, key: 'begun' }, { type: 'begun' })
-    return conversationFor(sql, attempt, call)
+    return conversationFor(sql, attempt, call, agent.version)
   })
   log.info({ agent: agent.id, kind: call.kind, task: task?.id }, 'Call started')
 
@@ -84,7 +87,13 @@ async function gather(
   call: Call,
   { commit }: Room,
 ): Promise<Partial<Briefing>> {
-  if (call.kind === 'intake') return { company: await companyFacts(runtime.database, run.id) }
+  if (call.kind === 'staffing') {
+    return {
+      agentFiles: Object.fromEntries(run.staffing?.shown.map((id) => [id, runtime.staff.filesOf(id)]) ?? []),
+    }
+  }
+  if (call.kind === 'intake' || call.kind === 'council')
+    return { company: await companyFacts(runtime.database, run.id) }
   if (commit === null) return {}
   const repository = repositoryOf(runtime, run)
   const base = call.kind === 'evaluate' ? taskOfStep(run, call)?.base : null

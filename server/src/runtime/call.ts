@@ -15,6 +15,7 @@ import { runSetup } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { conversationKey } from './conversation.ts'
 import { isTrouble } from './gates.ts'
+import { readChecklist } from './memory.ts'
 import { openReadingRoom, openTaskWorktree, removeRoom, repositoryOf, taskWorktree } from './places.ts'
 import { superviseCall } from './supervise.ts'
 
@@ -47,7 +48,9 @@ async function work(runtime: Runtime, attempt: Attempt, call: StepOf<'work'>): P
     taskWorktree(run.id, task.key),
     task.spec.title,
   )
-  return { ok: true, result: { ...(outcome.result as Reply<'work'>), change } }
+  const mayTick = change.files.some(({ path }) => /\.md$/i.test(path))
+  const checklist = mayTick ? await readChecklist(runtime, run, change.commit) : undefined
+  return { ok: true, result: { ...(outcome.result as Reply<'work'>), change, checklist } }
 }
 
 async function outcomeOf(runtime: Runtime, { id, run }: Attempt, call: Call, end: CallEnd): Promise<Outcome> {
@@ -60,7 +63,7 @@ async function outcomeOf(runtime: Runtime, { id, run }: Attempt, call: Call, end
   }
   const failure = { ...outcome.failure, message: outcome.failure.message.slice(0, 4000).toWellFormed() }
   const { reason, message } = failure
-  const key = conversationKey(run, call)
+  const key = conversationKey(run, call, runtime.staff.find(call.agent)?.version ?? 0)
   if (reason === 'conversation_lost' && key) await forgetConversation(database, key)
   if (reason === 'flood') await tellChairman(database, { cause: 'flood', run: run.id, detail: message }, id)
   if (!isTrouble(failure)) return { ok: false, failure: { reason: REASONS[reason] ?? 'error', message } }

@@ -1,6 +1,6 @@
 // Turns a message from the chairman into a new run, or into an event for an existing one.
 import { z } from 'zod'
-import { DecisionPayload, OrderPayload, Verdict } from '../domain/messages.ts'
+import { DecisionPayload, ForgetPayload, OrderPayload, RememberPayload, Verdict } from '../domain/messages.ts'
 import { nearest } from '../domain/names.ts'
 import { Problem } from '../domain/problem.ts'
 import type { MessageRow } from '../domain/rows.ts'
@@ -13,6 +13,7 @@ import { assignMessage, findMessage, postIdOf } from '../store/messages.ts'
 import { listProjects, projectById, projectByName } from '../store/projects.ts'
 import { loadRun } from '../store/runs.ts'
 import type { Runtime } from './context.ts'
+import { forget, remember } from './memory.ts'
 import { applyEvent, startRun } from './transition.ts'
 
 const RunControl = z.enum(['pause', 'resume', 'cancel'])
@@ -24,7 +25,7 @@ export function actOn(runtime: Runtime, sql: Transaction, message: MessageRow): 
 }
 
 async function takeOrder(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
-  checkAddressee(runtime, message.agent_id)
+  const to = addressee(runtime, message.agent_id)
   const payload = parsePayload(OrderPayload, message)
   const runId = (await findMessage(sql, message.parent_id))?.run_id ?? message.run_id
   const earlier = runId === null ? null : (await loadRun(sql, runId, { lock: true })).context
@@ -44,6 +45,9 @@ async function takeOrder(runtime: Runtime, sql: Transaction, message: MessageRow
     text: message.content,
     project,
     budget: payload.budget_tokens ?? null,
+    to,
+    route: payload.staffing ? 'staffing' : payload.route,
+    staffing: payload.staffing,
   })
 }
 
@@ -52,13 +56,27 @@ async function takeDecision(runtime: Runtime, sql: Transaction, message: Message
   if (request === null || message.run_id === null) {
     throw new Problem(`Request ${message.parent_id} belongs to no run, so the decision changes nothing.`)
   }
-  const { note, budget_tokens } = parsePayload(DecisionPayload, message)
+  const { note, budget_tokens, files } = parsePayload(DecisionPayload, message)
   const verdict = Verdict.parse(message.content)
-  const decided = { verdict, request, note: note ?? null, budget: budget_tokens ?? null }
+  const decided = {
+    verdict,
+    request,
+    note: note ?? null,
+    budget: budget_tokens ?? null,
+    files: files ?? undefined,
+  }
   await tell(runtime, sql, message.run_id, message, { type: 'decided', ...decided })
 }
 
 async function takeControl(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
+  if (message.content === 'forget') return forget(runtime, sql, parsePayload(ForgetPayload, message).id)
+  if (message.content === 'remember') {
+    const { project: wanted, text } = parsePayload(RememberPayload, message)
+    const project =
+      typeof wanted === 'number' ? await projectById(sql, wanted) : await projectByName(sql, wanted)
+    if (!project) throw new Problem(`There is no project "${wanted}". "echelon project list" names them.`)
+    return remember(runtime, sql, { project: project.id, text })
+  }
   const type = RunControl.parse(message.content)
   const stored = await loadRun(sql, message.run_id ?? 0, { lock: true })
   if (isOver(stored)) throw new Problem(`Run ${message.run_id} has ended, so there is nothing to ${type}.`)
@@ -76,9 +94,10 @@ function tell(
   return applyEvent(runtime, sql, { run, key: `message ${id}` }, event)
 }
 
-function checkAddressee({ agents }: Runtime, wanted: string): void {
-  const ids = agents.map(({ id }) => id)
-  if (ids.includes(wanted.trim().toLowerCase())) return
+function addressee({ staff }: Runtime, wanted: string): string {
+  const ids = staff.list().map(({ id }) => id)
+  const found = staff.find(wanted.trim())?.id
+  if (found && ids.includes(found)) return found
   throw new Problem(
     `There is no agent "${wanted}". Send the order to "ceo". The nearest names are ${nearest(wanted, ids, 3).join(', ')}.`,
   )

@@ -20,8 +20,11 @@ export async function runChecks(
     results = await superviseShell(runtime, attempt, async () => {
       const source = { base: commit, copy: run.approval?.settings.copy ?? [] }
       const { path } = await repositoryOf(runtime, run).openWorktree(jobWorktree(id), source)
-      // At the baseline most failures are expected, so they are not given a second try.
-      return { ...shellOrders(runtime, run, runnable, path), rerun: kind !== 'check_baseline' }
+      // At the baseline and without the fix, failures are expected, so they are not given a second try.
+      return {
+        ...shellOrders(runtime, run, runnable, path),
+        rerun: !['check_baseline', 'check_regression'].includes(kind),
+      }
     }).finally(() => removeRoom(runtime, attempt))
   }
   return commands.map(

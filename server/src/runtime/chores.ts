@@ -2,15 +2,18 @@
 import type { Chore } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import type { Results } from '../pipeline/events.ts'
+import { closedProposals } from '../store/council.ts'
 import { projectById } from '../store/projects.ts'
 import { findMissingTools } from '../workspace/tools.ts'
 import { act } from './act.ts'
 import { runChecks } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { storeDiffs } from './diffs.ts'
+import { enterIssue, writeNotes } from './memory.ts'
 import { repositoryOf } from './places.ts'
 import { openProject } from './project.ts'
 import { keepWork } from './rescue.ts'
+import { applyStaffing } from './staffing.ts'
 
 export async function doChore(
   runtime: Runtime,
@@ -37,6 +40,18 @@ export async function doChore(
       return { delivered: await repositoryOf(runtime, run).deliver(chore.commit) }
     case 'act':
       return act(runtime, attempt, chore)
+    case 'vet_staffing':
+      return runtime.staff.vet(chore.wanted)
+    case 'apply_staffing':
+      return applyStaffing(runtime, run, chore)
+    case 'open_council':
+      return { closed: await closedProposals(runtime.database) }
+    case 'enter_issue':
+      return { commit: await enterIssue(runtime, run, chore.commit) }
+    case 'check_regression': {
+      const commit = await repositoryOf(runtime, run).overlay(chore.base, chore.commit, chore.files)
+      return runChecks(runtime, attempt, { ...chore, commit })
+    }
     case 'keep_work':
       return { branch: await keepWork(runtime, run) }
   }
@@ -61,5 +76,11 @@ async function vetPlan(
 async function catchUp(runtime: Runtime, run: Run, commit: string): Promise<Results['catch_up']> {
   const repository = repositoryOf(runtime, run)
   const merged = await repository.catchUp(commit, run.base ?? commit)
-  return { ...merged, files: merged.ok ? await repository.changes(merged.integration, merged.commit) : [] }
+  if (!merged.ok) return { ...merged, files: [] }
+  const files = await repository.changes(merged.integration, merged.commit)
+  return {
+    ...merged,
+    files,
+    noted: run.tasks.length > 0 ? await writeNotes(runtime, run, merged.commit) : undefined,
+  }
 }

@@ -1,10 +1,10 @@
 import type { EventEmitter } from 'node:events'
 import type { Logger } from 'pino'
 import type { Config } from '../config.ts'
-import type { Agent } from '../domain/agent.ts'
 import type { Job } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import type { Runners } from '../runner/contract.ts'
+import type { Staff } from '../staff/staff.ts'
 import type { Database } from '../store/database.ts'
 import type { JobQueue, JobRef } from '../store/jobs.ts'
 import type { Workspace } from '../workspace/contract.ts'
@@ -28,7 +28,7 @@ export interface Runtime {
   queue: JobQueue
   runners: Runners
   workspace: Workspace
-  agents: Agent[]
+  staff: Staff
   provider: Provider
   gates: Gates
   brake: Brake

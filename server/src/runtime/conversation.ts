@@ -1,5 +1,6 @@
 // Which conversation a call continues. Every prompt stands alone, so one that is lost costs only its warmth.
 import type { Conversation } from '../adapters/contract.ts'
+import { CEO } from '../domain/agent.ts'
 import type { Call } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import { openConversation } from '../store/conversations.ts'
@@ -9,17 +10,27 @@ import type { Attempt } from './context.ts'
 /** Past these sizes in tokens, starting again from stored facts is cheaper than reading it all once more. */
 const LARGEST = { worker: 150_000, staff: 40_000 }
 
-/** The evaluator always starts afresh, and at intake the CEO is given the whole company from the database. */
-export function conversationKey(run: Run, call: Call): string | null {
-  if (call.kind === 'evaluate' || call.kind === 'intake' || !run.project) return null
-  return call.kind === 'work' ? `run/${run.id}/${call.task}` : `project/${run.project.id}/${call.agent}`
+/**
+ * The evaluator always starts afresh, and at intake the CEO is given the whole company from the database.
+ * The agent's version is part of the key, so an edit restarts its conversations and leaves a call in flight alone.
+ */
+export function conversationKey(run: Run, call: Call, version: number): string | null {
+  const agent = `${call.agent}@${version}`
+  if (call.kind === 'intake') return call.agent === CEO ? null : `direct/${agent}`
+  if (call.kind === 'evaluate' || !run.project) return null
+  return call.kind === 'work' ? `run/${run.id}/${call.task}/${agent}` : `project/${run.project.id}/${agent}`
 }
 
-export async function conversationFor(sql: Sql, { id, run }: Attempt, call: Call): Promise<Conversation> {
-  const key = conversationKey(run, call)
+export async function conversationFor(
+  sql: Sql,
+  { id, run }: Attempt,
+  call: Call,
+  version: number,
+): Promise<Conversation> {
+  const key = conversationKey(run, call, version)
   if (key === null) return { mode: 'none' }
   // A debate is attended by a consigliere, which leaves the officer's own conversation free.
-  const kept = await openConversation(sql, key, id, call.kind !== 'debate')
+  const kept = await openConversation(sql, key, id, call.kind !== 'debate' && call.kind !== 'remedies')
   if (kept.id === null || kept.tokens > LARGEST[call.kind === 'work' ? 'worker' : 'staff']) {
     return { mode: kept.mine ? 'new' : 'none' }
   }

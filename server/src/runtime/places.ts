@@ -16,7 +16,7 @@ export interface Room {
   commit: string | null
 }
 
-const PLANNING = ['opord', 'directive', 'plan']
+const PLANNING = ['opord', 'directive', 'plan', 'diagnosis', 'remedies']
 
 export const taskWorktree = (run: number, key: number): string => `run-${run}-task-${key}`
 export const jobWorktree = (job: string): string => `job-${job}`

@@ -15,6 +15,9 @@ import {
   taskHistory,
 } from '../store/projects.ts'
 import type { Runtime } from './context.ts'
+import { recall } from './memory.ts'
+
+const NO_MEMORY = { notes: '', dashboard: '', checklist: { done: 0, total: 0 } }
 
 export async function openProject(runtime: Runtime, run: Run): Promise<Results['open_project']> {
   const { database, workspace } = runtime
@@ -28,15 +31,21 @@ export async function openProject(runtime: Runtime, run: Run): Promise<Results['
       history.filter((task) => task.size === size).map(({ tokens }) => tokens),
     )
   const sizes = { S: sized('S'), M: sized('M'), L: sized('L') }
-  return { project: { id, name, path, branch, managed, settings, empty, sizes }, base }
+  return {
+    project: { id, name, path, branch, managed, settings, empty, sizes },
+    base,
+    memory: empty ? NO_MEMORY : await recall(runtime, row, base),
+  }
+}
+
+/** A model may well write "todo-app" for "Todo App". */
+export async function projectLike(sql: Sql, wanted: string): Promise<ProjectRow | undefined> {
+  const exact = await projectByName(sql, wanted)
+  return exact ?? (await listProjects(sql)).find(({ name }) => plainName(name) === plainName(wanted))
 }
 
 async function findProject(sql: Sql, { id, projectName }: Run): Promise<ProjectRow | undefined> {
-  if (projectName === null) return projectMadeFor(sql, id)
-  // A model may well write "todo-app" for "Todo App".
-  const alike = async (): Promise<ProjectRow | undefined> =>
-    (await listProjects(sql)).find(({ name }) => plainName(name) === plainName(projectName))
-  return (await projectByName(sql, projectName)) ?? (await alike()) ?? projectMadeFor(sql, id)
+  return (projectName === null ? undefined : await projectLike(sql, projectName)) ?? projectMadeFor(sql, id)
 }
 
 function makeProject({ database, workspace }: Runtime, run: Run): Promise<ProjectRow> {

@@ -6,8 +6,7 @@ import type { Config } from '../config.ts'
 import { redactor } from '../guards/secrets.ts'
 import { openRunners } from '../runner/runners.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
-import { loadAgents } from '../staff/agents.ts'
-import { saveAgents } from '../store/agents.ts'
+import { openStaff } from '../staff/staff.ts'
 import type { Database } from '../store/database.ts'
 import { openJobQueue } from '../store/jobs.ts'
 import { checkLiveRuns } from '../store/runs.ts'
@@ -15,12 +14,14 @@ import { openWorkspace } from '../workspace/workspace.ts'
 import { openBrake } from './brake.ts'
 import { holdPublisher } from './clearance.ts'
 import type { Runtime } from './context.ts'
+import { openCouncil } from './council.ts'
 import { openDispatcher } from './dispatcher.ts'
 import { openGates } from './gates.ts'
 import { openHeartbeat } from './heartbeat.ts'
 import { collectOutbox, openEmergencyInbox, openInbox } from './inbox.ts'
 import { openJanitor } from './janitor.ts'
 import { openLanes } from './lanes.ts'
+import { flushDecisions } from './memory.ts'
 import { openProvider } from './provider.ts'
 import { openWatchman } from './watchman.ts'
 
@@ -50,7 +51,7 @@ export async function startRuntime(
     config,
     log,
     database,
-    agents: loadAgents(),
+    staff: await openStaff(config.home, database, log),
     runners,
     queue: closing(await openJobQueue(database, log)),
     provider: closing(await openProvider(config, database, log)),
@@ -70,11 +71,11 @@ export async function startRuntime(
   // After the rows, so that a waiting `lift` cannot undo it.
   closing(await openWatchman(runtime, emergencies.request))
 
-  await saveAgents(database, runtime.agents)
   closing(await openHeartbeat(runtime))
   closing(openJanitor(runtime))
   const dispatcher = closing(await openDispatcher(runtime))
   const inbox = closing(openInbox(runtime))
+  closing(openCouncil(runtime))
   const publishHold = holdPublisher(runtime)
   const sweep = coalesce(
     async () => {
@@ -83,6 +84,8 @@ export async function startRuntime(
       await dispatcher.sweep()
       await collectOutbox(runtime).finally(inbox.request)
       await publishHold()
+      await runtime.staff.sync()
+      await flushDecisions(runtime)
     },
     (error) => log.warn({ err: error }, 'A sweep failed'),
   )

@@ -1,38 +1,29 @@
 // Where the pure pipeline meets the database: state, journal, visible rows and jobs are written together.
-import type { Run } from '../domain/run.ts'
-import { advance, type Advance, openRun } from '../pipeline/advance.ts'
+import { Member } from '../domain/agent.ts'
+import type { Language } from '../domain/run.ts'
+import { advance, type Advance, type Opening, openRun } from '../pipeline/advance.ts'
 import type { Happening } from '../pipeline/events.ts'
 import type { StoredRun } from '../pipeline/stored.ts'
 import { isOver, runStrip } from '../pipeline/strip.ts'
-import { halt } from '../store/company.ts'
 import type { Transaction } from '../store/database.ts'
-import { assignMessage, insertPost } from '../store/messages.ts'
-import { saveApproval } from '../store/projects.ts'
+import { assignMessage } from '../store/messages.ts'
 import { createRun, journal, loadRun, saveRun } from '../store/runs.ts'
+import { closeBooks } from './books.ts'
 import type { Runtime } from './context.ts'
+import { carryOutEffect } from './effects.ts'
 
 export async function startRun(
   runtime: Runtime,
   sql: Transaction,
   message: number,
-  order: Run['order'],
+  order: Opening['order'],
+  language?: Language,
 ): Promise<void> {
   const id = await createRun(sql, message)
   await assignMessage(sql, message, id)
-  const roster = runtime.agents.map(({ id, name, role, rank, domains, writes }) => ({
-    id,
-    name,
-    role,
-    rank,
-    domains,
-    writes,
-  }))
-  await record(
-    runtime,
-    sql,
-    openRun({ id, order, roster, slots: runtime.config.slots, at: Date.now() }),
-    null,
-  )
+  const roster = runtime.staff.list().map((agent) => Member.parse(agent))
+  const opening = { id, order, language, roster, slots: runtime.config.slots, at: Date.now() }
+  await record(runtime, sql, openRun(opening), null)
 }
 
 /** An event whose key the run has seen changes nothing. */
@@ -48,22 +39,16 @@ export async function applyEvent(
 }
 
 async function record(
-  { queue, signals, log, brake }: Runtime,
+  runtime: Runtime,
   sql: Transaction,
   { stored, effects }: Advance,
   before: StoredRun | null,
 ): Promise<void> {
+  const { queue, signals, log } = runtime
   const run = stored.context.id
-  for (const effect of effects) {
-    if (effect.type === 'post') await insertPost(sql, run, effect.post)
-    else if (effect.type === 'save_approval') await saveApproval(sql, effect)
-    else if (effect.type === 'scram') {
-      await halt(sql, effect.scram)
-      sql.afterCommit(() => void brake.during(async () => {}))
-    } else if (effect.type === 'stop_job')
-      sql.afterCommit(() => signals.emit('withdrawn', { run, job: effect.job }))
-  }
+  for (const effect of effects) await carryOutEffect(runtime, sql, run, effect)
   await saveRun(sql, stored, before)
+  if (isOver(stored) && before && !isOver(before)) await closeBooks(runtime, sql, stored.context)
 
   const jobs = effects.flatMap((effect) => (effect.type === 'start_job' ? [{ run, job: effect.job }] : []))
   if (jobs.length > 0) await queue.add(sql, jobs)

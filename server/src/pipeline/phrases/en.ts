@@ -31,6 +31,30 @@ export const en = {
     declined: (command: string) => `Not approved, so not run: ${command}`,
     cancelled: 'The chairman cancelled the remaining actions.',
   },
+  notesLeftOut:
+    "A check failed with Echelon's notes (dashboard, memory, changelog) and passed without them, so they were left out.",
+  strayFiles: (files: string[]) => `A worker who writes documents changed other files: ${files.join(', ')}`,
+  staffing: {
+    hire: (name: string) => `${name} is hired.`,
+    edit: (name: string) => `${name} is updated.`,
+    retire: (name: string) => `${name} is retired.`,
+    restore: (name: string) => `${name} is restored.`,
+    rejected: 'The chairman turned the change down.',
+    officerHired: (name: string, role: string) => `I have hired a ${name} for this order: ${role}`,
+    overCapacity: ({ staff, capacity }: { staff: number; capacity: number }) =>
+      `The staff is now ${staff}, and this host has memory to run ${capacity} at once.`,
+  },
+  council: {
+    convenes: (project: string) => `The Council on ${project}`,
+    adjourned: 'The Council has adjourned.',
+    cutShort: 'The Council was cut short.',
+  },
+  bugfix: {
+    noRemedy:
+      'No remedy has passed the four tests. Add a note on what may be changed, or give the order again and waive the protocol.',
+    notSeenFailing: (command: string) =>
+      `The regression test was not seen to fail without the fix: ${command}`,
+  },
   noCode: 'No code had to change.',
   failingAlready:
     'These standing checks fail before any work. The run goes on, and cannot end as done while they do. If a command is wrong, correct it with "echelon project set".',
@@ -56,6 +80,16 @@ export const en = {
     check_final: 'Checking the final commit',
     deliver: 'Delivery',
     act: 'An outward action',
+    staffing: 'Drafting the agent',
+    vet_staffing: 'Vetting the agent',
+    apply_staffing: 'Storing the agent',
+    open_council: 'Opening the Council',
+    council: "The Council's agenda",
+    diagnosis: 'The five whys',
+    remedies: 'Finding remedies',
+    choice: 'Choosing the remedy',
+    enter_issue: 'Entering the issue',
+    check_regression: 'Running the regression test without the fix',
     keep_work: 'Keeping the work',
   },
   andon: {
@@ -78,6 +112,8 @@ export const en = {
   integrationKeepsMoving: 'The integration branch moved every time this run was about to deliver.',
 
   waiting: {
+    staffing: "The PM's proposal needs your decision.",
+    proposal: 'The Council has proposals for you.',
     action: 'An outward action needs your approval.',
     plan: 'The plan needs your approval.',
     question: 'The CEO has a question for you.',
@@ -87,7 +123,7 @@ export const en = {
   tooLateToCancel: 'This run has reached its verdict, so it can no longer be cancelled.',
 
   status: { done: 'Done.', unverified: 'Unverified.', failed: 'Failed.', cancelled: 'Cancelled.' },
-  answered: 'Answered by the CEO.',
+  answered: 'Answered.',
   proved: (count: number) =>
     `The evaluator passed every task, and ${checks(count)} passed on the final commit.`,
   couldNotRun: (count: number, tools: string[]) =>

@@ -29,6 +29,29 @@ export const ko: Phrases = {
     declined: (command) => `승인되지 않아 실행하지 않았습니다: ${command}`,
     cancelled: '회장님이 남은 외부 작업을 취소했습니다.',
   },
+  notesLeftOut:
+    'Echelon 기록(대시보드, 메모리, 변경 이력)을 넣으면 검사가 실패하고 빼면 통과해, 기록 없이 전달했습니다.',
+  strayFiles: (files) => `문서 담당 작업자가 다른 파일을 바꿨습니다: ${files.join(', ')}`,
+  staffing: {
+    hire: (name) => `${name} 채용을 마쳤습니다.`,
+    edit: (name) => `${name} 수정을 마쳤습니다.`,
+    retire: (name) => `${name} 퇴직 처리를 마쳤습니다.`,
+    restore: (name) => `${name} 복원을 마쳤습니다.`,
+    rejected: '회장님이 변경을 거부했습니다.',
+    officerHired: (name, role) => `이번 지시를 위해 ${name} 임원을 채용했습니다: ${role}`,
+    overCapacity: ({ staff, capacity }) =>
+      `직원은 이제 ${staff}명이고, 이 호스트의 메모리로는 ${capacity}명이 동시에 일할 수 있습니다.`,
+  },
+  council: {
+    convenes: (project) => `${project} 임원 회의`,
+    adjourned: '임원 회의를 마쳤습니다.',
+    cutShort: '임원 회의를 도중에 끝냈습니다.',
+  },
+  bugfix: {
+    noRemedy:
+      '네 가지 검증을 통과한 해결책이 없습니다. 바꿔도 되는 것을 메모로 알려 주시거나, 절차를 생략하라고 다시 지시해 주세요.',
+    notSeenFailing: (command) => `수정 없이 회귀 테스트가 실패하는 것을 확인하지 못했습니다: ${command}`,
+  },
   noCode: '코드는 바꿀 필요가 없었습니다.',
   failingAlready:
     '작업 전부터 실패하는 상시 검사입니다. 실행은 계속하지만, 이 검사가 실패하는 동안에는 완료로 끝나지 않습니다. 명령이 잘못되었다면 "echelon project set"으로 고쳐 주세요.',
@@ -54,6 +77,16 @@ export const ko: Phrases = {
     check_final: '최종 커밋 검사',
     deliver: '전달',
     act: '외부 작업',
+    staffing: '에이전트 초안',
+    vet_staffing: '에이전트 점검',
+    apply_staffing: '에이전트 저장',
+    open_council: '임원 회의 소집',
+    council: '임원 회의 안건',
+    diagnosis: '5 Why 분석',
+    remedies: '해결책 발산',
+    choice: '해결책 선택',
+    enter_issue: '이슈 등록',
+    check_regression: '수정 전 회귀 테스트',
     keep_work: '작업 보존',
   },
   andon: {
@@ -75,6 +108,8 @@ export const ko: Phrases = {
   integrationKeepsMoving: '전달하려 할 때마다 통합 브랜치가 바뀌었습니다.',
 
   waiting: {
+    staffing: 'PM의 제안에 대한 결정을 기다립니다.',
+    proposal: '임원 회의의 제안이 있습니다.',
     action: '외부 작업 승인을 기다립니다.',
     plan: '계획 승인을 기다립니다.',
     question: 'CEO의 질문에 대한 답을 기다립니다.',
@@ -84,7 +119,7 @@ export const ko: Phrases = {
   tooLateToCancel: '이미 결과가 확정된 실행이어서 취소할 수 없습니다.',
 
   status: { done: '완료.', unverified: '미검증.', failed: '실패.', cancelled: '취소됨.' },
-  answered: 'CEO가 답변했습니다.',
+  answered: '답변했습니다.',
   proved: (count) => `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`,
   couldNotRun: (count, tools) =>
     `이 호스트에 없는 도구(${tools.join(', ')}) 때문에 검사 ${count}개를 실행하지 못했습니다.`,

@@ -3,20 +3,24 @@ import type { Run } from '../../domain/run.ts'
 import { bullets } from '../layout.ts'
 import { argumentsMade, delegations, officers, operationsOrder, whyReplan } from '../orders.ts'
 import type { Request } from '../request.ts'
+import { agenda } from './council.ts'
 
 /** An opinion sees no other opinion and a rebuttal no other rebuttal, so who answers first makes no difference. */
 export function debateRequest(run: Run, { round }: StepOf<'debate'>): Request {
-  const facts = [operationsOrder(run), delegations(run), whyReplan(run)]
+  const inCouncil = run.route === 'council'
+  const facts = inCouncil ? [agenda(run)] : [operationsOrder(run), delegations(run), whyReplan(run)]
   const reply = bullets(
     '`agree`: true if the objectives should go ahead as the CEO wrote them.',
     '`argument`: your reason, in under 150 words. If you disagree, name the change you want.',
   )
   if (round === 'opinion') {
     return {
-      title: 'Give your opinion of the delegation',
+      title: `Give your opinion of the ${inCouncil ? 'direction' : 'delegation'}`,
       facts,
       duty: [
-        "Judge from your own role whether these objectives will give the chairman what they asked for. Look for a gap, an overlap, needless work or a risk that nobody owns. Each officer answers alone, without seeing the others' opinions.",
+        inCouncil
+          ? 'The Council is sitting. Judge from your own role whether this is the right direction, and whether each proposal is worth its cost and in the right place. Each officer answers alone.'
+          : "Judge from your own role whether these objectives will give the chairman what they asked for. Look for a gap, an overlap, needless work or a risk that nobody owns. Each officer answers alone, without seeing the others' opinions.",
         'Disagree only when an objective should change. That starts a round of rebuttals and a ruling by the CEO.',
       ],
       reply,

@@ -1,3 +1,4 @@
+import { CEO } from '../../domain/agent.ts'
 import type { Briefing } from '../briefing.ts'
 import { companyFacts } from '../company.ts'
 import { bullets, named } from '../layout.ts'
@@ -7,7 +8,10 @@ import type { Request } from '../request.ts'
 const ROUTES = bullets(
   '`answer`: a question, a status request or small talk, where no file has to change. Your text is the whole response, and nothing happens after it.',
   '`clarify`: you cannot tell what is wanted or which project is meant, and a wrong guess would waste the work. Ask one short question. Never ask what has been answered, or about details with a sensible default: the chairman sees the plan before any work starts.',
-  '`direct`: a change, a small tool or a document that one leader can plan in one domain. A reported defect is `direct`.',
+  '`direct`: a change, a small tool or a document that one leader can plan in one domain.',
+  '`bugfix`: the chairman reports that something which exists is broken. Its cause is found before any fix is planned.',
+  '`staffing`: hiring, changing or retiring an agent. The PM drafts it.',
+  "`council`: the chairman asks what to do next, or for the officers' advice on direction.",
   '`operation`: a new product, or work across domains that needs officers to divide it. It costs many more calls.',
 )
 
@@ -25,7 +29,7 @@ export function intakeRequest({ run, company }: Briefing): Request {
     duty: [
       'Choose the shortest route that does the job:',
       ROUTES,
-      'Do not use `bugfix`. `staffing` is not available: if asked to hire or dismiss an agent, say so with `answer`.',
+      run.order.to !== CEO && 'The chairman wrote to you directly, so answer in your own role.',
       run.order.project === null
         ? 'Work out the project from the conversation. A follow-up such as "add a search box to it" continues the project last talked about. Only something new gets a new project.'
         : `The chairman sent this order to the project ${named(run.order.project)}. Any work happens there.`,
@@ -37,8 +41,10 @@ export function intakeRequest({ run, company }: Briefing): Request {
       '`route` and `sil`: as above.',
       '`title`: the outcome wanted, in a few words that make sense alone. Those below you do not see the conversation, so name whatever "it" or "that" stands for.',
       '`text`: what the chairman reads: the answer, the question, or one line to say that a plan will follow.',
-      '`project`: for `direct` and `operation`. The exact name of the project to continue. For a new one, the name the chairman gave, or else a short one that no project has.',
-      '`domain`: for `direct`. One of the domains above.',
+      '`project`: for work, and for a standing decision. The exact name of the project to continue. For a new one, the name the chairman gave, or else a short one that no project has.',
+      '`domain`: for `direct` and `bugfix`. One of the domains above.',
+      '`defect`: true for any report of a defect. `waiver`: only if the chairman says to skip the bugfix protocol, those exact words.',
+      '`standing`: only if the chairman sets a rule for all later work in the project ("from now on", "always", "never"), that exact sentence.',
     ),
   }
 }

@@ -24,7 +24,7 @@ export function opordRequest(briefing: Briefing): Request {
       '`execution`: the priorities, what is left out, and how success will be seen.',
       '`sustainment`: the tools, data and services needed. Nothing paid, unless the chairman said so.',
       '`command`: who answers for what, and what must go back to the chairman.',
-      "`delegations`: one for each officer involved. `officer` is an id from the list above, and `objective` is that officer's result.",
+      "`delegations`: one for each officer involved. `officer` is an id from the list above, and `objective` is that officer's result. If the order needs an officer whom the company lacks, hire one: give a C-level id such as `cmo` or `ciso`, and its `role`.",
     ),
   }
 }

@@ -1,4 +1,5 @@
 import type { StepOf } from '../../domain/job.ts'
+import { writesDocuments } from '../../pipeline/documents.ts'
 import type { Briefing } from '../briefing.ts'
 import { BOUNDS, bullets, headed, named, quote } from '../layout.ts'
 import { operationsOrder, ruling, whyReplan } from '../orders.ts'
@@ -52,7 +53,9 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
     duty: [
       'Break your section into tasks for the chairman to approve. Read the code that they will touch first. You cannot change anything in this step.',
       run.route === 'direct' &&
-        'This order came straight to you as a small job, and nobody else plans any of it. One task is usually right. For a defect, its check reproduces the defect.',
+        'This order came straight to you as a small job, and nobody else plans any of it. One task is usually right.',
+      writesDocuments(run, section.worker) &&
+        `Your worker, ${section.worker}, writes documents and no code. Give each task the \`paths\` that they go in. It needs criteria, and no check.`,
       run.order.budget !== null &&
         `The chairman set the whole run's budget at ${run.order.budget} tokens, and ${run.tokens} are spent.`,
       `Tasks:\n${TASKS}`,
@@ -63,6 +66,8 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       "`accept`: false only if the section is impossible or goes against the chairman's words. Then give no tasks.",
       '`reason`: your approach and assumptions in a line or two, or what must change before you can accept.',
       '`tasks`: each with a short `id` that is unique in the run, `title`, `brief`, `size`, `needs`, `checks` and `criteria`. `size` sets its token budget: S is a file or two, M a feature across several files, L a subsystem.',
+      run.bugfix &&
+        '`proof`: `regression` names the `task` that writes both the fix and a test of it, the `command` that runs that test, and the test `files` alone. `typecheck` is the command that checks types. Where one is impossible, give null and the reason.',
       '`settings`: as above, or null when they need no change.',
       "`actions`: commands that push, deploy, publish, pay or send, each with its `reason`, and only if the order calls for them. Each runs after delivery, if the chairman approves it, in a fresh checkout of the result that has the project's branch name and remotes and nothing installed. An order that needs only actions needs no tasks.",
     ),

@@ -1,0 +1,30 @@
+// Only developer roles write code. Any other worker delivers documents, to the paths that the plan declares.
+import type { TaskSpec } from '../domain/replies.ts'
+import type { Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
+
+const DOCUMENT = /\.(md|markdown|txt|rst|adoc|csv|tsv|pdf|png|jpe?g|svg)$/i
+const USUAL_PATHS = ['docs/']
+
+export function writesDocuments(run: Run, worker: string): boolean {
+  return run.roster.find(({ id }) => id === worker)?.writes === 'documents'
+}
+
+export function withPaths(task: TaskSpec): TaskSpec {
+  return {
+    ...task,
+    paths: task.paths?.length ? task.paths.map((path) => path.replace(/^\.\//, '')) : USUAL_PATHS,
+  }
+}
+
+/** Files that were carried in from other work, or are part of a repair of it, are not the worker's to answer for. */
+export function strayFiles(run: Run, { worker, spec, files, carry }: Task): string[] {
+  if (!writesDocuments(run, worker)) return []
+  const others =
+    carry === null ? [] : run.tasks.filter((task) => task.spec.id !== spec.id).flatMap((task) => task.files)
+  const isDeclared = (file: string): boolean =>
+    (spec.paths ?? USUAL_PATHS).some((path) => file === path || file.startsWith(path.replace(/\/?$/, '/')))
+  return files
+    .map(({ path }) => path)
+    .filter((file) => !(DOCUMENT.test(file) && isDeclared(file)) && !others.some(({ path }) => path === file))
+}

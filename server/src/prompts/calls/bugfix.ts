@@ -1,0 +1,85 @@
+import type { Run } from '../../domain/run.ts'
+import type { Briefing } from '../briefing.ts'
+import { bullets, headed, quote, quoteEach, quoteList } from '../layout.ts'
+import { conventions, repositoryFiles } from '../repository.ts'
+import type { Request } from '../request.ts'
+
+const KINDS =
+  '`structural` if it changes the code or its design. Otherwise `prompt`, `model`, `vendor_setting` or `timeout`, when that is all it changes.'
+
+function diagnosis({ bugfix }: Run): string {
+  const whys = bugfix?.diagnosis?.whys.map(({ why, because, evidence }) => ({
+    label: why,
+    text: `${because}\nEvidence (${evidence.kind}): ${evidence.text}`,
+  }))
+  return headed('The five whys, and the cause', quoteEach(whys ?? []), quote(bugfix?.diagnosis?.cause ?? ''))
+}
+
+function refused({ bugfix }: Run): string {
+  return headed('Remedies that failed a test', quoteList(bugfix?.refused ?? []))
+}
+
+/** For whoever plans, makes or judges the fix. */
+export function agreedFix(run: Run): string {
+  const { chosen, proof } = run.bugfix ?? {}
+  if (!chosen) return ''
+  return headed(
+    'The defect, and the remedy that was agreed',
+    quote(`Cause: ${run.bugfix?.diagnosis?.cause}\nRemedy: ${chosen.title}\n${chosen.how}`),
+    proof?.regression &&
+      `The server also runs the regression test without the fix, taking only these files, and it must fail there:\n${quoteList(proof.regression.files)}`,
+    'The server keeps the entry in ISSUES.md itself.',
+  )
+}
+
+export function diagnosisRequest(briefing: Briefing): Request {
+  return {
+    title: 'Find the cause of the defect',
+    facts: [repositoryFiles(briefing), conventions(briefing)],
+    duty: [
+      'Ask why five times, each time of the answer before, from what the chairman saw down to something in the structure that lets this whole kind of defect happen. Read the code for every answer. You cannot run or change anything, so do not claim that you did.',
+      'Propose no remedy. Others do that next, and one named now would narrow their search.',
+    ],
+    reply: bullets(
+      '`whys`: exactly five, each with `why`, `because` and `evidence`: a `log` line that the chairman gave, a `code` location as path and line, or the steps of a `reproduction`.',
+      '`cause`: the structural cause, in a sentence or two.',
+    ),
+  }
+}
+
+export function remediesRequest(briefing: Briefing): Request {
+  const { run } = briefing
+  return {
+    title: 'Widen the search for a remedy',
+    facts: [diagnosis(run), refused(run), repositoryFiles(briefing)],
+    duty: [
+      'Give two to four remedies for the cause that differ in approach, not in detail. Do not choose among them. Another agent answers too, without seeing yours.',
+    ],
+    reply: bullets(`\`remedies\`: each with a \`title\`, \`how\` it works, and its \`kind\`: ${KINDS}`),
+  }
+}
+
+export function choiceRequest(run: Run): Request {
+  const remedies = run.bugfix?.remedies.map(({ title, how, kind }, index) => ({
+    label: `${index + 1}. ${title} (${kind})`,
+    text: how,
+  }))
+  return {
+    title: 'Choose the remedy',
+    facts: [diagnosis(run), headed('The remedies', quoteEach(remedies ?? [])), refused(run)],
+    duty: [
+      'Choose the best structural remedy, and put it to four tests. If it fails one, say so: the search then widens again.',
+      bullets(
+        '`no_compromise`: it is not a halfway house.',
+        '`concedes_no_requirement`: everything that was asked for still holds.',
+        '`removes_root_cause`: the cause above is gone afterwards.',
+        '`not_only_the_symptom`: it does not merely ease what the chairman saw.',
+      ),
+    ],
+    reply: bullets(
+      '`remedy`: its number.',
+      `\`kind\`: your own judgement of it: ${KINDS}`,
+      '`tests`: for each, `pass` and `why`.',
+    ),
+  }
+}

@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest'
+import { checks, delegations, DRAFT, fail, file, first, OPERATION, task } from './script.ts'
+import { Simulator } from './simulator.ts'
+
+const STAFFING = { intake: () => ({ route: 'staffing' }) }
+const effects = (sim, type) => sim.effects.filter((effect) => effect.type === type)
+
+test('nothing is stored before the chairman confirms, and their own text is saved as written', () => {
+  const files = { 'CLAUDE.md': 'Mine' }
+  const sim = new Simulator(STAFFING).play().decide('revise', { note: 'Shorter' }).play()
+  expect([sim.jobs('staffing').length, sim.jobs('apply_staffing').length]).toEqual([2, 0])
+  sim.script = { vet_staffing: first({ ok: false, problem: 'No name' }) }
+  sim.decide('approve', { files }).play().decide('approve', { files }).play()
+
+  expect(sim.posts('alert')).toMatchObject([{ content: 'No name' }])
+  expect([sim.strip.status, sim.run.staffing.change.files]).toEqual(['done', files])
+})
+
+test.each([
+  ['Give qa these instructions as is: Be strict.', 'done'],
+  ['Give qa these instructions: Be strict.', 'waiting'],
+  ['Make qa stricter, and apply it as is', 'waiting'],
+])('"%s" leaves the run %s', (text, status) => {
+  const staffing = () => ({
+    action: 'edit',
+    as_is: true,
+    agent: { ...DRAFT, id: 'qa', instructions: 'Be strict.' },
+  })
+  expect(new Simulator({ ...STAFFING, staffing }, { text }).play().strip.status).toBe(status)
+})
+
+test('the CEO hires an officer by delegating to one, and tells the chairman', () => {
+  const sim = new Simulator({
+    ...OPERATION,
+    opord: () => ({ delegations: delegations('cto', 'CMO') }),
+  }).play()
+  expect(effects(sim, 'hire_officer')).toMatchObject([{ draft: { id: 'cmo', rank: 'officer' } }])
+  expect(sim.posts('agent_message').at(-1).content).toContain('hired a CMO')
+  expect(sim.calls).toContain('directive cmo')
+})
+
+test('a writer needs no check, and may change only documents at the declared paths', () => {
+  const wrote = (...paths) => ({ change: { commit: 'c', files: paths.map(file), unresolved: [] } })
+  const sim = new Simulator({
+    intake: () => ({ domain: 'docs' }),
+    plan: () => ({ tasks: [task('guide', { checks: [], paths: ['guide'] })] }),
+    work: first(wrote('guide/a.md', 'guide/run.js'), wrote('guides.md'), wrote('guide/a.md')),
+  }).approve()
+  expect(sim.report).toMatchObject({ status: 'done', auto_fixes: 2, files: ['guide/a.md'] })
+})
+
+test('the Council debates its agenda, and drops a proposal like one that was rejected', () => {
+  const proposals = ['Add a search box!', 'Write the manual'].map((order) => ({
+    title: order,
+    order,
+    reason: 'r',
+  }))
+  const script = {
+    open_council: () => ({ closed: [{ title: 'Search', order: 'add search box' }] }),
+    council: () => ({ proposals }),
+    debate: () => ({ agree: false }),
+  }
+  const sim = new Simulator(script, { order: { route: 'council' } }).play()
+  expect(sim.calls.join()).toBe('council ceo,debate cto,debate cfo,debate cto,debate cfo,council ceo')
+  expect(sim.strip.requests).toHaveLength(1)
+  expect(effects(sim.decide('approve'), 'give_order')).toMatchObject([{ text: 'Write the manual' }])
+  expect(sim.strip.status).toBe('done')
+})
+
+test.each([fail('error'), { ...fail('budget'), tokens: 900_000 }])(
+  'a Council that nobody asked for ends by itself on %o',
+  (council) => {
+    const sim = new Simulator(
+      { council: () => council },
+      { order: { route: 'council', convened: true } },
+    ).play()
+    expect([sim.strip.status, sim.posts('approval_request'), effects(sim, 'scram')]).toEqual([
+      'cancelled',
+      [],
+      [],
+    ])
+  },
+)
+
+test('notes that a check objects to are left out, and the work is delivered', () => {
+  const sim = new Simulator({
+    catch_up: () => ({ noted: 'noted' }),
+    check_final: first(checks(() => 'failed')),
+  }).approve()
+  expect(sim.jobs('check_final')[0].step.commit).toBe('noted')
+  expect(sim.report).toMatchObject({
+    status: 'done',
+    auto_fixes: 0,
+    commit: sim.jobs('check_final')[1].step.commit,
+  })
+})
