@@ -26,6 +26,7 @@ const t = dictionary({
     },
     role: 'Role',
     changes: 'What changes',
+    noDiff: 'It changes, but no diff can be shown. Read it whole below.',
     after: 'All files, after the change',
     over: (staff: number, capacity: number) =>
       `This makes ${staff} agents, and this host has memory for about ${capacity} at once. You can still hire: an idle agent takes none.`,
@@ -43,6 +44,7 @@ const t = dictionary({
     },
     role: '역할',
     changes: '바뀌는 내용',
+    noDiff: '바뀌지만 차이를 보여 드릴 수 없습니다. 아래에서 전체를 확인하세요.',
     after: '수정 후 전체 파일',
     over: (staff, capacity) =>
       `채용하면 ${staff}명이 됩니다. 이 호스트의 메모리로는 약 ${capacity}명이 동시에 일할 수 있습니다. 쉬는 에이전트는 메모리를 쓰지 않으므로 채용은 가능합니다.`,
@@ -76,7 +78,11 @@ export function Staffing({ card, message }: { card: StaffingCard; message: Messa
             <div class="rows">
               {splitDiff(card.diff).map(({ path, lines }) => (
                 <Fold key={path} open summary={<FileName path={path} />}>
-                  <Patch lines={lines} prose />
+                  {lines.length > 0 ? (
+                    <Patch lines={lines} prose />
+                  ) : (
+                    <small class="muted">{t().noDiff}</small>
+                  )}
                 </Fold>
               ))}
             </div>

@@ -1,14 +1,13 @@
 // The company as it is now, kept current by Realtime.
 import { computed, signal } from '@preact/signals'
-import type { AgentRow, CallRow, CompanyRow, RunRow, TaskRow } from '../../../src/domain/rows.ts'
+import type { StaffRow } from '../../../src/domain/agent-rows.ts'
+import type { CallRow, CompanyRow, RunRow, TaskRow } from '../../../src/domain/rows.ts'
 import { db } from './client.ts'
 import { mirror } from './mirror.ts'
 import { allRows, byIds, rowsOf } from './pages.ts'
 
 const OPEN = ['queued', 'active', 'waiting', 'paused']
 const LATEST_RUNS = 30
-
-export type StaffRow = AgentRow & { version: number; retired: boolean }
 
 export const mirrors = {
   company: mirror<CompanyRow>(

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import type { AgentFiles } from '../../../../src/domain/staffing.ts'
-import type { StaffRow } from '../../data/live.ts'
+import type { StaffRow } from '../../../../src/domain/agent-rows.ts'
 import { Editor } from '../../staff/Editor.tsx'
 import { Files } from '../../staff/Files.tsx'
 import { nameOf } from '../../words.ts'

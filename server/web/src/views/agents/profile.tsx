@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { StaffRow } from '../../data/live.ts'
+import type { StaffRow } from '../../../../src/domain/agent-rows.ts'
 import { Ask } from '../../staff/Ask.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
 import { nameOf, words } from '../../words.ts'

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { agents, everyAgent, type StaffRow } from '../../data/live.ts'
+import type { StaffRow } from '../../../../src/domain/agent-rows.ts'
+import { agents, everyAgent } from '../../data/live.ts'
 import { Ask } from '../../staff/Ask.tsx'
 import { nameOf } from '../../words.ts'
 import { t as org } from '../org/words.ts'

@@ -1,17 +1,9 @@
-import type { AgentFiles } from '../../../../src/domain/staffing.ts'
+import type { AgentVersionRow } from '../../../../src/domain/agent-rows.ts'
 import { db } from '../../data/client.ts'
 import { readRows, type Reading, useReading } from '../parts/read.ts'
 
-export interface Version {
-  version: number
-  created_at: string
-  source: string
-}
-
-interface Kept {
-  version: number
-  files: AgentFiles
-}
+type Version = Pick<AgentVersionRow, 'version' | 'created_at' | 'source' | 'retired'>
+type Kept = Pick<AgentVersionRow, 'version' | 'files'>
 
 /** Newest first, and without the files. `latest` makes it read again. */
 export function useVersions(id: string, latest: number): Reading<Version[]> {
@@ -21,7 +13,7 @@ export function useVersions(id: string, latest: number): Reading<Version[]> {
         () =>
           db
             .from('agent_versions')
-            .select('version, created_at, source')
+            .select('version, created_at, source, retired')
             .eq('agent_id', id)
             .order('version', { ascending: false }),
         signal,

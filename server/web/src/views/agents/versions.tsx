@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { StaffRow } from '../../data/live.ts'
+import type { StaffRow } from '../../../../src/domain/agent-rows.ts'
 import { formatDateTime } from '../../i18n.ts'
 import { Files } from '../../staff/Files.tsx'
 import { Fold } from '../../ui/Fold.tsx'
@@ -18,7 +18,7 @@ export function Versions({ agent }: { agent: StaffRow }): VNode {
       <Loaded reading={reading}>
         {(versions) => (
           <div class="rows">
-            {versions.map(({ version, created_at, source }) => (
+            {versions.map(({ version, created_at, source, retired }) => (
               <Fold
                 key={version}
                 summary={
@@ -26,9 +26,14 @@ export function Versions({ agent }: { agent: StaffRow }): VNode {
                     <span class="grow">
                       <b>{t().version(version)}</b>
                       <small class="muted">
-                        {t().source[source] ?? source} · {formatDateTime(created_at)}
+                        {t().source[source]} · {formatDateTime(created_at)}
                       </small>
                     </span>
+                    {retired && (
+                      <span class="chip" data-tone="warn">
+                        {t().retired}
+                      </span>
+                    )}
                     {isCurrent(version) && (
                       <span class="chip" data-tone="ok">
                         {t().current}
