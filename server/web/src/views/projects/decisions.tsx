@@ -51,7 +51,7 @@ export function Decisions({ project }: { project: ProjectRow }): VNode {
 
   function add(event: Event): void {
     event.preventDefault()
-    void control('remember', { project: project.name, text: text.trim() })
+    void control('remember', { project: project.id, text: text.trim() })
   }
 
   return (
@@ -85,6 +85,7 @@ export function Decisions({ project }: { project: ProjectRow }): VNode {
           class="field"
           aria-label={t().newDecision}
           placeholder={t().example}
+          maxLength={500}
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
         />
