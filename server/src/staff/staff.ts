@@ -7,6 +7,7 @@ import type { Agent } from '../domain/agent.ts'
 import { Problem } from '../domain/problem.ts'
 import type { AgentFiles, StaffChange, Vetted } from '../domain/staffing.ts'
 import type { Home } from '../home.ts'
+import { inOrder } from '../in-order.ts'
 import { countVersions, insertVersion, latestVersions, lockStaff } from '../store/agents.ts'
 import type { Database, Transaction } from '../store/database.ts'
 import { insertAlert } from '../store/messages.ts'
@@ -155,6 +156,6 @@ export async function openStaff(
     filesOf: (idOrName) => findAgent(versions(), idOrName)?.files ?? {},
     vet: (wanted) => vet(database, versions(), wanted),
     apply: save,
-    sync: () => sync(true),
+    sync: () => inOrder(root, () => sync(true)),
   }
 }

@@ -1,10 +1,14 @@
+import type { SupabaseClient } from '@supabase/supabase-js'
 import { andonLine } from '../../domain/budget.ts'
 import type { Verdict } from '../../domain/messages.ts'
 import { Problem } from '../../domain/problem.ts'
-import type { RunRow } from '../../domain/rows.ts'
+import { MessageRow, type RunRow } from '../../domain/rows.ts'
+import { type AgentFiles, StaffingCard } from '../../domain/staffing.ts'
+import { readGiven } from '../../staff/exchange.ts'
+import { oneRow } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
 import { readLiveRuns, readRun } from '../company/runs.ts'
-import { sendDecision } from '../company/send.ts'
+import { send, sendDecision } from '../company/send.ts'
 import { Misuse } from '../exit.ts'
 import { isId } from '../program/values.ts'
 import { oneLine } from '../terminal/clean.ts'
@@ -17,6 +21,7 @@ export interface DecideOptions {
   note?: string
   request?: number
   budget?: number
+  file?: string
 }
 
 const SAID = { approve: 'Approved', reject: 'Rejected', revise: 'Sent back' }
@@ -48,9 +53,24 @@ export async function decide(verdict: Verdict, words: string[], options: DecideO
       `--budget is for the whole run, which has spent ${figure(chosen.run.tokens)} tokens already. Name more.`,
     )
   }
-  await sendDecision(db, chosen.request, { verdict, note, budget: options.budget })
+  if (options.file === undefined) {
+    await sendDecision(db, chosen.request, { verdict, note, budget: options.budget })
+  } else {
+    const payload = { note, files: await writtenByHand(db, chosen.request, options.file) }
+    await send(db, { msg_type: 'decision', parent_id: chosen.request, content: verdict, payload })
+  }
   print(`${SAID[verdict]} request ${chosen.request} of run ${chosen.run.id}: ${oneLine(chosen.run.title)}`)
   await mentionScram(db)
+}
+
+/** A single file replaces the card's CLAUDE.md, and leaves its skills. */
+async function writtenByHand(db: SupabaseClient, request: number, path: string): Promise<AgentFiles> {
+  const { payload } = await oneRow(MessageRow, db.from('messages').select().eq('id', request))
+  const card = StaffingCard.safeParse(payload).data
+  if (!card || card.action === 'retire') {
+    throw new Misuse(`Request ${request} is not a hire or an edit of an agent, so it takes no --file.`)
+  }
+  return readGiven(path, card.files)
 }
 
 /** A quoted sentence in RUN's place is the note. A single word may be a mistyped run, so it decides nothing. */

@@ -30,10 +30,4 @@ export function declareCompany(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', examples('env > script.env'))
     .action(async (options: Format) => (await import('../commands/env.ts')).env(options))
-
-  program
-    .command('agents')
-    .description('List the staff')
-    .option('--json', 'print JSON')
-    .action(async (options: Format) => (await import('../commands/agents.ts')).agents(options))
 }

@@ -4,7 +4,11 @@ import { examples } from './help.ts'
 import { parseId, parseTokens } from './values.ts'
 
 const VERDICTS = [
-  ['approve', 'Approve a plan or another request', ['approve', 'approve 4 --budget 2m']],
+  [
+    'approve',
+    'Approve a plan or another request',
+    ['approve', 'approve 4 --budget 2m', 'approve 4 --file CLAUDE.md'],
+  ],
   ['revise', 'Send it back with a note on what to change', ['revise 4 "Leave the login page out"']],
   ['reject', 'Reject it, which ends the run', ['reject 4 "Not needed any more"']],
 ] as const
@@ -26,6 +30,9 @@ export function declareDecisions(program: Command): void {
       .option('--request <id>', 'the request to decide, when a run has several', parseId)
       .addHelpText('after', examples(...shown))
     if (verdict !== 'reject') command.option('--budget <tokens>', "the run's new budget", parseTokens)
+    if (verdict === 'approve') {
+      command.option('--file <path>', "on a staffing card: your own CLAUDE.md, or an agent's folder")
+    }
     command.action(async (_run: unknown, _note: unknown, options: DecideOptions) =>
       (await import('../commands/decide.ts')).decide(verdict, command.args, options),
     )

@@ -1,6 +1,7 @@
 // Only declarations live in this folder. A command's code is imported when it runs, so every start is quick.
 import { Command } from 'commander'
 import manifest from '../../../../package.json' with { type: 'json' }
+import { declareAgents } from './agents.ts'
 import { declareBackup } from './backup.ts'
 import { declareBooks } from './books.ts'
 import { declareCompany } from './company.ts'
@@ -21,6 +22,7 @@ export function createProgram(): Command {
     .addHelpText('after', EXIT_CODES)
 
   declareCompany(program.commandsGroup('Company:'))
+  declareAgents(program)
   declareProjects(program)
   declareMemory(program)
   declareBooks(program)

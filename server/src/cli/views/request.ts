@@ -1,6 +1,9 @@
+import type { BugfixFacts } from '../../domain/bugfix.ts'
+import { ProposalCard } from '../../domain/council.ts'
 import { ActionCard, AndonCard, PlanCard } from '../../domain/messages.ts'
 import type { MessageRow } from '../../domain/rows.ts'
-import { clean, oneLine } from '../terminal/clean.ts'
+import { StaffingCard } from '../../domain/staffing.ts'
+import { clean, oneLine, spelledOut } from '../terminal/clean.ts'
 import { indent, paragraphs, section, table } from '../terminal/layout.ts'
 import { facts, figure } from './figures.ts'
 import { commandLine, settingsLines } from './project.ts'
@@ -11,6 +14,10 @@ export function requestText({ content, payload }: MessageRow): string {
   if (plan.success) return planText(plan.data)
   const action = ActionCard.safeParse(payload)
   if (action.success) return actionText(action.data)
+  const staffing = StaffingCard.safeParse(payload)
+  if (staffing.success) return paragraphs(content, staffingText(staffing.data))
+  const proposal = ProposalCard.safeParse(payload)
+  if (proposal.success) return proposalText(proposal.data)
   const andon = AndonCard.safeParse(payload)
   const opinions = andon.data?.opinions.map(({ agent, reason }) => `${agent}: ${reason}`) ?? []
   return paragraphs(content, section('Superiors said', opinions))
@@ -45,6 +52,7 @@ function planText(plan: PlanCard): string {
   )
   return paragraphs(
     `Plan: ${oneLine(plan.title, 300)}\n${facts(project, `SIL ${plan.sil}`, `budget ${figure(plan.budget_tokens)} tokens`)}`,
+    plan.bugfix && bugfixText(plan.bugfix),
     indent(table([['TASK', 'OWNER', 'SIZE', 'TOKENS', 'NEEDS', 'TITLE'], ...tasks])),
     section('Checks that will run', checks),
     section('Project settings', settingsLines(plan.settings)),
@@ -60,4 +68,37 @@ function actionText({ by, command, reason, commit, status, reasons }: ActionCard
     indent(`${commandLine(command)}\n${clean(reason)}`),
     clean(`The work is ${status}. ${reasons.en}`),
   )
+}
+
+function staffingText({ action, id, name, role, diff, over_capacity: over }: StaffingCard): string {
+  const verb = { hire: 'Hire', edit: 'Edit', retire: 'Retire', restore: 'Restore' }[action]
+  // Nothing in an agent's instructions may be hidden from the one who approves them.
+  const changes = indent(spelledOut(diff.replaceAll('\r\n', '\n'))) || 'Its files do not change.'
+  return paragraphs(
+    `${verb} ${oneLine(name)} (${oneLine(id)}): ${oneLine(role, 300)}`,
+    action === 'retire' ? 'Its versions are kept, so it can be restored.' : changes,
+    over && `This makes ${over.staff} agents, and this host can run about ${over.capacity} at once.`,
+    action === 'retire' ? null : 'To write it yourself, add to "echelon approve": --file CLAUDE.md',
+  )
+}
+
+function proposalText({ title, order, reason, project }: ProposalCard): string {
+  return paragraphs(
+    `The Council proposes: ${oneLine(title, 300)}\n${project ? `Project ${oneLine(project)}` : 'New project'}`,
+    clean(reason),
+    section('Approving gives this order', [spelledOut(order)]),
+    'If you reject it, it is not proposed again.',
+  )
+}
+
+function bugfixText({ cause, remedy, proof }: BugfixFacts): string {
+  const { regression, typecheck } = proof
+  return section('Bugfix', [
+    `Cause: ${clean(cause)}`,
+    `Remedy: ${clean(remedy)}`,
+    regression
+      ? `Regression test, which must fail before the fix and pass after: ${commandLine(regression.command)}`
+      : `No regression test: ${clean(proof.why_no_regression)}`,
+    typecheck ? `Type check: ${commandLine(typecheck)}` : `No type check: ${clean(proof.why_no_typecheck)}`,
+  ])
 }

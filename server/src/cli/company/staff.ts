@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { loadConfig } from '../../config.ts'
+import { StaffRow, Version } from '../../domain/agent-rows.ts'
+import { Problem } from '../../domain/problem.ts'
+import { hasEnded } from '../../domain/run.ts'
+import type { StaffChange } from '../../domain/staffing.ts'
+import { byId, readPresets } from '../../staff/agents.ts'
+import { readRoster } from '../../staff/copies.ts'
+import { allRows, unlessUnreachable } from './query.ts'
+import { reachCompany } from './reach.ts'
+import { readRun } from './runs.ts'
+import { awaitRunId, send } from './send.ts'
+
+const APPLY_WAIT_MS = 30_000
+
+/** The latest version of every agent, retired ones too. */
+export async function readStaff(db: SupabaseClient): Promise<Version[]> {
+  const agents = await allRows(StaffRow, () => db.from('agents').select().order('id'))
+  const numbers = [...new Set(agents.map(({ version }) => version))]
+  const versions = await allRows(Version, () =>
+    db.from('agent_versions').select().in('version', numbers).order('agent_id').order('version'),
+  )
+  return versions
+    .filter((kept) => agents.some(({ id, version }) => id === kept.agent_id && version === kept.version))
+    .toSorted(byId)
+}
+
+/** With no server, the staff as it last was, or as it will be at the first start. */
+export async function readKnownStaff(): Promise<Version[]> {
+  const config = loadConfig()
+  const live = await unlessUnreachable(reachCompany(config).then(readStaff))
+  return live?.length ? live : (readRoster(config.home) ?? readPresets())
+}
+
+/** Resolves once the server has made the change. Its refusal is a `Problem`. */
+export async function changeStaff(db: SupabaseClient, staffing: StaffChange): Promise<void> {
+  const content = `${{ save: 'Save', retire: 'Retire', restore: 'Restore' }[staffing.action]} the agent ${staffing.id}`
+  const message = await send(db, { msg_type: 'user_message', content, payload: { staffing } })
+  const id = await awaitRunId(db, message.id)
+  for (const deadline = Date.now() + APPLY_WAIT_MS; id !== null && Date.now() < deadline; await sleep(100)) {
+    const { status, reason } = await readRun(db, id)
+    if (status === 'done') return
+    if (hasEnded(status)) throw new Problem(reason || `Run ${id} is ${status}. See "echelon show ${id}".`)
+  }
+  throw new Problem(`The change to "${staffing.id}" is stored, but not made yet. See "echelon status".`)
+}
