@@ -84,7 +84,7 @@ test('pauses and repeated events add no call to an answer or a direct order', as
     const [route, most] = dice.pick([
       ['answer', 1],
       ['direct', 4],
-      ['bugfix', 4],
+      ['bugfix', 8],
     ])
     const { watch, history } = new Auditor()
     const sim = new Simulator({ intake: () => ({ route }) }, { ...world, watch })

@@ -28,8 +28,22 @@ function wholeChain(text, said = 'Fine.') {
     },
   )
   recorded.sim.play().send({ type: 'replied', text: 'Navy, never teal' }).approve()
-  expect(new Set(recorded.calls.map(({ kind }) => kind))).toEqual(new Set(Object.keys(Replies)))
-  return recorded.calls
+  const calls = [...recorded.calls]
+  for (const route of ['staffing', 'council', 'bugfix']) {
+    const other = record(
+      {
+        intake: first({ route: 'clarify', text: 'Which colour?' }, { route }),
+        council: () => ({ direction: said }),
+        debate: () => ({ agree: false, argument: said }),
+        diagnosis: () => ({ cause: said }),
+      },
+      { text, agentFiles: { qa: { 'CLAUDE.md': said } } },
+    )
+    other.sim.play().send({ type: 'replied', text: 'Navy, never teal' }).approve()
+    calls.push(...other.calls.slice(1))
+  }
+  expect(new Set(calls.map(({ kind }) => kind))).toEqual(new Set(Object.keys(Replies)))
+  return calls
 }
 
 test("every call gets the chairman's whole order and every decision, word for word", () => {
@@ -51,7 +65,11 @@ test.each([
 
 test('every call explains each field of its reply', () => {
   for (const { kind, prompt } of wholeChain('Add a cart')) {
-    for (const field of Object.keys(Replies[kind].shape)) expect(prompt, kind).toContain(`\`${field}\``)
+    // Only a bugfix is asked for its proof.
+    const fields = Object.keys(Replies[kind].shape).filter(
+      (field) => field !== 'proof' || prompt.includes('remedy'),
+    )
+    for (const field of fields) expect(prompt, kind).toContain(`\`${field}\``)
     expect(prompt).not.toMatch(/undefined|\[object |^(false|null)$/m)
   }
 })

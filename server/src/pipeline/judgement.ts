@@ -89,7 +89,7 @@ function replan(turn: Turn, andon: Andon, step: Step, reason: string): void {
     redoPlan(turn, andon.judge, why, task.domain)
   } else if (step.kind === 'plan' && andon.judge === CHAIRMAN) {
     redoPlan(turn, CHAIRMAN, why)
-  } else if (step.kind === 'plan' || step.kind === 'directive' || step.kind === 'debate') {
+  } else if (run.route !== 'council' && ['plan', 'directive', 'debate'].includes(step.kind)) {
     redoOpord(turn, andon.judge, why)
   } else {
     // Nothing stands above this step that could be planned another way.
