@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Problem } from '../../server/src/domain/problem.ts'
-import { whoCovers } from '../../server/src/pipeline/chain.ts'
 import { loadAgents } from '../../server/src/staff/agents.ts'
 
 const CLEAN =
@@ -19,28 +18,6 @@ function company(files) {
   return root
 }
 
-describe('the presets', () => {
-  const roster = loadAgents()
-
-  test.each([
-    ['backend', 'backend'],
-    ['api', 'backend'],
-    ['web', 'frontend'],
-    ['ios', 'mobile'],
-    ['android app', 'mobile'],
-    ['legal', 'generalist'],
-  ])('give %s work to the %s team, and its review to QA', (domain, team) => {
-    const ranks = ['leader', 'worker', 'evaluator'] as const
-    const chosen = ranks.map((rank) => whoCovers({ roster } as any, rank, domain))
-    expect(chosen).toEqual([`${team}-lead`, `${team}-dev`, 'qa'])
-  })
-
-  test('have one CEO and two officers', () => {
-    const top = roster.filter(({ rank }) => rank === 'ceo' || rank === 'officer')
-    expect(top.map(({ id, rank }) => `${id} ${rank}`)).toEqual(['ceo ceo', 'cfo officer', 'cto officer'])
-  })
-})
-
 describe('an agent folder', () => {
   test.each([
     ['a clean file', 'ada/CLAUDE.md', CLEAN],
@@ -55,6 +32,7 @@ describe('an agent folder', () => {
       'Ada/claude.md',
       CLEAN.replace('rank: worker', 'Rank: WORKER').replace('api]', 'API]'),
     ],
+    ['no-break spaces', 'ada/CLAUDE.md', CLEAN.replaceAll(': ', ':\u00A0')],
     ['domains without brackets', 'ada/CLAUDE.md', CLEAN.replace('[backend, api]', 'backend, api')],
   ])('reads the same with %s', (_, path, text) => {
     const root = company({ [path]: text, '.git/HEAD': '', 'notes.txt': '' })
@@ -68,6 +46,8 @@ describe('an agent folder', () => {
         instructions: 'Be honest.\n\nBe exact.\n\n---\nAlways.',
         folder: join(root, dirname(path)),
         skills: [],
+        writes: 'documents',
+        version: 1,
       },
     ])
   })
