@@ -34,7 +34,7 @@ export function Profile({ agent }: { agent: StaffRow }): VNode {
     <Frame title={name} summary={agent.role} back={['#/agents', t().title]} controls={!retired && buttons}>
       <p class="v-facts">
         <code>{id}</code>
-        <span>{t().ranks[agent.rank]}</span>
+        <span>{t().rank[agent.rank]}</span>
         {agent.rank === 'worker' && <span>{t().writes[agent.writes]}</span>}
         {agent.domains.length > 0 && <span>{agent.domains.join(', ')}</span>}
       </p>
