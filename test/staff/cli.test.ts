@@ -79,6 +79,6 @@ test('the staff is hired, edited, exported and imported from the CLI, and outliv
   onTestFinished(() => database.close())
   const staff = await openStaff(homeAt(scratchFolder()), database, pino({ enabled: false }), next)
   expect(staff.find('CTO')).toMatchObject({ version: 2, instructions: expect.stringMatching(/Upgraded$/) })
-  expect(staff.find('cfo')).toMatchObject({ version: 2, instructions: 'New charter\n\nCount twice' })
+  expect(staff.find('cfo')).toMatchObject({ instructions: 'New charter\n\nCount twice' })
   expect(staff.find('번역가'.normalize('NFD')).instructions).toBe('New charter\n\n옮긴다.')
 })

@@ -54,3 +54,9 @@ test('nothing is read or written through a link', () => {
   reconcile(place, second)
   expect(readdirSync(outside)).toEqual([])
 })
+
+test('a link that leads in a circle stops nothing', () => {
+  const { place } = written()
+  symlinkSync('loop', join(place.root, 'loop'))
+  expect(placesIn(place.root, [])).toEqual([place])
+})

@@ -1,12 +1,12 @@
 // Agents as files outside the data folder. A company is a folder laid out as the presets are.
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { Version } from '../domain/agent-rows.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import type { AgentFiles } from '../domain/staffing.ts'
 import { agentFile, profileOf } from './agent-file.ts'
 import { checkFiles, checkId, CLAUDE_MD, isLitter, slugOf } from './files.ts'
-import { claudeFileIn, foldersIn, namesIn, readFolder, readText, writeFolder } from './folder.ts'
+import { claudeFileIn, foldersIn, isFolder, namesIn, readFolder, readText, writeFolder } from './folder.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { fromSubagent } from './subagent.ts'
 
@@ -19,8 +19,6 @@ export interface Imported {
 
 /** The ids of retired agents, one a line. */
 const RETIRED = 'RETIRED'
-
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
 
 /** A folder is the whole agent. A file takes the place of CLAUDE.md among `others`. */
 export function readGiven(path: string, others: AgentFiles): AgentFiles {

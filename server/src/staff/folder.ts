@@ -1,5 +1,6 @@
 // An agent's files on disk. Whatever else lies in the folder is left alone.
 import {
+  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -21,14 +22,17 @@ export interface Entry {
   stats: Stats
 }
 
+export function isFolder(path: string): boolean {
+  // Unlike statSync, existsSync does not throw at a link that leads in a circle.
+  return existsSync(path) && (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false)
+}
+
 export function namesIn(folder: string): string[] {
-  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).toSorted() : []
+  return isFolder(folder) ? readdirSync(folder).toSorted() : []
 }
 
 export function foldersIn(parent: string): string[] {
-  return namesIn(parent).filter(
-    (name) => !isLitter(name) && statSync(join(parent, name), { throwIfNoEntry: false })?.isDirectory(),
-  )
+  return namesIn(parent).filter((name) => !isLitter(name) && isFolder(join(parent, name)))
 }
 
 /** Ignores letter case, so that a folder made on macOS reads the same on Linux. */

@@ -65,7 +65,9 @@ export async function openStaff(
     if (news.length === 0) return
     tolerate(() => writeRoster(home, versions()))
     const ids = news.map(({ agent_id }) => agent_id)
-    for (const place of placesIn(root, ids)) if (ids.includes(place.id)) tolerate(() => settle(place))
+    tolerate(() => {
+      for (const place of placesIn(root, ids)) if (ids.includes(place.id)) settle(place)
+    })
   }
 
   function settle(place: Place): Finding {
