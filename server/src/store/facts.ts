@@ -19,7 +19,7 @@ const PROJECTS = `
   order by latest.id desc nulls last, projects.id desc limit 100`
 
 const RUNS = `
-  select runs.id, title, status, phase, progress, reason, tokens, projects.name as project, (
+  select runs.id, title, status, runs.phase, progress, reason, tokens, projects.name as project, (
     select coalesce(jsonb_agg(jsonb_build_object(
       'title', tasks.title, 'owner', owner, 'stage', stage, 'auto_fixes', auto_fixes) order by position), '[]')
     from public.tasks where run_id = runs.id and ${LIVE}) as tasks
