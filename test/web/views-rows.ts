@@ -11,7 +11,7 @@ const ROWS = String.raw`
       ('data-ml', '추천알고리즘연구개발담당 이도윤', 'worker', '데이터'), ('design-lead', 'Design lead', 'leader', 'design'),
       ('design-ux', 'UX writer', 'worker', 'design'), ('design-ui', 'Interface designer', 'worker', 'design'),
       ('infra-lead', 'Infrastructure lead', 'leader', 'infra'), ('infra-dev', 'Site reliability engineer', 'worker', 'infra'),
-      ('dba', 'Database specialist', 'worker', 'db'), ('auditor', '보안 감사', 'evaluator', 'security')
+      ('db-admin', 'Database specialist', 'worker', 'db'), ('auditor', '보안 감사', 'evaluator', 'security')
     ) as staff (id, name, rank, domain);
 
   insert into projects (name, path, branch, managed, settings, approved_checks, standing_tokens) values

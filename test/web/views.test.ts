@@ -42,13 +42,13 @@ test('every view, empty and full, on a phone in English and on a desktop in Kore
   await see('0 of 3 tasks merged')
 
   await go('org')
-  await see('3 of 25 agents at work')
-  expect(await view.locator('.org-seat').count()).toBe(25)
+  await see('3 of 34 agents at work')
+  expect(await view.locator('.org-seat').count()).toBe(34)
   await company.sql("update calls set activity = '<b>npm test</b>' where id = 'a'")
   await see('<b>npm test</b>')
   await expectSound(page)
   await company.sql("update calls set ended_at = now() where id = 'b'")
-  await see('2 of 25 agents at work')
+  await see('2 of 34 agents at work')
 
   await page.route('**/rest/v1/costs*', (route) => route.abort())
   await go('costs')

@@ -11,5 +11,5 @@ export async function council(words: string[], options: CouncilOptions): Promise
   const db = await reachCompany()
   const content = words.join(' ').trim() || 'What should we do next?'
   const order = await send(db, { content, payload: { route: 'council', project: options.project } })
-  process.exit(await followOrder(db, order.id, options))
+  process.exitCode = await followOrder(db, order.id, options)
 }

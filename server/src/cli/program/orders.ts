@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import type { CouncilOptions } from '../commands/council.ts'
 import type { OrderOptions } from '../commands/order.ts'
 import type { StatusOptions } from '../commands/status.ts'
 import type { Format } from '../terminal/print.ts'
@@ -6,6 +7,16 @@ import { examples, EXIT_CODES } from './help.ts'
 import { parseId, parseName, parseTokens } from './values.ts'
 
 export function declareOrders(program: Command): void {
+  program
+    .command('council')
+    .description('Ask the officers what to do next')
+    .argument('[question...]', 'what they should consider')
+    .option('--project <name>', 'the project to consider')
+    .option('--json', 'print JSON lines and ask nothing')
+    .action(async (words: string[], options: CouncilOptions) =>
+      (await import('../commands/council.ts')).council(words, options),
+    )
+
   program
     .command('order')
     .description('Give an order and follow it. Ctrl-C only stops following')
