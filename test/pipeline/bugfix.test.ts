@@ -17,6 +17,7 @@ test('no step is skipped, even when the chairman amends the order on the way', (
 test.each([
   [{ route: 'direct', defect: true }, 'bugfix'],
   [{ route: 'direct', defect: true, waiver: 'words the chairman never said' }, 'bugfix'],
+  [{ route: 'bugfix', waiver: 'crashes' }, 'bugfix'],
   [{ route: 'bugfix', waiver: 'skip the protocol' }, 'direct'],
 ])('%o takes the %s route', (reply, route) => {
   const sim = new Simulator({ intake: () => reply }, { text: 'It crashes. skip the protocol' })

@@ -107,10 +107,10 @@ export class Simulator {
     return this
   }
 
-  decide(verdict, { note = null, budget = null, request = this.strip.requests[0], files = undefined } = {}) {
+  decide(verdict, { note = null, budget = null, request = this.strip.requests[0], ...more } = {}) {
     if (request === undefined)
       throw new Error(`Nothing waits for a decision: the run is ${this.strip.status}`)
-    return this.send({ type: 'decided', request, verdict, note, budget, files })
+    return this.send({ type: 'decided', request, verdict, note, budget, ...more })
   }
 
   /** Plays up to the request, approves it, and plays on. */

@@ -19,6 +19,7 @@ test('nothing is stored before the chairman confirms, and their own text is save
 test.each([
   ['Give qa these instructions as is: Be strict.', 'done'],
   ['Give qa these instructions: Be strict.', 'waiting'],
+  ['qa 나머지는 그대로 두고 한 줄만 추가해줘: Be strict.', 'waiting'],
   ['Make qa stricter, and apply it as is', 'waiting'],
 ])('"%s" leaves the run %s', (text, status) => {
   const staffing = () => ({
@@ -50,7 +51,7 @@ test('a writer needs no check, and may change only documents at the declared pat
 })
 
 test('the Council debates its agenda, and drops a proposal like one that was rejected', () => {
-  const proposals = ['Add a search box!', 'Write the manual'].map((order) => ({
+  const proposals = ['Add a search box!', 'Add a search bar'].map((order) => ({
     title: order,
     order,
     reason: 'r',
@@ -63,7 +64,7 @@ test('the Council debates its agenda, and drops a proposal like one that was rej
   const sim = new Simulator(script, { order: { route: 'council' } }).play()
   expect(sim.calls.join()).toBe('council ceo,debate cto,debate cfo,debate cto,debate cfo,council ceo')
   expect(sim.strip.requests).toHaveLength(1)
-  expect(effects(sim.decide('approve'), 'give_order')).toMatchObject([{ text: 'Write the manual' }])
+  expect(effects(sim.decide('approve'), 'give_order')).toMatchObject([{ text: 'Add a search bar' }])
   expect(sim.strip.status).toBe('done')
 })
 

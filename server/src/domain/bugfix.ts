@@ -60,6 +60,8 @@ export const Bugfix = z.object({
   entered: z.boolean(),
   /** The server has seen the regression test fail without the fix. */
   seenFailing: z.boolean(),
+  /** What it printed there, for the evaluator to judge whether it failed for the right reason. */
+  failure: z.string().default(''),
 })
 export type Bugfix = z.infer<typeof Bugfix>
 

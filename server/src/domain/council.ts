@@ -14,7 +14,7 @@ export type ProposalCard = z.infer<typeof ProposalCard>
 
 export const Council = z.object({
   /** What the chairman has rejected, or has yet to decide. */
-  closed: z.array(Proposal.pick({ title: true, order: true })),
+  closed: z.array(Proposal.pick({ title: true, order: true, project: true })),
   direction: z.string(),
   proposals: z.array(Proposal.extend({ request: z.number().nullable(), decided: z.boolean() })),
 })

@@ -13,6 +13,8 @@ import { silOfWords } from './sil.ts'
 import { post, type Turn } from './turn.ts'
 import { chairmanSaid, wordsOf } from './words.ts'
 
+const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|없이|빼고/i
+
 export function classifyOrder(turn: Turn): void {
   const { run } = turn
   run.route = run.order.route
@@ -42,7 +44,9 @@ export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
     run.paused = false
   } else if (question) {
     run.question = reply.text
-  } else if (route !== 'staffing' && route !== 'council') {
+  } else if (route === 'staffing' || route === 'council') {
+    keepRule(turn, project)
+  } else {
     run.sil = Math.max(run.sil, ...wordsOf(run).map(silOfWords))
     run.projectName = project
     run.budget = runBudget(run)
@@ -55,7 +59,7 @@ export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
 function routeOf(run: Run, { route, defect, waiver }: Reply<'intake'>): Route {
   const isWork = route === 'direct' || route === 'operation'
   if (route !== 'bugfix' && !(isWork && defect)) return route
-  if (!chairmanSaid(run, waiver)) return 'bugfix'
+  if (!chairmanSaid(run, waiver) || !WAIVES.test(waiver)) return 'bugfix'
   return isWork ? route : 'direct'
 }
 

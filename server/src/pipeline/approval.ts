@@ -121,6 +121,8 @@ function adopt(turn: Turn, approval: Approval): void {
   for (const task of run.tasks.filter(({ key }) => !keys.has(key))) dropTask(turn, task)
   for (const task of tasks) task.repairs = task.repairs.filter((command) => approval.checks.includes(command))
   run.tasks = tasks
+  if (run.bugfix && !isSame(run.approval?.proof ?? null, approval.proof))
+    Object.assign(run.bugfix, { seenFailing: false, failure: '' })
   run.approval = approval
   run.replan = null
 }

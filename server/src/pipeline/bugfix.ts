@@ -29,6 +29,7 @@ function bugfixOf(run: Run): Bugfix {
     proof: null,
     entered: false,
     seenFailing: false,
+    failure: '',
   })
 }
 

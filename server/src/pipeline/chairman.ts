@@ -1,10 +1,10 @@
 // What the chairman's messages do to a run, in whatever phase they find it.
 import { CEO, CHAIRMAN } from '../domain/agent.ts'
-import type { Said } from '../domain/run.ts'
+import type { Run, Said } from '../domain/run.ts'
 import { cancelActions, decideAction, openActions } from './actions.ts'
 import { decidePlan } from './approval.ts'
 import { setBudget } from './budget.ts'
-import { decideProposal } from './council.ts'
+import { decideProposal, openProposals } from './council.ts'
 import { isCommitted } from './delivery.ts'
 import type { EventOf } from './events.ts'
 import { abandon, issue, sendTo, withdraw } from './jobs.ts'
@@ -24,9 +24,14 @@ const DECIDERS: Record<OpenRequest['kind'], (turn: Turn, event: EventOf<'decided
   andon: decideAndon,
 }
 
+/** A reply to any other run is a new order. */
+export function takesReplies(run: Run): boolean {
+  return !isCommitted(run) && openProposals(run).length === 0
+}
+
 export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): void {
   const { run } = turn
-  if (isCommitted(run)) return
+  if (!takesReplies(run)) return
   if (budget !== undefined) setBudget(run, budget)
   const { question } = run
   run.decisions.push({ kind: question === null ? 'amendment' : 'answer', text, question })

@@ -11,7 +11,7 @@ import { inBoth } from './phrases.ts'
 import { post, type Turn } from './turn.ts'
 
 /** Two texts are the same proposal when at most this share of their letters differs. */
-const ALIKE = 0.25
+const ALIKE = 0.1
 
 export const isCouncil = (run: Run): boolean => isSettled(run) && run.route === 'council'
 
@@ -39,7 +39,8 @@ export function takeAgenda(turn: Turn, { direction, proposals }: Reply<'council'
   if (!council) return
   council.direction = direction
   council.proposals = []
-  for (const proposal of proposals) {
+  for (const { project = turn.run.projectName, ...rest } of proposals) {
+    const proposal = { ...rest, project }
     if ([...council.closed, ...council.proposals].some((other) => isAlike(proposal, other))) continue
     council.proposals.push({ ...proposal, request: null, decided: false })
   }
@@ -86,7 +87,8 @@ function adjournIfDecided({ run }: Turn): void {
   run.paused = false
 }
 
-function isAlike(a: Proposal, b: Pick<Proposal, 'title' | 'order'>): boolean {
+function isAlike(a: Proposal, b: Council['closed'][number]): boolean {
+  if (plainName(a.project ?? '') !== plainName(b.project ?? '')) return false
   return (['title', 'order'] as const).some((part) => {
     const [one, other] = [plainName(a[part]).slice(0, 500), plainName(b[part]).slice(0, 500)]
     return distance(one, other) <= ALIKE * Math.min(one.length, other.length)

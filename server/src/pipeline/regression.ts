@@ -65,7 +65,10 @@ export function regressionSetback(run: Run, results: CheckResult[]): Setback | n
   const regression = run.approval?.proof?.regression
   if (!regression || !run.bugfix) return null
   const { command, files } = regression
-  run.bugfix.seenFailing = results.find((result) => result.command === command)?.outcome === 'failed'
+  const result = results.find((candidate) => candidate.command === command)
+  // 126 and 127 are the shell's: the test never ran.
+  run.bugfix.seenFailing = result?.outcome === 'failed' && !/Exit code 12[67]\.$/.test(result.output)
+  run.bugfix.failure = run.bugfix.seenFailing ? (result?.output ?? '') : ''
   return run.bugfix.seenFailing ? null : { cause: 'regression', command, files, written: true }
 }
 

@@ -12,7 +12,7 @@ import { plain, post, type Turn } from './turn.ts'
 import { chairmanSaid, wordsOf } from './words.ts'
 
 const DRAFTS_ALLOWED = 3
-const AS_IS = /\bas[ -]is\b|\bverbatim\b|\bexactly as\b|그대로/i
+const AS_IS = /\b(apply|use|save|give)\b[^.,\n]{0,60}\b(as[ -]is|verbatim)\b|그대로\s*(적용|반영|저장)/i
 
 export const isStaffing = (run: Run): boolean => isSettled(run) && run.route === 'staffing'
 

@@ -36,7 +36,7 @@ export function describeSetback(setback: Setback): string {
     case 'regression':
       return paragraphs(
         setback.written
-          ? 'Your regression test passes without your fix, so it does not show the defect. Make it fail on the old code, and keep the fix out of its files:'
+          ? 'Your regression test passes without your fix, or cannot start without it, so it does not show the defect. Make it fail on the old code, and keep the fix out of its files:'
           : 'The plan puts the regression test in these files, and you changed none of them:',
         quoteList(setback.files.map(oneLine), BOUNDS.files),
       )

@@ -5,7 +5,7 @@ import { nearest } from '../domain/names.ts'
 import { Problem } from '../domain/problem.ts'
 import type { MessageRow } from '../domain/rows.ts'
 import type { Run } from '../domain/run.ts'
-import { isCommitted } from '../pipeline/delivery.ts'
+import { takesReplies } from '../pipeline/chairman.ts'
 import type { Happening } from '../pipeline/events.ts'
 import { isOver } from '../pipeline/strip.ts'
 import type { Transaction } from '../store/database.ts'
@@ -29,7 +29,7 @@ async function takeOrder(runtime: Runtime, sql: Transaction, message: MessageRow
   const payload = parsePayload(OrderPayload, message)
   const runId = (await findMessage(sql, message.parent_id))?.run_id ?? message.run_id
   const earlier = runId === null ? null : (await loadRun(sql, runId, { lock: true })).context
-  if (earlier && !isCommitted(earlier)) {
+  if (earlier && takesReplies(earlier)) {
     await assignMessage(sql, message.id, earlier.id)
     return tell(runtime, sql, earlier.id, message, {
       type: 'replied',

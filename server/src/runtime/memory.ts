@@ -68,7 +68,8 @@ export async function writeNotes(runtime: Runtime, given: Run, commit: string): 
     dashboard: (entries) =>
       withEntry(entries, 'status', dashboardEntry(run, earlier, notebook.checklist, say)),
     changelog: (entries) => withEntry(entries, keyOf(run), changelogEntry(run, say)),
-    ...issueEdit(run, 'resolved'),
+    // A regression test that this host could not run has proved nothing.
+    ...issueEdit(run, run.bugfix?.proof?.regression && !run.bugfix.seenFailing ? 'open' : 'resolved'),
   }
   return commitNotes(runtime, given, notebook, { edits, message: 'Update the project notes' })
 }

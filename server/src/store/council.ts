@@ -18,7 +18,8 @@ export interface Mark {
 /** Of the projects that have no Council sitting or waiting. */
 export function listMarks(sql: Sql): Promise<Mark[]> {
   return sql.query(`
-    select id as project_id, coalesce(at, created_at) as at, tip
+    select id as project_id, tip, greatest(created_at, at,
+      (select max(created_at) from public.runs where project_id = projects.id and route = 'council')) as at
     from public.projects left join engine.council_marks on project_id = id
     where not exists (select from public.runs where project_id = projects.id and route = 'council' and ${LIVE})`)
 }
@@ -56,7 +57,8 @@ export async function councilTokens(sql: Sql, since: Date): Promise<number> {
 
 export function closedProposals(sql: Sql): Promise<Council['closed']> {
   return sql.query(`
-    select request.payload ->> 'title' as title, left(request.payload ->> 'order', 600) as "order"
+    select request.payload ->> 'title' as title, request.payload ->> 'project' as project,
+      left(request.payload ->> 'order', 600) as "order"
     from public.runs join public.messages request on run_id = runs.id
       left join public.messages decision on decision.parent_id = request.id and decision.msg_type = 'decision'
     where route = 'council' and request.msg_type = 'approval_request' and request.payload ->> 'kind' = 'proposal'

@@ -1,11 +1,12 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
+import { z } from 'zod'
 import { andonLine } from '../../domain/budget.ts'
 import type { Verdict } from '../../domain/messages.ts'
 import { Problem } from '../../domain/problem.ts'
 import { MessageRow, type RunRow } from '../../domain/rows.ts'
 import { type AgentFiles, StaffingCard } from '../../domain/staffing.ts'
 import { readGiven } from '../../staff/exchange.ts'
-import { oneRow } from '../company/query.ts'
+import { oneRow, rows } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
 import { readLiveRuns, readRun } from '../company/runs.ts'
 import { send, sendDecision } from '../company/send.ts'
@@ -42,9 +43,20 @@ export async function decide(verdict: Verdict, words: string[], options: DecideO
   const [chosen, another] = open
   if (!chosen) throw new Problem(nothingOpen(named, options.request))
   if (another) {
+    const asked = await rows(
+      MessageRow,
+      db
+        .from('messages')
+        .select()
+        .in(
+          'id',
+          open.map(({ request }) => request),
+        ),
+    )
+    const proposed = (request: number): unknown => asked.find(({ id }) => id === request)?.payload.title
     const choices = open.map(({ run, request }) => [
       `echelon ${verdict} ${run.id} --request ${request}`,
-      run.title,
+      z.string().catch(run.title).parse(proposed(request)),
     ])
     throw new Misuse(section('Several requests wait. Name one:', [table(choices)]))
   }

@@ -1,6 +1,6 @@
 import type { Run } from '../../domain/run.ts'
 import type { Briefing } from '../briefing.ts'
-import { bullets, headed, quote, quoteEach, quoteList } from '../layout.ts'
+import { bullets, headed, quote, quoteEach, quoteList, quoteOutput } from '../layout.ts'
 import { conventions, repositoryFiles } from '../repository.ts'
 import type { Request } from '../request.ts'
 
@@ -28,6 +28,8 @@ export function agreedFix(run: Run): string {
     quote(`Cause: ${run.bugfix?.diagnosis?.cause}\nRemedy: ${chosen.title}\n${chosen.how}`),
     proof?.regression &&
       `The server also runs the regression test without the fix, taking only these files, and it must fail there:\n${quoteList(proof.regression.files)}`,
+    run.bugfix?.failure &&
+      `There it printed this. It counts only if it shows the defect, and not a missing file or name:\n${quoteOutput(run.bugfix.failure)}`,
     'The server keeps the entry in ISSUES.md itself.',
   )
 }
