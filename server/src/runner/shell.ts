@@ -6,7 +6,6 @@ import { type CheckResult, FLOOD_CHARACTERS, FLOODED } from '../domain/check.ts'
 import { excerpt } from '../domain/excerpt.ts'
 import { messageOf } from '../domain/problem.ts'
 import { freePort } from '../ports.ts'
-import type { Duty } from './call.ts'
 import type { Cut, ShellEnd, ShellOrders } from './contract.ts'
 import { endProcesses, MARK } from './processes.ts'
 
@@ -14,6 +13,11 @@ const EXCERPT_CHARACTERS = 6000
 
 /** Of a command's output, this much of the start and of the end is kept to take the excerpt from. */
 const KEPT_CHARACTERS = 500_000
+
+interface Duty {
+  mark: string
+  control: { signal: AbortSignal }
+}
 
 export async function runShell(orders: ShellOrders, duty: Duty): Promise<ShellEnd> {
   const { signal } = duty.control

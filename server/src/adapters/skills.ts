@@ -1,0 +1,29 @@
+// An agent's skills, for the adapters whose model cannot load them itself.
+import { globSync, readFileSync, statSync } from 'node:fs'
+import path from 'node:path'
+
+const FRONT_MATTER = /^\uFEFF?---\r?\n.*?\r?\n---\r?\n/s
+
+export function skillsFolder(agentFolder: string): string {
+  return path.join(agentFolder, '.claude', 'skills')
+}
+
+/** Text to add to the instructions, or '' for none. Skills beyond `maxChars` are only named, with their file. */
+export function skillsText(agentFolder: string, maxChars: number = 8000): string {
+  const folder = skillsFolder(agentFolder)
+  const sections: string[] = []
+  let room = maxChars
+  for (const name of globSync('*/SKILL.md', { cwd: folder }).toSorted()) {
+    const file = path.join(folder, name)
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue
+    const body = readFileSync(file, 'utf8').replace(FRONT_MATTER, '').trim()
+    const fits = body.length <= room
+    if (fits) room -= body.length
+    const hasMore = globSync('*', { cwd: path.dirname(file) }).length > 1
+    const place = hasMore ? `\nIts files are in ${path.dirname(file)}.` : ''
+    sections.push(
+      `## Skill: ${path.dirname(name)}\n${fits ? body + place : `Too long to show. It is in ${file}.`}`,
+    )
+  }
+  return sections.join('\n\n')
+}

@@ -1,0 +1,45 @@
+// The file tools run outside the sandbox, so every path that a model names goes through here.
+import { lstatSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { isWithin, resolved } from '../../sandbox/paths.ts'
+import type { CallRequest } from '../contract.ts'
+import { skillsFolder } from '../skills.ts'
+
+const LARGEST_FILE = 2_000_000
+
+export function readablePath(name: string, { cwd, agent }: CallRequest): string {
+  return pathInside(name, cwd, [cwd, skillsFolder(agent.folder)])
+}
+
+export function writablePath(name: string, { cwd, confinement }: CallRequest): string {
+  const file = pathInside(name, cwd, [cwd])
+  const kept = (confinement?.readable ?? []).map(resolved).filter((entry) => isWithin(entry, resolved(cwd)))
+  if (kept.some((entry) => isWithin(file, entry))) throw new Error(`${name} may only be read.`)
+  // A link that is left after resolving leads to nothing yet, and writing would create its target.
+  if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) {
+    throw new Error(`${name} is not a plain file. Name a file.`)
+  }
+  return file
+}
+
+/** `file` has been through one of the above, and `name` is what the model called it. */
+export function readText(file: string, name: string): string {
+  const stats = lstatSync(file, { throwIfNoEntry: false })
+  if (!stats) throw new Error(`There is no file ${name}. Use search to list the files.`)
+  if (!stats.isFile()) throw new Error(`${name} is not a plain file. Use search to list a folder.`)
+  if (stats.size > LARGEST_FILE) throw new Error(`${name} is too large to open: ${stats.size} bytes.`)
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file))
+  } catch (cause) {
+    throw new Error(`${name} cannot be read as UTF-8 text.`, { cause })
+  }
+}
+
+function pathInside(name: string, cwd: string, folders: string[]): string {
+  const file = resolved(path.resolve(cwd, name))
+  const folder = folders.map(resolved).find((candidate) => isWithin(file, candidate))
+  if (!folder || path.relative(folder, file).toLowerCase().split(path.sep).includes('.git')) {
+    throw new Error(`${name} is outside the working folder or inside .git. Use a path such as src/app.js.`)
+  }
+  return file
+}

@@ -1,0 +1,84 @@
+import { existsSync, lstatSync, readdirSync } from 'node:fs'
+import path from 'node:path'
+import { z } from 'zod'
+import { resolved } from '../../sandbox/paths.ts'
+import type { CallRequest } from '../contract.ts'
+import { readablePath, readText } from './bounds.ts'
+import { defineTool, type Tool } from './tool.ts'
+
+const SKIPPED = new Set(['.git', 'node_modules', '.venv', '__pycache__'])
+const MATCH_CHARACTERS = 200
+
+export function readTool(request: CallRequest, maxChars: number): Tool {
+  return defineTool({
+    name: 'read',
+    description: 'Read a file, from its start or from a line.',
+    input: z.object({ path: z.string(), line: z.number().optional() }),
+    subject: (input) => input.path,
+    run({ path: name, line = 1 }) {
+      const first = Math.max(1, Math.floor(line))
+      const lines = readText(readablePath(name, request), name).split('\n')
+      if (first > lines.length) throw new Error(`${name} ends at line ${lines.length}.`)
+      const rest = lines.slice(first - 1).join('\n')
+      if (rest.length <= maxChars) return rest || '[empty]'
+      const end = rest.lastIndexOf('\n', maxChars)
+      const shown = rest.slice(0, end < 0 ? maxChars : end).toWellFormed()
+      const next = first + shown.split('\n').length
+      return `${shown}\n[Cut here. The file has ${lines.length} lines. Read on from line ${next}.]`
+    },
+  })
+}
+
+/** Looks for plain text, because a model's regular expression could run without end. */
+export function searchTool(request: CallRequest, maxChars: number): Tool {
+  return defineTool({
+    name: 'search',
+    description:
+      'Find lines that contain a text, in all files or under a path. With no text, list the files.',
+    input: z.object({ text: z.string().optional(), path: z.string().optional() }),
+    subject: (input) => input.text || input.path || '.',
+    run({ text, path: name = '.' }) {
+      const top = readablePath(name, request)
+      if (!existsSync(top)) throw new Error(`There is no ${name}. Leave the path out to search all files.`)
+      const cwd = resolved(request.cwd)
+      let found = ''
+      for (const file of filesUnder(top)) {
+        const shown = path.relative(cwd, file)
+        for (const line of text ? matchesIn(file, shown, text) : [shown]) {
+          if (found.length + line.length > maxChars) return `${found}[Cut here. Narrow the search.]`
+          found += `${line}\n`
+        }
+      }
+      return found || (text ? 'No file contains that text.' : 'There are no files.')
+    },
+  })
+}
+
+/** Follows no links, and gives the files nearest the top first. */
+function* filesUnder(top: string): Generator<string> {
+  const queue = [top]
+  for (const entry of queue) {
+    const stats = lstatSync(entry)
+    if (stats.isFile()) yield entry
+    if (!stats.isDirectory()) continue
+    for (const name of readdirSync(entry).toSorted()) {
+      if (!SKIPPED.has(name.toLowerCase())) queue.push(path.join(entry, name))
+    }
+  }
+}
+
+function matchesIn(file: string, name: string, text: string): string[] {
+  let lines: string[]
+  try {
+    lines = readText(file, name).split('\n')
+  } catch {
+    // It is binary or huge.
+    return []
+  }
+  const sought = text.toLowerCase()
+  return lines.flatMap((line, index) =>
+    line.toLowerCase().includes(sought)
+      ? `${name}:${index + 1}: ${line.slice(0, MATCH_CHARACTERS).toWellFormed()}`
+      : [],
+  )
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import { plainText } from '../../domain/excerpt.ts'
+import { messageOf } from '../../domain/problem.ts'
+import type { Failure } from '../contract.ts'
+
+/** The model is shown the `text`. With a `failure`, the call must stop at once and end with it. */
+export interface ToolResult {
+  text: string
+  isError: boolean
+  failure?: Failure
+}
+
+export interface Tool {
+  name: string
+  description: string
+  input: z.ZodObject
+  /** This use of the tool in a few words, for an `activity` event. */
+  activity(input: unknown): string
+  /** Checks the input, and never throws. Run one tool at a time. */
+  run(input: unknown, signal: AbortSignal): Promise<ToolResult>
+}
+
+interface Definition<Input extends z.ZodObject> {
+  name: string
+  description: string
+  input: Input
+  subject: (input: z.output<Input>) => string
+  run: (input: z.output<Input>, signal: AbortSignal) => string | Promise<ToolResult>
+}
+
+export function defineTool<Input extends z.ZodObject>({ subject, run, ...tool }: Definition<Input>): Tool {
+  return {
+    ...tool,
+    activity(input) {
+      const { data } = tool.input.safeParse(input)
+      const words = plainText(`${tool.name} ${data ? subject(data) : ''}`)
+      return words.replaceAll(/\s+/g, ' ').trim().slice(0, 200).toWellFormed()
+    },
+    async run(input, signal) {
+      const parsed = tool.input.safeParse(input)
+      if (!parsed.success) return { text: `Wrong input.\n${z.prettifyError(parsed.error)}`, isError: true }
+      try {
+        const result = await run(parsed.data, signal)
+        return typeof result === 'string' ? { text: result, isError: false } : result
+      } catch (error) {
+        return { text: messageOf(error), isError: true }
+      }
+    },
+  }
+}
