@@ -25,6 +25,8 @@ test.each([
   ['E\0C\0H\0', /Save it as UTF-8/],
   ['ECHELON_ADAPTER=gpt', /ECHELON_ADAPTER must be one of .*claude/],
   ['ECHELON_ADAPTER=command', /set ECHELON_COMMAND/],
+  ['ECHELON_ADAPTER_WORKER=openai', /set ECHELON_BASE_URL/],
+  ['ECHELON_FALLBACK=codex,gpt:5', /ECHELON_FALLBACK must be a list such as/],
   ['SUPABASE_DB_URL=postgres://u:p@localhost/db', /also set SUPABASE_URL/],
   ['SUPABASE_DB_URL=hunter2', /^SUPABASE_DB_URL must be a postgres:\/\/ connection string\.\n/],
 ])('%s stops the start with its name and what is allowed', (line, message) => {
@@ -42,4 +44,22 @@ test('agents get the allow list and what the user adds, and only Claude Code get
   const { env, adapters } = configFrom('ECHELON_ADAPTER=claude', source)
   expect(env).toEqual({ PATH: '/bin', MINE: 'm' })
   expect(adapters[0].env).toEqual({ ...env, ANTHROPIC_API_KEY: 'k' })
+})
+
+test.each([
+  ['ECHELON_ADAPTER=ollama', null, 'http://127.0.0.1:11434'],
+  ['ECHELON_ADAPTER=ollama\nECHELON_BASE_URL=http://box:1/v1/', null, 'http://box:1'],
+  ['ECHELON_BASE_URL=http://box:1/v1', 'http://box:1/v1', null],
+  [
+    'ECHELON_ADAPTER=openai\nECHELON_BASE_URL=http://a/v1\nECHELON_OLLAMA_URL=http://b',
+    'http://a/v1',
+    'http://b',
+  ],
+  ['ECHELON_ADAPTER=claude', null, null],
+])('%j says where the model servers are', (dotenv, openai, ollama) => {
+  const { allAdapters } = configFrom(dotenv)
+  expect([allAdapters.openai.server?.url ?? null, allAdapters.ollama.server?.url ?? null]).toEqual([
+    openai,
+    ollama,
+  ])
 })

@@ -3,9 +3,11 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { messageOf } from '../../server/src/domain/problem.ts'
-import { type ModelRequest, readRequest } from './request.ts'
+import type { ModelRequest } from './request.ts'
 import type { ErrorStep, Step } from './step.ts'
-import { streamMessage } from './stream.ts'
+import { tear } from './tear.ts'
+import type { Wire } from './wire.ts'
+import { messages } from './wires/messages.ts'
 
 export type Respond = (request: ModelRequest) => Step | Promise<Step>
 
@@ -18,19 +20,29 @@ export interface ScriptedModel {
 
 const LABEL = 'This is a scripted model for tests and the drill. No real model is behind it.'
 
-/** Serves the Anthropic Messages API on loopback, with a script in place of a model. */
-export async function startScriptedModel(respond: Respond): Promise<ScriptedModel> {
+/** Serves a vendor's API on loopback, with a script in place of a model. */
+export async function startScriptedModel(respond: Respond, wire: Wire = messages): Promise<ScriptedModel> {
   const requests: ModelRequest[] = []
+
+  function sendError(response: ServerResponse, error: ErrorStep['error']): void {
+    response.writeHead(error.status, { 'content-type': 'application/json', ...error.headers })
+    response.end(JSON.stringify(wire.errorBody(error)))
+  }
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader('server', 'scripted-model')
-    if (incoming.method !== 'POST' || incoming.url?.split('?')[0] !== '/v1/messages') {
+    const path = incoming.url?.split('?')[0] ?? ''
+    const page = wire.pages?.[path]
+    if (page) return void response.setHeader('content-type', 'application/json').end(JSON.stringify(page))
+    if (incoming.method !== 'POST' || path !== wire.path) {
       return sendError(response, { status: 404, type: 'not_found_error', message: LABEL })
     }
-    const request = readRequest(await text(incoming), incoming.headers)
+    const request = wire.read(await text(incoming), incoming.headers)
     requests.push(request)
     const step = await respond(request)
-    return 'error' in step ? sendError(response, step.error) : streamMessage(response, request, step)
+    if ('error' in step) return sendError(response, step.error)
+    if (step.torn) tear(response)
+    return wire.stream(response, request, step)
   }
 
   const server = createServer((incoming, response) => {
@@ -51,9 +63,4 @@ export async function startScriptedModel(respond: Respond): Promise<ScriptedMode
       await closed
     },
   }
-}
-
-function sendError(response: ServerResponse, { status, type, message, headers }: ErrorStep['error']): void {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers })
-  response.end(JSON.stringify({ type: 'error', error: { type, message } }))
 }

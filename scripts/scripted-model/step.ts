@@ -21,6 +21,8 @@ export interface MessageStep {
   usage?: Partial<StepUsage>
   /** Streams `characters` at a time, with a pause after each piece, for as long as the client listens. */
   slow?: { characters: number; everyMs: number }
+  /** Cuts the bytes on the wire inside each character that has several. */
+  torn?: boolean
 }
 
 export interface ErrorStep {

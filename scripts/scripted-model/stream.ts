@@ -74,14 +74,14 @@ function blocksOf({ thinking, text, tools = [], reply }: MessageStep): Block[] {
   return blocks
 }
 
-function piecesOf(content: string, characters: number | undefined): string[] {
+export function piecesOf(content: string, characters: number | undefined): string[] {
   return characters ? (content.match(new RegExp(`.{1,${characters}}`, 'gsu')) ?? []) : [content]
 }
 
-function tokensIn(text: string): number {
+export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 4)
 }
 
-function scriptedId(prefix: string): string {
+export function scriptedId(prefix: string): string {
   return `${prefix}_scripted_${randomUUID().replaceAll('-', '')}`
 }

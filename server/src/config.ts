@@ -4,11 +4,12 @@ import os from 'node:os'
 import path from 'node:path'
 import { parse } from 'dotenv'
 import { z } from 'zod'
-import type { AdapterSettings } from './adapters/contract.ts'
-import { allowListed, CLAUDE_VARIABLES, pickVariables, type Variables } from './domain/environment.ts'
+import { allowListed, type Variables } from './domain/environment.ts'
 import { Problem } from './domain/problem.ts'
 import { secretsIn } from './guards/secrets.ts'
 import { type Home, homeAt } from './home.ts'
+import { type Models, ModelSettings, modelsOf } from './model-settings.ts'
+import { HttpUrl, oneOf, wholeNumber } from './setting-values.ts'
 
 export const EVERY_INTERFACE = '0.0.0.0'
 
@@ -19,15 +20,13 @@ export interface HostedSupabase {
   publishableKey: string
 }
 
-export interface Config {
+export interface Config extends Models {
   home: Home
   port: number
   /** An address to listen on besides loopback. */
   lan: string | null
   /** The origin of an HTTPS proxy in front of the server. */
   publicUrl: string | null
-  /** The adapters to try, in order. The first that is ready is used. */
-  adapters: AdapterSettings[]
   slots: number
   /** How long a call may be silent, how long it may take in all, and how long one check may take. */
   timeouts: { silenceMs: number; callMs: number; checkMs: number }
@@ -52,17 +51,6 @@ export interface Config {
   secrets: string[]
 }
 
-const wholeNumber = (min: number, max: number): z.ZodType<number, string> => {
-  const error = `a whole number from ${min} to ${max}`
-  return z.string().transform(Number).pipe(z.int({ error }).min(min, { error }).max(max, { error }))
-}
-
-const oneOf = <const Name extends string>(...names: [Name, ...Name[]]): z.ZodType<Name, string> =>
-  z
-    .string()
-    .toLowerCase()
-    .pipe(z.enum(names, { error: `one of ${names.join(', ')}` }))
-
 const LAN_VALUES = 'on, off or an IPv4 address of this machine'
 
 function isHttpsOrigin(text: string): boolean {
@@ -77,9 +65,7 @@ const Settings = z.object({
     .union([oneOf('on', 'off'), z.string().refine(isIPv4, LAN_VALUES)], LAN_VALUES)
     .default('off'),
   ECHELON_PUBLIC_URL: z.string().refine(isHttpsOrigin, 'an https:// address with no path').optional(),
-  ECHELON_ADAPTER: oneOf('claude', 'command').optional(),
-  ECHELON_MODEL: z.string().optional(),
-  ECHELON_COMMAND: z.string().optional(),
+  ...ModelSettings.shape,
   ECHELON_SLOTS: wholeNumber(1, 64).default(3),
   ECHELON_SILENCE_SECONDS: wholeNumber(1, 86_400).default(900),
   ECHELON_CALL_SECONDS: wholeNumber(1, 86_400).default(7200),
@@ -96,7 +82,7 @@ const Settings = z.object({
   SUPABASE_DB_URL: z
     .url({ protocol: /^postgres(ql)?$/, error: 'a postgres:// connection string' })
     .optional(),
-  SUPABASE_URL: z.url({ protocol: /^https?$/, error: 'an http:// or https:// address' }).optional(),
+  SUPABASE_URL: HttpUrl.optional(),
   SUPABASE_KEY: z.string().optional(),
   SUPABASE_PUBLISHABLE_KEY: z.string().optional(),
 })
@@ -116,12 +102,13 @@ export function loadConfig(
 
   const settings = parseSettings(source)
   const env = allowListed(source, settings.ECHELON_PASS_ENV.split(/[\s,]+/))
+  const home = homeAt(homeFolder(settings.ECHELON_HOME, cwd))
   return {
-    home: homeAt(homeFolder(settings.ECHELON_HOME, cwd)),
+    home,
     port: settings.ECHELON_PORT,
     lan: settings.ECHELON_LAN === 'off' ? null : settings.ECHELON_LAN.replace('on', EVERY_INTERFACE),
     publicUrl: URL.parse(settings.ECHELON_PUBLIC_URL ?? '')?.origin ?? null,
-    adapters: adapterCandidates(settings, source, env, cwd),
+    ...modelsOf(settings, { source, env, cwd, folder: home.adapters }),
     slots: settings.ECHELON_SLOTS,
     timeouts: {
       silenceMs: settings.ECHELON_SILENCE_SECONDS * 1000,
@@ -177,32 +164,6 @@ function homeFolder(setting: string | undefined, cwd: string): string {
   if (setting) return path.resolve(cwd, setting.replace(/^~(?=$|\/)/, os.homedir()))
   // Postgres refuses to run as root, and the user it runs as instead cannot enter /root.
   return process.getuid?.() === 0 ? '/var/lib/echelon' : path.join(os.homedir(), '.echelon')
-}
-
-function adapterCandidates(
-  settings: Settings,
-  source: Variables,
-  env: Variables,
-  cwd: string,
-): AdapterSettings[] {
-  const model = settings.ECHELON_MODEL ?? null
-  const command = (settings.ECHELON_COMMAND?.split(/ +/) ?? []).map((word) => anchored(word, cwd))
-  if (settings.ECHELON_ADAPTER === 'command' && command.length === 0) {
-    throw new Problem(
-      'ECHELON_ADAPTER is "command", so set ECHELON_COMMAND to the program and its arguments.',
-    )
-  }
-  const all: AdapterSettings[] = [
-    { name: 'claude', model, command: [], env: { ...env, ...pickVariables(source, CLAUDE_VARIABLES) } },
-  ]
-  if (command.length > 0) all.unshift({ name: 'command', model, command, env })
-  return all.filter(({ name }) => name === (settings.ECHELON_ADAPTER ?? name))
-}
-
-/** The program starts in each call's own folder, so a script named relative to this one is made absolute. */
-function anchored(word: string, cwd: string): string {
-  const file = path.resolve(cwd, word)
-  return /\w[./]\w|^\.\.?\/./.test(word) && existsSync(file) ? file : word
 }
 
 function hostedSupabase(settings: Settings): HostedSupabase | null {

@@ -22,6 +22,8 @@ export interface Home {
   /** Package caches shared by a project's worktrees. */
   caches: string
   spool: string
+  /** What each adapter stores for itself, such as conversations. */
+  adapters: string
 }
 
 export function homeAt(root: string): Home {
@@ -39,5 +41,6 @@ export function homeAt(root: string): Home {
     scratch: at('scratch'),
     caches: at('caches'),
     spool: at('spool'),
+    adapters: at('adapters'),
   }
 }

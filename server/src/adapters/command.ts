@@ -7,6 +7,7 @@ import { excerpt } from '../domain/excerpt.ts'
 import { messageOf } from '../domain/problem.ts'
 import { NO_USAGE } from '../domain/usage.ts'
 import type { Adapter, AdapterEvent, AdapterSettings, CallRequest, Readiness } from './contract.ts'
+import { skillsText } from './skills.ts'
 
 const MAX_OUTPUT_BYTES = 64_000_000
 
@@ -25,7 +26,8 @@ const Line = z.discriminatedUnion('type', [
 ])
 
 async function probe({ command: words, env }: AdapterSettings): Promise<Readiness> {
-  const [program = ''] = words
+  const [program] = words
+  if (!program) return { ready: false, advice: 'Set ECHELON_COMMAND to a program and its arguments.' }
   if (await whichCommand(program, { path: env.PATH ?? '' }))
     return { ready: true, description: words.join(' ') }
   const advice = `ECHELON_COMMAND starts with "${program}", which is not a program on PATH or an executable file. Correct it and start Echelon again.`
@@ -44,7 +46,7 @@ async function* call(
     call_id: id,
     kind,
     agent: agent.id,
-    instructions,
+    instructions: tools === 'none' ? instructions : `${instructions}\n\n${skillsText(agent.folder)}`.trim(),
     prompt,
     schema,
     writable: tools === 'write',

@@ -1,4 +1,4 @@
-import type { Rank } from '../domain/agent.ts'
+import type { AdapterName, Rank } from '../domain/agent.ts'
 import type { Confinement } from '../domain/confinement.ts'
 import type { Variables } from '../domain/environment.ts'
 import type { CallKind, TaskSpec } from '../domain/replies.ts'
@@ -6,16 +6,29 @@ import type { Usage } from '../domain/usage.ts'
 
 /** An adapter as the settings configure it. It is plain data, because it travels to the runner. */
 export interface AdapterSettings {
-  name: 'claude' | 'command'
+  name: AdapterName
   /** Null leaves the choice to the adapter. */
   model: string | null
   /** The program and its arguments, for `command`. */
   command: string[]
   /** The allow-listed environment, plus the variables that this adapter's own CLI reads. */
   env: Variables
+  /** The adapter's own folder in the data folder, for the conversations that it stores. It may not exist yet. */
+  folder: string
+  /** For `ollama` and `openai`. Null when none is set or installed. */
+  server: ModelServer | null
 }
 
-export type Readiness = { ready: true; description: string } | { ready: false; advice: string }
+export interface ModelServer {
+  url: string
+  key: string | null
+  /** The size of the model's context. Null leaves it to the adapter to find out. */
+  contextTokens: number | null
+}
+
+/** `model` is the one that the adapter found, when the settings name none. Calls are then given it. */
+export type Readiness =
+  { ready: true; description: string; model?: string } | { ready: false; advice: string }
 
 export type Conversation =
   /** Nothing is kept. */
@@ -45,9 +58,20 @@ export interface CallRequest {
 }
 
 export interface Failure {
-  /** `forbidden`: the agent tried an outward action itself. `flood`: it printed without end. */
+  /**
+   * `forbidden`: the agent tried an outward action itself. `flood`: it printed without end.
+   * `unfit`: this model can never take this call, so the chairman is asked at once.
+   */
   reason:
-    'rate_limit' | 'overloaded' | 'auth' | 'conversation_lost' | 'invalid' | 'forbidden' | 'flood' | 'other'
+    | 'rate_limit'
+    | 'overloaded'
+    | 'auth'
+    | 'conversation_lost'
+    | 'invalid'
+    | 'forbidden'
+    | 'flood'
+    | 'unfit'
+    | 'other'
   message: string
   /** When the provider said to try again, in milliseconds since the epoch. */
   retryAt?: number

@@ -3,13 +3,13 @@ import { constants, existsSync } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { execa } from 'execa'
-import { loadAdapter } from '../adapters/registry.ts'
 import { type Config, loadConfig } from '../config.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { describeState, serverState } from './company/health.ts'
 import { reachCompany } from './company/reach.ts'
 import { readCompany } from './company/runs.ts'
+import { examineAdapters } from './examine-adapters.ts'
 
 export interface Finding {
   name: string
@@ -98,20 +98,4 @@ async function examineServer(config: Config): Promise<Finding> {
 async function checkSupabase(config: Config): Promise<string> {
   await readCompany(await reachCompany(config))
   return 'The hosted project answers.'
-}
-
-/** One ready adapter is enough. */
-async function examineAdapters({ adapters }: Config): Promise<Finding[]> {
-  const probes = await Promise.all(
-    adapters.map(async (settings) => ({
-      name: settings.name,
-      ...(await (await loadAdapter(settings.name)).probe(settings)),
-    })),
-  )
-  const lacking = probes.some(({ ready }) => ready) ? 'note' : 'fail'
-  return probes.map((probe) =>
-    probe.ready
-      ? { name: probe.name, result: 'ok', detail: probe.description }
-      : { name: probe.name, result: lacking, detail: probe.advice },
-  )
 }

@@ -9,6 +9,26 @@ export const GENERAL_DOMAIN = 'general'
 export const Rank = z.enum(['ceo', 'officer', 'leader', 'worker', 'evaluator'])
 export type Rank = z.infer<typeof Rank>
 
+export const AdapterName = z.enum(['claude', 'codex', 'ollama', 'openai', 'command'])
+export type AdapterName = z.infer<typeof AdapterName>
+
+/** What a rank or an agent says about its model. */
+export const ModelChoice = z.object({ adapter: AdapterName.optional(), model: z.string().optional() })
+export type ModelChoice = z.infer<typeof ModelChoice>
+
+/** Each choice overrides the one before it. A model's name holds only for the adapter that it was given with. */
+export function modelOf(
+  usual: { name: AdapterName; model: string | null } | null,
+  choices: ModelChoice[],
+): { adapter: AdapterName; model: string | null } | null {
+  let [adapter, model]: [AdapterName | undefined, string | undefined] = [usual?.name, undefined]
+  for (const choice of choices) {
+    if (choice.adapter && choice.adapter !== adapter) [adapter, model] = [choice.adapter, undefined]
+    model = choice.model ?? model
+  }
+  return adapter ? { adapter, model: model ?? (adapter === usual?.name ? usual.model : null) } : null
+}
+
 /** Only developer roles write code. Any other worker delivers documents, to paths that the plan declares. */
 export const Writes = z.enum(['code', 'documents'])
 
@@ -25,7 +45,7 @@ export const Member = z.object({
 })
 export type Member = z.infer<typeof Member>
 
-export interface Agent extends Member {
+export interface Agent extends Member, ModelChoice {
   /** The team charter followed by the agent's own CLAUDE.md. */
   instructions: string
   /** A copy of this version that never changes, so an edit cannot disturb a call in flight. */

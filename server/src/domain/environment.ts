@@ -16,6 +16,9 @@ export const CLAUDE_VARIABLES = [
   /^DISABLE_(TELEMETRY|AUTOUPDATER|ERROR_REPORTING)$/,
 ]
 
+/** The same for Codex. */
+export const CODEX_VARIABLES = [/^OPENAI_/, /^CODEX_/]
+
 export function pickVariables(source: Variables, allowed: RegExp[]): Variables {
   return Object.fromEntries(
     Object.entries(source).filter(([name]) => allowed.some((rule) => rule.test(name))),

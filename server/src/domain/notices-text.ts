@@ -24,6 +24,9 @@ const en: Texts = {
     `${n.provider} refused the sign-in or the payment. Put that right, and the work goes on by itself.\n${n.detail}`,
   daily_cap: (n) =>
     `The daily cap of ${number(n.tokens)} tokens is reached. Work goes on at midnight, or when you raise ECHELON_DAILY_TOKENS and restart.`,
+  unready: (n) => `${n.provider} is not ready, so it takes no calls until that is put right.\n${n.detail}`,
+  fallback: (n) =>
+    `${n.provider} is at its limit, so ${n.standIn} takes over. ${n.provider} is tried again at ${time(n.until, 'en-GB')}.`,
   flood: (n) => `A program in run ${n.run} printed without end, and was stopped.\n${n.detail}`,
   stuck: (n) =>
     `Run ${n.run} cannot store its progress. Echelon keeps trying; its log has the fault.\n${n.detail}`,
@@ -46,6 +49,9 @@ const ko: Texts = {
     `${n.provider} 로그인 또는 결제가 거부되었습니다. 해결하시면 작업이 저절로 이어집니다.\n${n.detail}`,
   daily_cap: (n) =>
     `일일 한도 ${number(n.tokens)} 토큰에 도달했습니다. 자정이 지나거나 ECHELON_DAILY_TOKENS를 올려 다시 시작하면 이어집니다.`,
+  unready: (n) => `${n.provider} 어댑터가 준비되지 않아, 해결될 때까지 호출을 받지 못합니다.\n${n.detail}`,
+  fallback: (n) =>
+    `${n.provider} 사용 한도에 도달해 ${n.standIn}에 작업을 넘깁니다. ${time(n.until, 'ko-KR')}에 다시 시도합니다.`,
   flood: (n) => `실행 ${n.run}의 프로그램이 끝없이 출력해 중단했습니다.\n${n.detail}`,
   stuck: (n) =>
     `실행 ${n.run}의 진행 상황을 저장하지 못하고 있습니다. 계속 시도하며, 원인은 로그에 있습니다.\n${n.detail}`,

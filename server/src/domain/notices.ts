@@ -30,6 +30,8 @@ export type Hold = z.infer<typeof Hold>
 export const Notice = z.discriminatedUnion('cause', [
   Scram,
   Hold,
+  notice('unready', { provider, detail }),
+  notice('fallback', { provider, standIn: z.string(), until: z.string() }),
   notice('flood', { run, detail }),
   notice('stuck', { run, detail }),
 ])

@@ -53,7 +53,7 @@ export type ShellEnd = { ok: true; results: CheckResult[] } | { ok: false; failu
 export interface RunnerSettings {
   /** The folder of all spools and meters. */
   root: string
-  /** Loaded by a spare runner while it waits. */
+  /** Loaded by the first spare runner while it waits. Later ones load that of the latest call. */
   adapters: AdapterSettings['name'][]
   log: Logger
 }

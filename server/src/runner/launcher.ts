@@ -22,8 +22,10 @@ export function openLauncher({ root, adapters, log }: RunnerSettings): Launcher 
   // The server's own cache, unless Echelon is installed where it cannot write.
   const compiled = getCompileCacheDir()
 
+  let likely = adapters
+
   function spawnRunner(): { child: Child; answered: Promise<boolean> } {
-    const child = spawn(process.execPath, [PROGRAM, ...adapters], {
+    const child = spawn(process.execPath, [PROGRAM, ...likely], {
       cwd: root,
       env: {
         [MARK]: randomUUID(),
@@ -46,6 +48,7 @@ export function openLauncher({ root, adapters, log }: RunnerSettings): Launcher 
       const isAlive = spare.child.exitCode === null && spare.child.signalCode === null
       const { child, answered } = isAlive ? spare : spawnRunner()
       child.stdin.end(`${JSON.stringify(assignment)}\n`)
+      if (assignment.orders.type === 'call') likely = [assignment.orders.adapter.name]
       spare = spawnRunner()
       if (!(await answered)) throw new Error('A runner died before it could start its work.')
     },

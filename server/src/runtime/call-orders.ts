@@ -16,9 +16,10 @@ import { standingDecisions } from '../store/decisions.ts'
 import { companyFacts } from '../store/facts.ts'
 import { confinementOf } from './confinement.ts'
 import type { Attempt, Runtime } from './context.ts'
-import { conversationFor } from './conversation.ts'
+import { conversationFor, speakerOf } from './conversation.ts'
 import { dayLimit } from './daily-cap.ts'
 import { repositoryOf, type Room } from './places.ts'
+import { takeRoute } from './routing.ts'
 import { applyEvent } from './transition.ts'
 
 export const runMeter = (run: number): string => `run-${run}`
@@ -30,12 +31,12 @@ export async function callOrders(
   room: Room,
   failedSetup?: CheckResult,
 ): Promise<CallOrders> {
-  const { config, database, provider, staff } = runtime
+  const { config, database, staff } = runtime
   const { id, run, job, log } = attempt
   // One that was retired meanwhile finishes its run. One that was hired a moment ago may not be loaded yet.
   const agent = staff.find(call.agent) ?? (await staff.sync().then(() => staff.find(call.agent)))
   if (!agent) throw new Problem(`The agent "${call.agent}" is no longer in the company.`)
-  const adapter = await provider.whenOpen(attempt.signal)
+  const adapter = await takeRoute(runtime, agent, attempt.signal)
   const model = (await loadAdapter(adapter.name)).modelFor(adapter, agent.rank)
   const task = taskOfStep(run, call)?.spec ?? null
   const prompt = promptFor({
@@ -51,7 +52,7 @@ export async function callOrders(
     const entry = { id, run_id: run.id, task_id: task?.id ?? null, agent_id: agent.id, kind: call.kind }
     await openCall(sql, { ...entry, writable: room.tools === 'write', adapter: adapter.name, model })
     if (!run.begun) await applyEvent(runtime, sql, { run: run.id, key: 'begun' }, { type: 'begun' })
-    return conversationFor(sql, attempt, call, agent.version)
+    return conversationFor(sql, attempt, call, speakerOf(agent, adapter.name))
   })
   log.info({ agent: agent.id, kind: call.kind, task: task?.id }, 'Call started')
 

@@ -13,7 +13,7 @@ import { forgetConversation } from '../store/conversations.ts'
 import { callOrders } from './call-orders.ts'
 import { runSetup } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
-import { conversationKey } from './conversation.ts'
+import { conversationKey, speakerOf } from './conversation.ts'
 import { isTrouble } from './gates.ts'
 import { readChecklist } from './memory.ts'
 import { openReadingRoom, openTaskWorktree, removeRoom, repositoryOf, taskWorktree } from './places.ts'
@@ -63,8 +63,11 @@ async function outcomeOf(runtime: Runtime, { id, run }: Attempt, call: Call, end
   }
   const failure = { ...outcome.failure, message: outcome.failure.message.slice(0, 4000).toWellFormed() }
   const { reason, message } = failure
-  const key = conversationKey(run, call, runtime.staff.find(call.agent)?.version ?? 0)
-  if (reason === 'conversation_lost' && key) await forgetConversation(database, key)
+  const agent = runtime.staff.find(call.agent)
+  if (reason === 'conversation_lost' && agent) {
+    const key = conversationKey(run, call, speakerOf(agent, await provider()))
+    if (key) await forgetConversation(database, key)
+  }
   if (reason === 'flood') await tellChairman(database, { cause: 'flood', run: run.id, detail: message }, id)
   if (!isTrouble(failure)) return { ok: false, failure: { reason: REASONS[reason] ?? 'error', message } }
   await gates.close(await provider(), failure)
@@ -76,6 +79,7 @@ const REASONS: Partial<Record<string, JobFailure['reason']>> = {
   budget: 'budget',
   timeout: 'timeout',
   forbidden: 'forbidden',
+  unfit: 'problem',
   stopped: 'interrupted',
   cap: 'interrupted',
 }

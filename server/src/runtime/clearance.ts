@@ -4,23 +4,21 @@ import type { Hold } from '../domain/notices.ts'
 import { saveHold, tellChairman } from '../store/company.ts'
 import type { Runtime } from './context.ts'
 import { capHold } from './daily-cap.ts'
+import { fallbackNow, routeOf } from './routing.ts'
 
 export function isCleared(runtime: Runtime, step: Step): boolean {
   // Saving a cancelled run's work starts no agent and no check.
   if (runtime.brake.isOn()) return step.kind === 'keep_work'
-  return !isCall(step) || (runtime.provider.current() !== null && holdOnCalls(runtime) === null)
-}
-
-function holdOnCalls(runtime: Runtime): Hold | null {
-  const adapter = runtime.provider.current()
-  return capHold(runtime) ?? (adapter && runtime.gates.holdOn(adapter.name))
+  if (!isCall(step)) return true
+  return capHold(runtime) === null && routeOf(runtime, runtime.staff.find(step.agent)) !== null
 }
 
 /** Returns a function that keeps `company.hold` true. */
 export function holdPublisher(runtime: Runtime): () => Promise<void> {
   let shown: string | null = null
+  const stopsCalls = (hold: Hold): boolean => hold.cause !== 'rate_limit' || !fallbackNow(runtime)
   return async () => {
-    const hold = holdOnCalls(runtime)
+    const hold = capHold(runtime) ?? runtime.gates.holds().find(stopsCalls) ?? null
     if (JSON.stringify(hold) === shown) return
     await saveHold(runtime.database, hold)
     if (hold?.cause === 'daily_cap')

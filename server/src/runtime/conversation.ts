@@ -1,6 +1,6 @@
 // Which conversation a call continues. Every prompt stands alone, so one that is lost costs only its warmth.
 import type { Conversation } from '../adapters/contract.ts'
-import { CEO } from '../domain/agent.ts'
+import { type Agent, CEO } from '../domain/agent.ts'
 import type { Call } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import { openConversation } from '../store/conversations.ts'
@@ -11,11 +11,15 @@ import type { Attempt } from './context.ts'
 const LARGEST = { worker: 150_000, staff: 40_000 }
 
 /**
- * The evaluator always starts afresh, and at intake the CEO is given the whole company from the database.
- * The agent's version is part of the key, so an edit restarts its conversations and leaves a call in flight alone.
+ * Whose conversation it is. No adapter can read another's, and with the version in it an edit restarts
+ * an agent's conversations and leaves a call in flight alone.
  */
-export function conversationKey(run: Run, call: Call, version: number): string | null {
-  const agent = `${call.agent}@${version}`
+export function speakerOf({ id, version }: Pick<Agent, 'id' | 'version'>, adapter: string): string {
+  return `${id}@${version}/${adapter}`
+}
+
+/** The evaluator always starts afresh, and at intake the CEO is given the whole company from the database. */
+export function conversationKey(run: Run, call: Call, agent: string): string | null {
   if (call.kind === 'intake') return call.agent === CEO ? null : `direct/${agent}`
   if (call.kind === 'evaluate' || !run.project) return null
   return call.kind === 'work' ? `run/${run.id}/${call.task}/${agent}` : `project/${run.project.id}/${agent}`
@@ -25,9 +29,9 @@ export async function conversationFor(
   sql: Sql,
   { id, run }: Attempt,
   call: Call,
-  version: number,
+  speaker: string,
 ): Promise<Conversation> {
-  const key = conversationKey(run, call, version)
+  const key = conversationKey(run, call, speaker)
   if (key === null) return { mode: 'none' }
   // A debate is attended by a consigliere, which leaves the officer's own conversation free.
   const kept = await openConversation(sql, key, id, call.kind !== 'debate' && call.kind !== 'remedies')

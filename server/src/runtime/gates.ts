@@ -26,6 +26,9 @@ export function isTrouble(failure: { reason: string }): failure is Trouble {
 export interface Gates {
   /** Null while the provider's gate is open. */
   holdOn(provider: string): Hold | null
+  holds(): Hold[]
+  /** True the first time in a spell of trouble, so that the chairman hears of a stand-in once. */
+  isNewStandIn(provider: string, standIn: string): boolean
   close(provider: string, trouble: Trouble): Promise<void>
   hasTrouble(): boolean
   /** A call has worked, so the next trouble starts from the shortest wait. */
@@ -36,6 +39,7 @@ export interface Gates {
 
 export async function openGates(database: Database, log: Logger): Promise<Gates> {
   const gates = new Map((await listGates(database)).map((gate) => [gate.provider, gate]))
+  const standIns = new Map<string, string>()
   const reopen = (wanted: (hold: Hold) => boolean): void => {
     for (const { hold } of gates.values()) if (wanted(hold)) hold.until = new Date().toISOString()
   }
@@ -49,6 +53,9 @@ export async function openGates(database: Database, log: Logger): Promise<Gates>
 
   return {
     holdOn,
+    holds: () => [...gates.keys()].flatMap((provider) => holdOn(provider) ?? []),
+    isNewStandIn: (provider, standIn) =>
+      standIns.get(provider) !== standIn && !!standIns.set(provider, standIn),
     async close(provider, { reason: cause, message: detail, retryAt = 0 }) {
       const [before, now] = [gates.get(provider), Date.now()]
       // Calls that were in flight together meet the same trouble together.
@@ -79,7 +86,9 @@ export async function openGates(database: Database, log: Logger): Promise<Gates>
     },
     hasTrouble: () => gates.size > 0,
     async noteSuccess(provider) {
-      if (!holdOn(provider) && gates.delete(provider)) await deleteGate(database, provider)
+      if (holdOn(provider) || !gates.delete(provider)) return
+      standIns.delete(provider)
+      await deleteGate(database, provider)
     },
     reopen: () => reopen(() => true),
   }

@@ -12,11 +12,9 @@ import { makeCall } from './call.ts'
 import { doChore } from './chores.ts'
 import { isCleared } from './clearance.ts'
 import type { Attempt, Runtime } from './context.ts'
+import { CLEARANCE_MS } from './routing.ts'
 import { settle } from './settle.ts'
 import { Cutoff, hasStarted, stopRunnersOf } from './supervise.ts'
-
-/** A wait is for the clock as often as for an event, and a timer runs late across a laptop's sleep. */
-const CLEARANCE_MS = 200
 
 export const SHUTDOWN = new Error('The server is stopping')
 

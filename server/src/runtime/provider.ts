@@ -1,62 +1,103 @@
-// Which adapter the company runs on. While none is ready, calls wait and it is looked for again.
-import { EventEmitter, once } from 'node:events'
+// Which adapters are ready. While one is not, its calls wait and it is looked at again.
+import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { AdapterSettings, Readiness } from '../adapters/contract.ts'
 import { loadAdapter } from '../adapters/registry.ts'
 import { coalesce } from '../coalesce.ts'
 import type { Config } from '../config.ts'
-import { saveReadiness } from '../store/company.ts'
+import type { AdapterName } from '../domain/agent.ts'
+import { saveReadiness, tellChairman } from '../store/company.ts'
 import type { Sql } from '../store/database.ts'
 
 const PROBE_MS = 5000
 
 export interface Provider {
-  /** As it was found at the start. */
+  /** Of the usual adapter, as it was found at the start. */
   readiness: Readiness
-  /** The adapter to call now, or null while calls must wait. */
-  current(): AdapterSettings | null
-  whenOpen(signal: AbortSignal): Promise<AdapterSettings>
+  /** The company's usual adapter, or null while none is ready. */
+  usual(): AdapterSettings | null
+  /** Null until it is known to be ready. The chairman is told once of one that is not. */
+  ready(adapter: AdapterName, model: string | null): AdapterSettings | null
+  /** It has been looked at, and was not ready. */
+  isUnready(adapter: AdapterName, model: string | null): boolean
   close(): Promise<void>
 }
 
-export async function openProvider(config: Config, database: Sql, log: Logger): Promise<Provider> {
-  const changes = new EventEmitter().setMaxListeners(0)
-  let settings: AdapterSettings | null = null
+interface Named {
+  candidate: AdapterSettings
+  found: AdapterSettings | null
+  probedAt: number
+  /** A call waits for it. */
+  wanted: boolean
+  /** Names the one notice that it is not ready. */
+  notice?: string
+}
 
-  async function probe(): Promise<Readiness> {
+async function probe(candidate: AdapterSettings): Promise<[Readiness, AdapterSettings]> {
+  const readiness = await (await loadAdapter(candidate.name)).probe(candidate)
+  return [
+    readiness,
+    { ...candidate, model: candidate.model ?? ((readiness.ready && readiness.model) || null) },
+  ]
+}
+
+export async function openProvider(config: Config, database: Sql, log: Logger): Promise<Provider> {
+  let usual: AdapterSettings | null = null
+  const named = new Map<string, Named>()
+
+  async function findUsual(): Promise<Readiness> {
     const advice: string[] = []
     for (const candidate of config.adapters) {
-      const readiness = await (await loadAdapter(candidate.name)).probe(candidate)
+      const [readiness, found] = await probe(candidate)
       if (!readiness.ready) {
         advice.push(readiness.advice)
         continue
       }
       await saveReadiness(database, { adapter: candidate.name, advice: null, slots: config.slots })
-      settings = candidate
-      changes.emit('open')
+      usual = found
       return readiness
     }
     await saveReadiness(database, { adapter: null, advice: advice.join('\n'), slots: config.slots })
     return { ready: false, advice: advice.join('\n') }
   }
 
-  const readiness = await probe()
+  const isDue = (entry: Named): boolean => !entry.found && Date.now() - entry.probedAt >= PROBE_MS
+
+  async function findNamed(entry: Named): Promise<void> {
+    Object.assign(entry, { wanted: false, probedAt: Date.now() })
+    const [readiness, found] = await probe(entry.candidate)
+    if (readiness.ready) return void (entry.found = found)
+    const notice = { cause: 'unready', provider: found.name, detail: readiness.advice } as const
+    await tellChairman(database, notice, (entry.notice ??= randomUUID()))
+  }
+
+  const readiness = await findUsual()
   const probing = coalesce(
     async () => {
-      const found = settings ? null : await probe()
+      const found = usual ? null : await findUsual()
       if (found?.ready) log.info(`Agents are ready: ${found.description}`)
+      await Promise.all([...named.values()].filter((entry) => entry.wanted && isDue(entry)).map(findNamed))
     },
-    (error) => log.warn({ err: error }, 'Could not look for an agent CLI'),
+    (error) => log.warn({ err: error }, 'Could not look for an adapter'),
   )
   const timer = setInterval(probing.request, PROBE_MS)
 
   return {
     readiness,
-    current: () => settings,
-    async whenOpen(signal) {
-      while (!settings) await once(changes, 'open', { signal })
-      return settings
+    usual: () => usual,
+    ready(adapter, model) {
+      if (usual?.name === adapter && usual.model === model) return usual
+      const key = `${adapter} ${model}`
+      const candidate = { ...config.allAdapters[adapter], model }
+      const entry = named.get(key) ?? { candidate, found: null, probedAt: 0, wanted: false }
+      named.set(key, entry)
+      if (!entry.wanted && isDue(entry)) {
+        entry.wanted = true
+        probing.request()
+      }
+      return entry.found
     },
+    isUnready: (adapter, model) => named.get(`${adapter} ${model}`)?.notice !== undefined,
     close() {
       clearInterval(timer)
       return probing.close()

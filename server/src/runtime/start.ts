@@ -44,7 +44,7 @@ export async function startRuntime(
   const closing = <Part extends { close(): Promise<void> }>(part: Part): Part =>
     undo.adopt(part, () => part.close())
   await checkLiveRuns(database)
-  const adapters = config.adapters.map(({ name }) => name)
+  const adapters = config.adapters.slice(0, 1).map(({ name }) => name)
   const runners = closing(openRunners({ root: config.home.spool, adapters, log }))
   const sandbox = config.sandbox ? probeSandbox(config.env) : SANDBOX_OFF
   const runtime: Runtime = {

@@ -1,7 +1,7 @@
 // An agent's CLAUDE.md: YAML front matter that says who it is, then its instructions.
 import { z } from 'zod'
 import type { Profile } from '../domain/agent-rows.ts'
-import { Rank, Writes } from '../domain/agent.ts'
+import { AdapterName, Rank, Writes } from '../domain/agent.ts'
 import { Problem } from '../domain/problem.ts'
 import { readFrontMatter, splitFrontMatter, withFrontMatter } from './front-matter.ts'
 
@@ -27,6 +27,8 @@ const FrontMatter = z.object(
     role: upTo(300),
     rank: oneOf(Rank.options),
     writes: oneOf(Writes.options).nullish(),
+    adapter: oneOf(AdapterName.options).nullish(),
+    model: upTo(200).nullish(),
     domains: z.preprocess(
       (value) =>
         [value ?? []]
@@ -65,9 +67,11 @@ export function profileOf(text: string, path: string, known?: Profile): Profile 
     const faults = fields.error.issues.map((issue) => `${issue.path.join('.') || 'it'} ${issue.message}`)
     throw new Problem(`Correct the front matter of ${path}: ${faults.join('; ')}.`)
   }
-  return { ...fields.data, writes: fields.data.writes ?? writesOf(fields.data) }
+  const { writes, adapter, model, ...who } = fields.data
+  return { ...who, writes: writes ?? writesOf(who), ...(adapter && { adapter }), ...(model && { model }) }
 }
 
-export function agentFile({ name, role, rank, writes, domains }: Profile, instructions: string): string {
-  return withFrontMatter({ name, role, rank, writes, domains }, instructions)
+export function agentFile(profile: Profile, instructions: string): string {
+  const { name, role, rank, writes, domains, adapter, model } = profile
+  return withFrontMatter({ name, role, rank, writes, domains, adapter, model }, instructions)
 }

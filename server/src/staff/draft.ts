@@ -6,7 +6,7 @@ import { findAgent } from './agents.ts'
 import { CLAUDE_MD, SKILLS, slugOf } from './files.ts'
 import { splitFrontMatter, withFrontMatter } from './front-matter.ts'
 
-/** Skills that the draft does not name are kept. */
+/** The agent's model, and skills that the draft does not name, are kept. */
 export function changeOfDraft(staff: Version[], draft: AgentDraft): StaffChange {
   const before = findAgent(staff, draft.id) ?? findAgent(staff, slugOf(draft.id))
   const dropped = new Set(draft.drop_skills.map(slugOf))
@@ -17,7 +17,7 @@ export function changeOfDraft(staff: Version[], draft: AgentDraft): StaffChange 
   )
   const instructions = bodyOf(draft.instructions)
   if (!instructions) throw new Problem(`The draft of "${draft.id}" has no instructions. Ask for it again.`)
-  files[CLAUDE_MD] = agentFile(draft, instructions)
+  files[CLAUDE_MD] = agentFile({ ...before?.profile, ...draft }, instructions)
   for (const { name, description, body } of draft.skills) {
     const slug = slugOf(name)
     files[`${SKILLS}/${slug}/SKILL.md`] = withFrontMatter({ name: slug, description }, bodyOf(body))

@@ -1,0 +1,50 @@
+// The state of every adapter, and of each model that a rank or the fallback list names.
+import type { AdapterSettings, Readiness } from '../adapters/contract.ts'
+import { loadAdapter } from '../adapters/registry.ts'
+import { modelOf, Rank } from '../domain/agent.ts'
+import type { Models } from '../model-settings.ts'
+import type { Finding } from './examine.ts'
+
+export async function examineAdapters({
+  adapters,
+  allAdapters,
+  ranks,
+  fallback,
+}: Models): Promise<Finding[]> {
+  const probes = new Map<string, Promise<Readiness>>()
+  function probe(settings: AdapterSettings): Promise<Readiness> {
+    const key = `${settings.name} ${settings.model}`
+    const asked = probes.get(key) ?? loadAdapter(settings.name).then((adapter) => adapter.probe(settings))
+    probes.set(key, asked)
+    return asked
+  }
+  async function finding(
+    name: string,
+    settings: AdapterSettings,
+    needed: boolean,
+    use = '',
+  ): Promise<Finding> {
+    const state = await probe(settings)
+    return state.ready
+      ? { name, result: 'ok', detail: `${state.description}${use}` }
+      : { name, result: needed ? 'fail' : 'note', detail: state.advice }
+  }
+
+  const candidates = await Promise.all(adapters.map(probe))
+  const usual = adapters.find((_, index) => candidates[index]?.ready) ?? null
+  const each = Object.values(allAdapters).map((plain) => {
+    const candidate = adapters.find(({ name }) => name === plain.name)
+    const use = candidate === usual ? ' (in use)' : ` (to use it, set ECHELON_ADAPTER=${plain.name})`
+    return finding(plain.name, candidate ?? plain, !!candidate && !usual, use)
+  })
+  const ofRanks = Rank.options.flatMap((rank) => {
+    const own = (ranks[rank].adapter ?? ranks[rank].model) && modelOf(usual, [ranks[rank]])
+    return own ? finding(rank, { ...allAdapters[own.adapter], model: own.model }, true, useOf(own.model)) : []
+  })
+  const standIns = fallback.map(({ adapter, model }) =>
+    finding('fallback', { ...allAdapters[adapter], model }, true, useOf(model)),
+  )
+  return Promise.all([...each, ...ofRanks, ...standIns])
+}
+
+const useOf = (model: string | null): string => (model ? ` (${model})` : '')
