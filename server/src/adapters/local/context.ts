@@ -1,0 +1,57 @@
+// Keeps a request within the model's context.
+import { CallFailure } from './failure.ts'
+import type { Turn } from './history.ts'
+
+const LARGEST_OUTPUT = 8192
+const SMALLEST_OUTPUT = 400
+const DROPPED = '[This output was left out to fit your context.]'
+
+/** About four ASCII characters make a token. A Korean syllable, like most other characters, makes one. */
+export function estimateTokens(text: string): number {
+  const ascii = text.replaceAll(/\P{ASCII}/gu, '').length
+  return ascii / 4 + (text.length - ascii)
+}
+
+/** Drops from `history` until `measure` leaves room for an answer. Says how much room, and what went. */
+export function fit(
+  history: Turn[],
+  measure: () => number,
+  contextTokens: number,
+): { room: number; dropped: string[] } {
+  // The cap also ends a model that repeats itself.
+  const wanted = Math.min(LARGEST_OUTPUT, Math.floor(contextTokens / 4))
+  const room = (): number => Math.floor(contextTokens - measure())
+  const dropped = new Set<string>()
+  while (room() < wanted) {
+    const what = dropOne(history, room() < SMALLEST_OUTPUT)
+    if (!what) break
+    dropped.add(what)
+  }
+  if (room() >= Math.min(wanted, SMALLEST_OUTPUT))
+    return { room: Math.min(wanted, room()), dropped: [...dropped] }
+  throw new CallFailure(
+    'unfit',
+    `This prompt takes about ${Math.ceil(measure())} tokens, which leaves no room for a reply in the model's context of ${contextTokens}. Nothing was cut. Give the model a larger context (ECHELON_CONTEXT_TOKENS, and the server's own setting), or shorten the order.`,
+  )
+}
+
+/** The latest prompt never goes, and the latest move only if there is no other way. */
+function dropOne(history: Turn[], desperate: boolean): string | null {
+  const [first, second] = history
+  if (!first) return null
+  if (second) {
+    history.shift()
+    second.gap = true
+    return 'earlier turns'
+  }
+  const moves = desperate ? first.moves : first.moves.slice(0, -1)
+  const long = moves.flatMap(({ uses }) => uses).find(({ result }) => result.length > 4 * DROPPED.length)
+  if (long) {
+    long.result = DROPPED
+    return 'old tool output'
+  }
+  if (moves.length === 0) return null
+  first.moves.shift()
+  first.gap = true
+  return 'earlier steps'
+}

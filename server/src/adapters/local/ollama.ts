@@ -1,0 +1,58 @@
+// Ollama's own API, because its OpenAI-compatible one cannot set the size of the context.
+import { createOllama } from 'ollama-ai-provider-v2'
+import { z } from 'zod'
+import type { Adapter, ModelServer } from '../contract.ts'
+import { adapterFor } from './adapter.ts'
+import { CallFailure } from './failure.ts'
+import { ask, headersFor, isNotFound, patientFetch } from './http.ts'
+import type { Served } from './vendor.ts'
+
+/** Ollama sets memory aside for the whole context, and many models would take 128,000 tokens or more. */
+const USUAL_CONTEXT = 16_384
+
+const Tags = z.object({ models: z.array(z.object({ name: z.string(), remote_host: z.string().optional() })) })
+const Shown = z.object({
+  capabilities: z.array(z.string()).default(['completion']),
+  model_info: z.record(z.string(), z.unknown()).nullish(),
+})
+
+export const ollama: Adapter = adapterFor({
+  howToSetUp: 'Install Ollama from https://ollama.com, or set ECHELON_BASE_URL to where it runs.',
+  howToStart: 'Start it with `ollama serve`.',
+  async inspect(server, model, signal) {
+    const api = `${server.url.replace(/(\/(api|v1))?\/*$/, '')}/api`
+    const { models } = await ask(server, { url: `${api}/tags`, shape: Tags }, signal)
+    // A cloud model sends the project away, so it is used only when it is named.
+    const names = model ? [model] : models.filter((entry) => !entry.remote_host).map(({ name }) => name)
+    for (const name of names) {
+      const page = { url: `${api}/show`, body: { model: name }, shape: Shown }
+      const shown = await ask(server, page, signal).catch((error: unknown) => {
+        if (!isNotFound(error)) throw error
+        throw new CallFailure('unfit', `Ollama does not have ${name}. Run \`ollama pull ${name}\`.`)
+      })
+      if (shown.capabilities.includes('completion')) return servedBy(server, api, name, shown)
+    }
+    const lack = model ? `${model} cannot chat` : 'Ollama has no model that can chat'
+    throw new CallFailure('unfit', `${lack}. Pull one, for example with \`ollama pull qwen2.5-coder:7b\`.`)
+  },
+})
+
+function servedBy(server: ModelServer, api: string, name: string, shown: z.infer<typeof Shown>): Served {
+  const info = shown.model_info ?? {}
+  const own = Number(info[`${String(info['general.architecture'])}.context_length`]) || Infinity
+  const contextTokens = Math.min(server.contextTokens ?? USUAL_CONTEXT, own)
+  return {
+    name,
+    description: `Ollama with ${name}, context of ${contextTokens} tokens`,
+    model: createOllama({ baseURL: api, headers: headersFor(server), fetch: fetchWhole })(name),
+    contextTokens,
+    hasTools: shown.capabilities.includes('tools'),
+    options: (output) => ({ ollama: { options: { num_ctx: contextTokens, num_predict: output } } }),
+  }
+}
+
+/** Unless told otherwise, Ollama cuts what does not fit without a word. The provider has no option for it. */
+const fetchWhole: typeof fetch = (url, init) => {
+  const body = { ...(JSON.parse(init?.body as string) as object), truncate: false, shift: false }
+  return patientFetch(url, { ...init, body: JSON.stringify(body) })
+}

@@ -1,0 +1,22 @@
+import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
+import type { ModelServer } from '../contract.ts'
+
+/** One model on one server, as the server describes it. */
+export interface Served {
+  name: string
+  description: string
+  model: LanguageModelV4
+  contextTokens: number
+  /** False when the server says that the model cannot call tools. */
+  hasTools: boolean
+  options(maxOutputTokens: number): SharedV4ProviderOptions
+}
+
+/** All that sets `ollama` and `openai` apart. */
+export interface Vendor {
+  /** Advice for when there is no server to ask, and for when it does not answer. */
+  howToSetUp: string
+  howToStart: string
+  /** Makes no model call. With no `model`, takes one that the server has. */
+  inspect(server: ModelServer, model: string | null, signal: AbortSignal): Promise<Served>
+}
