@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { globSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import type { Config } from '../config.ts'
@@ -14,7 +14,7 @@ export function confinementOf({ config, sandbox }: Runtime, { project, approval 
   const { root, caches, mirrors } = config.home
   return {
     writable: [path.join(caches, String(project.id))],
-    hidden: [root, config.dotenvFile],
+    hidden: [root, config.dotenvFile, ...linkedAsHidden(root)],
     readable: [path.join(mirrors, `${project.id}.git`, 'objects')],
     hosts: approval?.settings.hosts ?? [],
     ports: approval?.settings.ports ?? [],
@@ -31,4 +31,9 @@ function ownAddresses({ port, hosted, home }: Config): string[] {
     const { protocol, host } = new URL(address)
     return `${protocol}//${host.toLowerCase()}`
   })
+}
+
+/** The sandbox follows each link in the home's `hidden` folder, and hides what it leads to. */
+function linkedAsHidden(root: string): string[] {
+  return globSync('hidden/*', { cwd: root }).map((link) => path.join(root, link))
 }

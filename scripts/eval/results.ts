@@ -1,0 +1,55 @@
+// What an order came to, and the folder in which that is kept.
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { z } from 'zod'
+import { messageOf, Problem } from '../../server/src/domain/problem.ts'
+
+const Trial = z.object({
+  /** The status that was reported, or why the eval stopped the run. */
+  outcome: z.enum(['done', 'unverified', 'failed', 'cancelled', 'out of time', 'out of tokens', 'hung']),
+  reason: z.string(),
+  /** Whether there were files to judge. */
+  delivered: z.boolean(),
+  passed: z.boolean(),
+  calls: z.number(),
+  tokens: z.number(),
+  autoFixes: z.number(),
+  seconds: z.number(),
+})
+export type Trial = z.infer<typeof Trial>
+
+/** A trial, with the sections of its transcript. */
+export interface Told {
+  trial: Trial
+  sections: [heading: string, text: string][]
+}
+
+const Result = z.object({
+  id: z.string(),
+  kind: z.enum(['question', 'work']),
+  company: Trial,
+  baseline: Trial.nullable(),
+})
+export type Result = z.infer<typeof Result>
+
+const Saved = z.object({ subject: z.string(), results: z.array(Result) })
+
+export function loadResults(folder: string, subject: string): Result[] {
+  mkdirSync(folder, { recursive: true })
+  const file = path.join(folder, 'results.json')
+  if (!existsSync(file)) return []
+  let saved
+  try {
+    saved = Saved.parse(JSON.parse(readFileSync(file, 'utf8')))
+  } catch (error) {
+    throw new Problem(`${file} holds no eval results: ${messageOf(error)}\nGive --out another folder.`)
+  }
+  if (saved.subject === subject) return saved.results
+  throw new Problem(`${file} holds results for ${saved.subject}, not ${subject}. Give --out another folder.`)
+}
+
+export function saveResults(folder: string, subject: string, results: Result[]): void {
+  const file = path.join(folder, 'results.json')
+  writeFileSync(`${file}.new`, `${JSON.stringify({ subject, results }, null, 2)}\n`)
+  renameSync(`${file}.new`, file)
+}

@@ -1,0 +1,93 @@
+// The user's own settings, less their data folder, their database and their addresses.
+import { existsSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { parse } from 'dotenv'
+import type { AdapterSettings } from '../../server/src/adapters/contract.ts'
+import { loadAdapter } from '../../server/src/adapters/registry.ts'
+import { type Config, loadConfig } from '../../server/src/config.ts'
+import { modelOf, Rank } from '../../server/src/domain/agent.ts'
+import type { Confinement } from '../../server/src/domain/confinement.ts'
+import type { Variables } from '../../server/src/domain/environment.ts'
+import { Problem } from '../../server/src/domain/problem.ts'
+import { probeSandbox } from '../../server/src/sandbox/probe.ts'
+
+const LEFT_OUT = /^(SUPABASE_|ECHELON_(HOME|PORT|LAN|PUBLIC_URL)$)/
+const ROOT = path.resolve(import.meta.dirname, '../..')
+
+export interface Setting {
+  config: Config
+  /** For a server in a folder of its own. */
+  variables: Variables
+  /** What a worker runs on. */
+  worker: AdapterSettings
+  /** The adapters and models. Results of different subjects are never mixed. */
+  subject: string
+  /** The hidden checks and their history, and the user's own settings and data. */
+  hidden: string[]
+  sandboxed: boolean
+}
+
+export interface Limits {
+  minutes: number
+  budget: number
+  /** How long a run may stand still, with nothing running, before it counts as hung. */
+  stillMs: number
+}
+
+export async function readSetting(
+  environment: NodeJS.ProcessEnv,
+  cwd: string,
+  allowNoSandbox: boolean,
+): Promise<Setting> {
+  const config = loadConfig(environment, cwd)
+  const sandbox = config.sandbox
+    ? await probeSandbox(config.env)
+    : { available: false as const, advice: 'ECHELON_SANDBOX is off.' }
+  if (!sandbox.available && !allowNoSandbox) {
+    throw new Problem(
+      `${sandbox.advice}\nThe eval approves a model's commands unread. To let them run with no sandbox, add --allow-no-sandbox.`,
+    )
+  }
+  const fromFile = existsSync(config.dotenvFile) ? parse(readFileSync(config.dotenvFile)) : {}
+  const given = [...Object.entries(fromFile), ...Object.entries(environment)].flatMap(([name, value]) =>
+    value?.trim() && !LEFT_OUT.test(name) ? [[name, value] as const] : [],
+  )
+  const command = config.allAdapters.command.command.join(' ')
+  const usual = await firstReady(config.adapters)
+  const adapterOf = (rank: Rank): AdapterSettings => {
+    const { adapter, model } = modelOf(usual, [config.ranks[rank]]) ?? { ...usual, adapter: usual.name }
+    return { ...config.allAdapters[adapter], model }
+  }
+  const subjects = new Set<string>()
+  for (const rank of Rank.options) {
+    const adapter = adapterOf(rank)
+    subjects.add(`${adapter.name} ${(await loadAdapter(adapter.name)).modelFor(adapter, rank) ?? ''}`.trim())
+  }
+  const ours = ['scripts/eval', 'test/eval', '.git'].map((folder) => path.join(ROOT, folder))
+  return {
+    config,
+    variables: {
+      ...Object.fromEntries(given),
+      ...(command && { ECHELON_COMMAND: command }),
+      ECHELON_COUNCIL_TOKENS: '0',
+    },
+    worker: await firstReady([adapterOf('worker')]),
+    subject: [...subjects].join(', '),
+    hidden: [...ours, config.dotenvFile, config.home.root],
+    sandboxed: sandbox.available,
+  }
+}
+
+export function confinementIn({ sandboxed, hidden }: Setting): Confinement | null {
+  return sandboxed ? { hidden, writable: [], readable: [], hosts: [], ports: [], closed: [] } : null
+}
+
+async function firstReady(candidates: AdapterSettings[]): Promise<AdapterSettings> {
+  const advice: string[] = []
+  for (const candidate of candidates) {
+    const readiness = await (await loadAdapter(candidate.name)).probe(candidate)
+    if (readiness.ready) return { ...candidate, model: candidate.model ?? readiness.model ?? null }
+    advice.push(readiness.advice)
+  }
+  throw new Problem(`No adapter is ready.\n${advice.join('\n')}`)
+}
