@@ -10,6 +10,7 @@ const AGAIN = '\n[You did this before, with the same result. Do something else, 
 export interface Bench {
   /** Adds each use to `move`, with its result. */
   run(uses: Use[], move: Move): AsyncGenerator<AdapterEvent, void>
+  wasUsed(): boolean
   isStuck(): boolean
 }
 
@@ -32,6 +33,7 @@ export function openBench(tools: Tool[], signal: AbortSignal): Bench {
         if (failure) throw new CallFailure(failure.reason, failure.message)
       }
     },
+    wasUsed: () => seen.size > 0,
     isStuck: () => repeats >= MOST_REPEATS,
   }
 }

@@ -4,7 +4,8 @@ import { z } from 'zod'
 import type { Adapter, ModelServer } from '../contract.ts'
 import { adapterFor } from './adapter.ts'
 import { CallFailure } from './failure.ts'
-import { ask, headersFor, isNotFound, patientFetch } from './http.ts'
+import { ask, headersFor, isNotFound } from './http.ts'
+import { ollamaFetch } from './ollama-fetch.ts'
 import type { Served } from './vendor.ts'
 
 /** Ollama sets memory aside for the whole context, and many models would take 128,000 tokens or more. */
@@ -44,15 +45,9 @@ function servedBy(server: ModelServer, api: string, name: string, shown: z.infer
   return {
     name,
     description: `Ollama with ${name}, context of ${contextTokens} tokens`,
-    model: createOllama({ baseURL: api, headers: headersFor(server), fetch: fetchWhole })(name),
+    model: createOllama({ baseURL: api, headers: headersFor(server), fetch: ollamaFetch })(name),
     contextTokens,
     hasTools: shown.capabilities.includes('tools'),
     options: (output) => ({ ollama: { options: { num_ctx: contextTokens, num_predict: output } } }),
   }
-}
-
-/** Unless told otherwise, Ollama cuts what does not fit without a word. The provider has no option for it. */
-const fetchWhole: typeof fetch = (url, init) => {
-  const body = { ...(JSON.parse(init?.body as string) as object), truncate: false, shift: false }
-  return patientFetch(url, { ...init, body: JSON.stringify(body) })
 }

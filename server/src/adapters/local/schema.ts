@@ -5,12 +5,12 @@ export type Schema = JSONSchema7
 
 /** llama.cpp spells a bound out as that many rules, and refuses a grammar with thousands. */
 const LARGEST_BOUND = 300
-const KEPT = ['type', 'enum', 'const', 'required', 'minLength', 'minItems', 'additionalProperties']
+const KEPT = ['type', 'enum', 'const', 'required', 'minLength', 'minItems']
 const BOUNDS = ['maxLength', 'maxItems', 'minimum', 'maximum']
 
 /** What every server's grammar can hold. The caller checks the reply against the rest. */
 export function grammarOf(schema: Schema): Schema {
-  const { properties, items, anyOf = schema.oneOf } = schema
+  const { properties, items, anyOf = schema.oneOf, additionalProperties: others } = schema
   const kept = Object.entries(schema).filter(
     ([key, value]) =>
       KEPT.includes(key) || (BOUNDS.includes(key) && Math.abs(Number(value)) <= LARGEST_BOUND),
@@ -19,6 +19,9 @@ export function grammarOf(schema: Schema): Schema {
   return {
     ...Object.fromEntries(kept),
     ...(properties && { properties: Object.fromEntries(fields) as Schema['properties'] }),
+    ...(others !== undefined && {
+      additionalProperties: typeof others === 'object' ? grammarOf(others) : others,
+    }),
     ...(items && { items: grammarOf(items as Schema) }),
     ...(anyOf && { anyOf: anyOf.map((option) => grammarOf(option as Schema)) }),
   }

@@ -1,5 +1,10 @@
 // One request to the model.
-import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4Usage } from '@ai-sdk/provider'
+import {
+  InvalidResponseDataError,
+  type LanguageModelV4,
+  type LanguageModelV4CallOptions,
+  type LanguageModelV4Usage,
+} from '@ai-sdk/provider'
 import { plainText } from '../../domain/excerpt.ts'
 import { NO_USAGE, type Usage } from '../../domain/usage.ts'
 import type { AdapterEvent } from '../contract.ts'
@@ -35,12 +40,12 @@ export async function* stream(
 
   for await (const part of parts) {
     options.abortSignal?.throwIfAborted()
+    if (part.type === 'error' && InvalidResponseDataError.isInstance(part.error)) break
     if (part.type === 'error') throw part.error
     if (part.type === 'tool-call') {
       uses.push({ id: part.toolCallId, name: part.toolName, input: parseJson(part.input) ?? {} })
     } else if ('delta' in part && part.delta) {
       written += estimateTokens(part.delta)
-      // Output stays at the estimate until the end. Input is the larger part, and a budget must see it early.
       yield report({ ...NO_USAGE, input: Math.ceil(inputEstimate), output: Math.ceil(written) })
       if (part.type !== 'text-delta') continue
       text += part.delta

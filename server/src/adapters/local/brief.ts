@@ -1,0 +1,46 @@
+// What the model is told and offered, for one call.
+import type { AdapterSettings, CallRequest } from '../contract.ts'
+import { skillsText } from '../skills.ts'
+import type { Tool } from '../toolbox/tool.ts'
+import { openToolbox } from '../toolbox/toolbox.ts'
+import type { Question } from './ask.ts'
+import { ASIDE } from './history.ts'
+import { grammarOf, outline, type Schema } from './schema.ts'
+import { stepGuide, stepSchema } from './steps.ts'
+
+/** In characters for each token of context. They come to about a sixth and a sixteenth of it. */
+const RESULT_SHARE = 0.6
+const SKILLS_SHARE = 0.25
+const LARGEST_RESULT = 16_000
+
+/** `tools`: the server's own tool calls. `steps`: see steps.ts. `reply`: nothing but the reply. */
+export type Mode = 'tools' | 'steps' | 'reply'
+
+export interface Brief {
+  prompt: string
+  tools: Tool[]
+  grammar: Schema
+  question(mode: Mode, hasActed: boolean): Question
+}
+
+export function briefFor(settings: AdapterSettings, request: CallRequest, contextTokens: number): Brief {
+  const maxChars = Math.min(LARGEST_RESULT, Math.floor(contextTokens * RESULT_SHARE))
+  const tools = openToolbox(settings, request, maxChars)
+  const skills = skillsText(request.agent.folder, contextTokens * SKILLS_SHARE)
+  const system = `${request.instructions}\n\n${skills}`.trim()
+  const grammar = grammarOf(request.schema)
+  const writable = request.tools === 'write'
+  const first = writable ? 'Do the work with your tools first. ' : ''
+  return {
+    prompt: `${request.prompt}\n\n${ASIDE} ${first}Your reply is one JSON object: ${outline(request.schema)}`,
+    tools,
+    grammar,
+    question(mode, hasActed) {
+      if (mode === 'reply') return { system, grammar }
+      if (mode === 'tools') return { system, tools }
+      // Left the choice, a small model reports work that it never began.
+      const reply = hasActed || !writable ? grammar : null
+      return { system: `${system}\n\n${stepGuide(tools)}`, grammar: stepSchema(tools, reply) }
+    },
+  }
+}

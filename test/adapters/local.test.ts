@@ -1,0 +1,161 @@
+// What `ollama` and `openai` do beyond the conformance suite. The model is scripted.
+import { globSync, readFileSync, utimesSync } from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { faultIn } from '../../server/src/adapters/local/reply.ts'
+import { grammarOf, outline } from '../../server/src/adapters/local/schema.ts'
+import { Replies, replySchema } from '../../server/src/domain/replies.ts'
+import { ollama } from './dialects/ollama.ts'
+import { openai } from './dialects/openai.ts'
+import { REPLY, rigOf } from './rig.ts'
+
+const withWire = (dialect, wire) => ({ ...dialect, wire: { ...dialect.wire, ...wire } })
+const withPages = (dialect, pages) => withWire(dialect, { pages: { ...dialect.wire.pages, ...pages } })
+const step = (name, input) => ({ text: JSON.stringify({ name, arguments: input }) })
+const refusal = (message, status = 400, headers = {}) => ({
+  error: { status, type: 'error', message, headers },
+})
+const offered = ({ schema }) => schema.anyOf.map(({ properties }) => properties.name.const)
+const WRITE = step('write', { path: 'a.txt', content: 'made' })
+const LLAMA = { '/v1/models': { data: [{ id: 'tiny.gguf', owned_by: 'llamacpp' }] } }
+
+describe.each([openai, ollama])('$name', (dialect) => {
+  test('finds a model, names the time to retry, and says when the server is down', async () => {
+    const { adapter, settings, call, model } = await rigOf(
+      dialect,
+      refusal('Busy', 503, { 'retry-after': '600' }),
+    )
+    expect((await adapter.probe(settings)).model).toContain('scripted')
+    const before = Date.now()
+    expect((await call()).failure.retryAt).toBeGreaterThanOrEqual(before + 600_000)
+    await model.close()
+    expect((await adapter.probe(settings)).advice).toMatch(/does not answer\. Start it/)
+    expect((await call()).failure.reason).toBe('overloaded')
+  })
+
+  test('keeps its estimate when the server counts nothing', async () => {
+    const { call } = await rigOf(dialect, {
+      reply: { answer: '가'.repeat(100) },
+      usage: { input: 0, output: 0 },
+    })
+    const { usage } = await call({ prompt: '나'.repeat(1000) })
+    expect(usage.input).toBeGreaterThan(1000)
+    expect(usage.output).toBe(104)
+  })
+
+  test('goes on in steps when the server refuses tools', async () => {
+    const { call, at } = await rigOf(
+      dialect,
+      refusal('tiny does not support tools'),
+      WRITE,
+      step('reply', REPLY),
+    )
+    expect((await call({ tools: 'write' })).last.output).toEqual(REPLY)
+    expect(readFileSync(at('work/a.txt'), 'utf8')).toBe('made')
+  })
+
+  test('does not take an answer that breaks off for a whole one', async () => {
+    const stream = async (response) => void response.end()
+    const { call } = await rigOf(withWire(dialect, { stream }))
+    expect((await call()).failure.reason).toBe('overloaded')
+  })
+})
+
+test.each([
+  withPages(ollama, { '/api/show': { capabilities: ['completion'] } }),
+  withPages(openai, { ...LLAMA, '/props': { chat_template_caps: { supports_tools: false } } }),
+])('$name gives a model without tools steps, and no reply before the first', async (dialect) => {
+  const { call, model } = await rigOf(dialect, WRITE, step('reply', REPLY))
+  const { last, seen } = await call({ tools: 'write' })
+  expect(last.output).toEqual(REPLY)
+  expect(model.requests.map((request) => offered(request).includes('reply'))).toEqual([false, true])
+  expect(seen.tools).toEqual([])
+  expect(seen.raw).toContain('Wrote a.txt.')
+})
+
+test('a tool call in prose is run, and other prose is followed by steps', async () => {
+  const { call, at, steps } = await rigOf(openai, { text: `\`\`\`json\n${WRITE.text}\n\`\`\`` })
+  await call({ tools: 'write' })
+  expect(readFileSync(at('work/a.txt'), 'utf8')).toBe('made')
+  steps.push({ text: 'All is well.' })
+  expect(offered((await call({ tools: 'read' })).seen)).toEqual(['read', 'search', 'reply'])
+})
+
+test('a model that repeats itself, or never stops, is made to reply', async () => {
+  const search = (text) => ({ tools: [{ name: 'search', input: { text } }] })
+  const { call, steps } = await rigOf(openai)
+  for (const [script, uses] of [
+    ['aaaaaaaa', 4],
+    ['abcdefghijklmnopqrstuvwxyz', 15],
+  ]) {
+    steps.splice(0, Infinity, ...script.split('').map(search))
+    const { all, seen } = await call({ tools: 'read' })
+    expect(all('activity')).toHaveLength(uses)
+    expect(seen).toMatchObject({ tools: [], schema: { required: ['answer'] } })
+  }
+})
+
+test('Ollama is given its context, a cap on output, and no leave to cut', async () => {
+  const { call, settings } = await rigOf(ollama)
+  const options = { num_ctx: 16_384, num_predict: 4096 }
+  expect(JSON.parse((await call()).seen.raw)).toMatchObject({ options, truncate: false, shift: false })
+  settings.server.contextTokens = 1_000_000
+  expect(JSON.parse((await call()).seen.raw).options.num_ctx).toBe(131_072)
+})
+
+test('Ollama says how to pull a model, and passes on an error in the middle of an answer', async () => {
+  const bare = await rigOf(withPages(ollama, { '/api/show': undefined }))
+  const { advice } = await bare.adapter.probe({ ...bare.settings, model: 'qwen3:8b' })
+  expect(advice).toContain('`ollama pull qwen3:8b`')
+  const stream = async (response) => void response.end('{"error":"the runner crashed"}\n')
+  const { call } = await rigOf(withWire(ollama, { stream }))
+  expect((await call()).failure.message).toContain('the runner crashed')
+})
+
+test('what is old gives way visibly, and a prompt that cannot fit is refused', async () => {
+  const small = withPages(openai, { ...LLAMA, '/props': { default_generation_settings: { n_ctx: 4000 } } })
+  const { call, steps, model, write } = await rigOf(small)
+  const { id } = (await call({ prompt: '가'.repeat(2000), conversation: { mode: 'new' } })).conversation
+  for (const letter of '다라') {
+    write(`work/${letter}`, letter.repeat(1000))
+    steps.push({ tools: [{ name: 'read', input: { path: letter } }] })
+  }
+  const prompt = '나'.repeat(1000)
+  const { seen, all } = await call({ prompt, tools: 'read', conversation: { mode: 'resume', id } })
+  expect(seen.prompts).toEqual([prompt])
+  expect(seen.toolResults.map(({ text }) => text)).toEqual([
+    expect.stringContaining('left out'),
+    '라'.repeat(1000),
+  ])
+  expect(JSON.stringify(all('activity'))).toMatch(/earlier turns.*old tool output/)
+
+  const asked = model.requests.length
+  const { failure } = await call({ prompt: '가'.repeat(4000) })
+  expect(failure).toMatchObject({ reason: 'unfit', message: expect.stringContaining('context of 4000') })
+  expect(model.requests).toHaveLength(asked)
+})
+
+test('a server that finds the request too long is believed', async () => {
+  const tooLong = refusal('request (9000 tokens) exceeds the available context size (8192 tokens)')
+  const { call, steps } = await rigOf(openai, { reply: REPLY }, tooLong)
+  const { id } = (await call({ conversation: { mode: 'new' } })).conversation
+  const { seen, last } = await call({ prompt: 'Again', conversation: { mode: 'resume', id } })
+  expect([seen.prompts, last.output]).toEqual([['Again'], REPLY])
+  steps.push(tooLong, tooLong, tooLong)
+  expect((await call()).failure.reason).toBe('unfit')
+})
+
+test('a conversation is deleted after a month without use', async () => {
+  const { call, at } = await rigOf(openai)
+  const begin = async () => (await call({ conversation: { mode: 'new' } })).conversation.id
+  utimesSync(at(`adapter/conversations/${await begin()}.json`), 0, 0)
+  const kept = [await begin(), await begin()].map((id) => `${id}.json`)
+  expect(globSync('*', { cwd: at('adapter/conversations') }).toSorted()).toEqual(kept.toSorted())
+})
+
+test.each(Object.keys(Replies))('the %s reply has a grammar that llama.cpp can build', (kind) => {
+  const schema = replySchema(kind)
+  expect(JSON.stringify(schema)).not.toMatch(/"(\$ref|allOf)"/)
+  expect(JSON.stringify(grammarOf(schema))).not.toMatch(/\d{4}|"pattern"/)
+  expect(outline(schema)).not.toContain(': any')
+  expect(faultIn({}, grammarOf(schema))).toContain(schema.required[0])
+})

@@ -1,0 +1,98 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { skillsText } from '../../server/src/adapters/skills.ts'
+import { openToolbox } from '../../server/src/adapters/toolbox/toolbox.ts'
+
+function ground(files) {
+  const root = mkdtempSync(path.join(os.tmpdir(), 'echelon toolbox-'))
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }))
+  const at = (name) => path.join(root, name)
+  for (const [name, content] of Object.entries({ 'work/.git/config': 'SECRET', ...files })) {
+    mkdirSync(path.dirname(at(name)), { recursive: true })
+    writeFileSync(at(name), content)
+  }
+  const settings = { env: { PATH: '/usr/bin:/bin' }, folder: at('adapter'), server: { key: 'SECRET' } }
+  const request = {
+    tools: 'write',
+    cwd: at('work'),
+    agent: { folder: at('agent') },
+    env: {},
+    confinement: null,
+  }
+  const tools = openToolbox(settings, request, 1000)
+  const use = (name, input, signal = new AbortController().signal) =>
+    tools.find((tool) => tool.name === name).run(input, signal)
+  return { at, use }
+}
+
+test('the file tools stay in the working folder and out of .git, whatever the links', async () => {
+  const { at, use } = ground({
+    'out/key': 'SECRET',
+    'work2/key': 'SECRET',
+    'agent/.claude/skills/a/b.md': 'Skill',
+  })
+  symlinkSync(at('out'), at('work/folder'))
+  symlinkSync(at('out/key'), at('work/file'))
+  symlinkSync(at('out/new'), at('work/dangling'))
+  symlinkSync(at('work/.git'), at('work/meta'))
+  execFileSync('mkfifo', [at('work/pipe')])
+  const names = ['../out/key', '../work2/key', 'folder/key', 'file', 'dangling', 'dangling/a', 'meta/config']
+  for (const name of [...names, at('out/key'), '.git/config', 'sub/.GIT/config', 'pipe', '.']) {
+    for (const tool of ['read', 'write', 'edit']) {
+      const { isError } = await use(tool, { path: name, content: 'x', old: 'SECRET', new: 'x' })
+      expect(isError, `${tool} ${name}`).toBe(true)
+    }
+    expect((await use('search', { path: name, text: 'secret' })).text).not.toContain('SECRET')
+  }
+  expect(existsSync(at('out/new'))).toBe(false)
+  const skill = at('agent/.claude/skills/a/b.md')
+  expect((await use('read', { path: skill })).text).toBe('Skill')
+  expect((await use('write', { path: skill, content: 'x' })).isError).toBe(true)
+})
+
+test('an edit needs one match, and takes its text as it is', async () => {
+  const { at, use } = ground({ 'work/a.js': 'one two two', 'work/a.bin': Buffer.from([0x61, 0xff]) })
+  expect((await use('edit', { path: 'a.js', old: 'two', new: '' })).text).toContain('2 times')
+  expect((await use('edit', { path: 'a.js', old: 'six', new: '' })).text).toContain('is not in')
+  expect((await use('edit', { path: 'a.bin', old: 'a', new: '' })).text).toContain('UTF-8')
+  expect((await use('edit', { path: 'a.js' })).text).toContain('Wrong input')
+  await use('edit', { path: 'a.js', old: 'one', new: '$& 하나' })
+  expect(readFileSync(at('work/a.js'), 'utf8')).toBe('$& 하나 two two')
+})
+
+test('a long file is read in pages, and a search says where it was cut', async () => {
+  const lines = Array.from({ length: 150 }, (_, index) => `Line (${index + 1})`)
+  const { use } = ground({ 'work/src/a.txt': lines.join('\n'), 'work/node_modules/b': '' })
+  const [, page, line] = (await use('read', { path: 'src/a.txt' })).text.match(/^(.*)\n\[Cut.* line (\d+)/s)
+  const rest = await use('read', { path: 'src/a.txt', line: Number(line) })
+  expect(`${page}\n${rest.text}`).toBe(lines.join('\n'))
+  expect((await use('search', {})).text).toBe('src/a.txt\n')
+  expect((await use('search', { text: 'line (7)' })).text).toBe('src/a.txt:7: Line (7)\n')
+  expect((await use('search', { text: 'line' })).text).toContain('[Cut here')
+})
+
+test('a command gets no key, gives bounded output, leaves nothing running and can be stopped', async () => {
+  const { use } = ground({})
+  expect((await use('shell', { command: 'env' })).text).toMatch(/^(?!.*SECRET).*PATH=/s)
+  const loud = await use('shell', { command: 'seq 100000; exit 3' })
+  expect(loud).toMatchObject({ isError: true, text: expect.stringContaining('Exit code 3') })
+  expect(loud.text.length).toBeLessThanOrEqual(1000)
+  const { text: pid } = await use('shell', { command: 'sleep 60 & echo $!' })
+  expect((await use('shell', { command: `ps -o state= -p ${pid} | grep -v Z` })).text).toBe('Exit code 1.')
+  expect((await use('shell', { command: 'sleep 60' }, AbortSignal.timeout(100))).text).toBe('Stopped.')
+})
+
+test('skills become text, and one that is too long is named with its file', () => {
+  const { at } = ground({
+    'agent/.claude/skills/long/SKILL.md': 'x'.repeat(200),
+    'agent/.claude/skills/short/SKILL.md': '---\nname: short\n---\nSweep.',
+  })
+  const file = at('agent/.claude/skills/long/SKILL.md')
+  expect(skillsText(at('agent'), 100)).toBe(
+    `## Skill: long\nToo long to show. It is in ${file}.\n\n## Skill: short\nSweep.`,
+  )
+  expect(skillsText(at('work'))).toBe('')
+})
