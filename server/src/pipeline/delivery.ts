@@ -1,6 +1,6 @@
 // The end of review: every check runs on the final commit, and only that commit is delivered.
 import { CEO } from '../domain/agent.ts'
-import type { CheckResult } from '../domain/check.ts'
+import { type CheckResult, isPass } from '../domain/check.ts'
 import type { StepOf } from '../domain/job.ts'
 import { INTEGRATION_BRANCH } from '../domain/project.ts'
 import type { Run } from '../domain/run.ts'
@@ -138,8 +138,16 @@ function verdict(run: Run): Run['ending'] {
     return { status: 'unverified', reasons: inBoth((say) => doubts(say).join(' ')) }
   return {
     status: 'done',
-    reasons: inBoth((say) => (run.tasks.length > 0 ? say.proved(run.results.length) : say.noCode)),
+    reasons: inBoth((say) => (run.tasks.length > 0 ? proofOf(say, run) : say.noCode)),
   }
+}
+
+/** A check such as `true` passes whatever was done, and must not be offered as proof. */
+function proofOf(say: Phrases, { results, baseline, bugfix }: Run): string {
+  const passedBefore = ({ command }: CheckResult): boolean =>
+    baseline.some((check) => check.command === command && isPass(check.outcome))
+  const showsNothing = results.length > 0 && results.every(passedBefore) && !bugfix?.seenFailing
+  return [say.proved(results.length), ...(showsNothing ? [say.passedBefore] : [])].join(' ')
 }
 
 function lastTask(run: Run): Task {

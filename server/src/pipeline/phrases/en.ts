@@ -126,6 +126,7 @@ export const en = {
   answered: 'Answered.',
   proved: (count: number) =>
     `The evaluator passed every task, and ${checks(count)} passed on the final commit.`,
+  passedBefore: 'Every check passed before the work too, so the checks alone do not show that it was done.',
   couldNotRun: (count: number, tools: string[]) =>
     `${checks(count)} could not run, because this host has no ${tools.join(' or ')}.`,
   stillFailing: (commands: string[]) => `Failing before this run and failing still: ${commands.join('; ')}`,

@@ -121,6 +121,7 @@ export const ko: Phrases = {
   status: { done: '완료.', unverified: '미검증.', failed: '실패.', cancelled: '취소됨.' },
   answered: '답변했습니다.',
   proved: (count) => `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`,
+  passedBefore: '모든 검사가 작업 전에도 통과했으므로, 검사만으로는 작업이 되었다고 볼 수 없습니다.',
   couldNotRun: (count, tools) =>
     `이 호스트에 없는 도구(${tools.join(', ')}) 때문에 검사 ${count}개를 실행하지 못했습니다.`,
   stillFailing: (commands) => `이번 실행 전부터 실패했고 지금도 실패하는 검사: ${commands.join('; ')}`,
