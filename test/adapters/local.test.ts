@@ -72,6 +72,11 @@ test.each([
   expect(seen.raw).toContain('Wrote a.txt.')
 })
 
+test('llama.cpp is described by the model that it has loaded, whatever name is set', async () => {
+  const { adapter, settings } = await rigOf(withPages(openai, { ...LLAMA, '/props': {} }))
+  expect((await adapter.probe({ ...settings, model: 'large' })).description).toMatch(/^tiny.gguf at/)
+})
+
 test('a tool call in prose is run, and other prose is followed by steps', async () => {
   const { call, at, steps } = await rigOf(openai, { text: `\`\`\`json\n${WRITE.text}\n\`\`\`` })
   await call({ tools: 'write' })

@@ -58,6 +58,7 @@ test('an edit needs one match, and takes its text as it is', async () => {
   expect((await use('edit', { path: 'a.js', old: 'two', new: '' })).text).toContain('2 times')
   expect((await use('edit', { path: 'a.js', old: 'six', new: '' })).text).toContain('is not in')
   expect((await use('edit', { path: 'a.bin', old: 'a', new: '' })).text).toContain('UTF-8')
+  expect((await use('edit', { path: 'b.js', old: 'a', new: '' })).text).toContain('Use write')
   expect((await use('edit', { path: 'a.js' })).text).toContain('Wrong input')
   await use('edit', { path: 'a.js', old: 'one', new: '$& 하나' })
   expect(readFileSync(at('work/a.js'), 'utf8')).toBe('$& 하나 two two')

@@ -31,7 +31,7 @@ export function fit(
     return { room: Math.min(wanted, room()), dropped: [...dropped] }
   throw new CallFailure(
     'unfit',
-    `This prompt takes about ${Math.ceil(measure())} tokens, which leaves no room for a reply in the model's context of ${contextTokens}. Nothing was cut. Give the model a larger context (ECHELON_CONTEXT_TOKENS, and the server's own setting), or shorten the order.`,
+    `This prompt leaves no room for a reply in the model's context of ${contextTokens} tokens. Nothing was cut. Give the model a larger context (ECHELON_CONTEXT_TOKENS, and the server's own setting), or shorten the order.`,
   )
 }
 

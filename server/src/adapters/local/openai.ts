@@ -32,8 +32,9 @@ export const openai: Adapter = adapterFor({
     )
     const name = model ?? data.find(({ id }) => !/embed/i.test(id))?.id
     if (!name) throw new CallFailure('unfit', 'The server lists no model. Load one, or set ECHELON_MODEL.')
-    // With one model loaded, llama.cpp answers to any name.
     const isLlama = data[0]?.owned_by === 'llamacpp'
+    // With one model loaded, llama.cpp answers to any name.
+    const answering = isLlama && data.length === 1 ? data[0]?.id : name
     const propsUrl = `${baseURL.replace(/\/v1$/, '')}/props?${new URLSearchParams({ model: name }).toString()}`
     const props = isLlama ? await ask(server, { url: propsUrl, shape: Props }, signal) : {}
     const told = props.default_generation_settings?.n_ctx ?? data.find(({ id }) => id === name)?.max_model_len
@@ -49,7 +50,7 @@ export const openai: Adapter = adapterFor({
     })
     return {
       name,
-      description: `${name} at ${new URL(baseURL).host}, context of ${contextTokens} tokens${doubt}`,
+      description: `${answering} at ${new URL(baseURL).host}, context of ${contextTokens} tokens${doubt}`,
       model: provider.chatModel(name),
       contextTokens,
       hasTools: props.chat_template_caps?.supports_tools ?? true,

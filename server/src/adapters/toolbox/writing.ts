@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import type { CallRequest } from '../contract.ts'
@@ -28,6 +28,7 @@ export function editTool(request: CallRequest): Tool {
     subject: (input) => input.path,
     run({ path: name, old, new: replacement }) {
       const file = writablePath(name, request)
+      if (!existsSync(file)) throw new Error(`There is no file ${name}. Use write to create it.`)
       const parts = readText(file, name).split(old)
       if (parts.length === 1) {
         throw new Error(`Nothing changed: \`old\` is not in ${name}. Read the file, or write all of it.`)
