@@ -51,7 +51,7 @@ async function follow({ db, signal }: Stage, order: number, watch: Watch): Promi
 
 /** The script gets a run past the approval of its plan, and past nothing else that it could wait for. */
 function refuseToHang(now: Snapshot): void {
-  if (now.advice) throw new Problem(`The pinned Claude Code is not ready. ${now.advice}`)
+  if (now.advice) throw new Problem(`The pinned agent CLI is not ready. ${now.advice}`)
   const stuck = openMatters(now).find(({ payload }) => payload.kind !== 'plan')
   if (stuck) throw new Problem(`The run has left the script:\n${stuck.content}`)
 }

@@ -8,21 +8,26 @@ import { showStatusLine } from '../../server/src/cli/terminal/status-line.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
 import { newSignInToken, signInLink } from '../../server/src/supabase/sign-in.ts'
 import { buildPageIfStale } from '../rig/page-build.ts'
+import { CLIS } from './clis.ts'
 import { type Outcome, runDrill } from './drill.ts'
 import { findingsOf } from './findings.ts'
 import { makeFolder, openStage } from './stage.ts'
 import { watchOnTerminal } from './terminal.ts'
 
-const LABEL =
-  'SCRIPTED DRILL. No model takes part: what the agents say and write is a script, and tokens and cost are made up.\n' +
-  'The server, the database, Claude Code, git and the checks are real.'
-
-const { yes, page } = new Command('npm run drill --')
+const { yes, page, adapter } = new Command('npm run drill --')
   .description('Runs one order through the whole company, against a scripted model.')
   .option('-y, --yes', 'approve the plan without asking', false)
   .addOption(new Option('--page', 'watch and approve on the page, and stay up until Ctrl-C').conflicts('yes'))
+  .addOption(
+    new Option('--adapter <name>', 'the agent CLI to run').choices(Object.keys(CLIS)).default('claude'),
+  )
   .parse()
-  .opts<{ yes: boolean; page?: boolean }>()
+  .opts<{ yes: boolean; page?: boolean; adapter: keyof typeof CLIS }>()
+const cli = CLIS[adapter]
+
+const LABEL =
+  'SCRIPTED DRILL. No model takes part: what the agents say and write is a script, and tokens and cost are made up.\n' +
+  `The server, the database, ${cli.title}, git and the checks are real.`
 
 const interruption = new AbortController()
 const interrupt = (): void => interruption.abort()
@@ -39,9 +44,9 @@ print(`\n${LABEL}`, 'yellow')
 process.stdout.write('', () => process.exit(code))
 
 async function perform(): Promise<number> {
-  print('\nStarting Echelon. The first drill also installs the pinned Claude Code.', 'dim')
+  print(`\nStarting Echelon. The first drill also installs the pinned ${cli.title}.`, 'dim')
   if (page) await buildPageIfStale()
-  await using stage = await openStage(folder, interruption.signal)
+  await using stage = await openStage(folder, interruption.signal, cli)
   const { home, port } = stage.config
   print(`Echelon listens on ${stage.address.url}. Ctrl-C stops everything. From another terminal:`, 'dim')
   print(`ECHELON_HOME=${quote([home.root])} ECHELON_PORT=${port} npx echelon status\n`, 'dim')

@@ -1,4 +1,4 @@
-// A real Echelon in a temporary folder, whose Claude Code talks to the scripted model and to nothing else.
+// A real Echelon in a temporary folder, whose agent CLI talks to the scripted model and to nothing else.
 import { chmod, mkdtemp, readFile, realpath } from 'node:fs/promises'
 import os from 'node:os'
 import path from 'node:path'
@@ -11,8 +11,9 @@ import type { Variables } from '../../server/src/domain/environment.ts'
 import { Problem } from '../../server/src/domain/problem.ts'
 import { freePort } from '../../server/src/ports.ts'
 import { connect, type SupabaseAddress, supabaseAddress } from '../../server/src/supabase/address.ts'
-import { claudeVariables, projectClaude } from '../scripted-model/project-claude.ts'
+import { projectClaude } from '../scripted-model/project-claude.ts'
 import { scrubbedEnvironment } from '../scrubbed.ts'
+import { type Cli, CLIS } from './clis.ts'
 import { type DrillModel, startDrillModel, WORKERS_AT_ONCE } from './script/model.ts'
 
 const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
@@ -35,10 +36,14 @@ export async function makeFolder(): Promise<string> {
   return folder
 }
 
-export async function openStage(folder: string, interrupt: AbortSignal): Promise<Stage> {
+export async function openStage(
+  folder: string,
+  interrupt: AbortSignal,
+  cli: Cli = CLIS.claude,
+): Promise<Stage> {
   await using undo = new AsyncDisposableStack()
-  const model = undo.adopt(await startDrillModel(), (open) => open.close())
-  const env = await serverVariables(folder, model.url)
+  const model = undo.adopt(await startDrillModel(cli), (open) => open.close())
+  const env = await serverVariables(folder, cli.variables(model.url))
   const config = loadConfig(env, folder)
   interrupt.throwIfAborted()
   const signal = AbortSignal.any([interrupt, startServer(folder, env, undo)])
@@ -57,15 +62,14 @@ export async function openStage(folder: string, interrupt: AbortSignal): Promise
   return { config, address, db, model, signal, [Symbol.asyncDispose]: () => opened.disposeAsync() }
 }
 
-async function serverVariables(folder: string, modelUrl: string): Promise<Variables> {
+async function serverVariables(folder: string, adapter: Variables): Promise<Variables> {
   const scrubbed = scrubbedEnvironment(folder)
   return {
     ...scrubbed,
-    ...claudeVariables(modelUrl),
+    ...adapter,
     PATH: [await projectClaude(), scrubbed.PATH].join(path.delimiter),
     ECHELON_HOME: path.join(folder, 'home'),
     ECHELON_PORT: String(await freePort()),
-    ECHELON_ADAPTER: 'claude',
     ECHELON_SLOTS: String(WORKERS_AT_ONCE),
     // Otherwise `npm test` asks the registry whether npm is up to date.
     ECHELON_PASS_ENV: 'npm_config_update_notifier',

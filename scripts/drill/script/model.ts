@@ -1,5 +1,6 @@
 import { type ScriptedModel, startScriptedModel } from '../../scripted-model/server.ts'
 import type { StepUsage } from '../../scripted-model/step.ts'
+import type { Cli } from '../clis.ts'
 import { openBarrier } from './barrier.ts'
 import { readCue } from './cue.ts'
 import { STAFF } from './staff.ts'
@@ -12,12 +13,12 @@ export interface DrillModel extends ScriptedModel {
   bills: StepUsage[]
 }
 
-export async function startDrillModel(): Promise<DrillModel> {
+export async function startDrillModel(cli: Cli): Promise<DrillModel> {
   const bills: StepUsage[] = []
   const meet = openBarrier(WORKERS_AT_ONCE)
   const model = await startScriptedModel(async (request) => {
     const cue = readCue(request)
-    const step = cue.kind === 'work' ? await workerStep(cue, meet) : { reply: STAFF[cue.kind]?.(cue) }
+    const step = cue.kind === 'work' ? await workerStep(cue, cli, meet) : { reply: STAFF[cue.kind]?.(cue) }
     const usage = {
       input: tokensIn(request.raw),
       output: tokensIn(JSON.stringify(step)),
@@ -26,7 +27,7 @@ export async function startDrillModel(): Promise<DrillModel> {
     }
     bills.push(usage)
     return { ...step, usage }
-  })
+  }, cli.wire)
   return { ...model, bills }
 }
 

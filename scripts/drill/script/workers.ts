@@ -1,7 +1,8 @@
-// The workers' turns. Claude Code carries out each tool call, and the next turn goes by its result.
+// The workers' turns. The adapter carries out each tool call, and the next turn goes by its result.
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import type { MessageStep, ToolCall } from '../../scripted-model/step.ts'
+import type { MessageStep } from '../../scripted-model/step.ts'
+import type { Cli } from '../clis.ts'
 import type { Cue } from './cue.ts'
 import { DETAIL_CHECK, type ScriptedTask, SKELETON, TASKS } from './tasks.ts'
 
@@ -15,9 +16,11 @@ const FLAW = {
   symptom: /did not match the regular expression \/&lt;.*/,
 }
 
-const bash = (command: string): ToolCall => ({ name: 'Bash', input: { command } })
-
-export async function workerStep(cue: Cue, meet: (task: string) => Promise<void>): Promise<MessageStep> {
+export async function workerStep(
+  cue: Cue,
+  cli: Cli,
+  meet: (task: string) => Promise<void>,
+): Promise<MessageStep> {
   const id = /^## Task "([^"]+)"/m.exec(cue.prompt)?.[1]
   const task = TASKS.find((candidate) => candidate.id === id)
   if (!task) throw new Error(`The drill has no task "${id}"`)
@@ -25,11 +28,13 @@ export async function workerStep(cue: Cue, meet: (task: string) => Promise<void>
   if (failed) throw new Error(`${failed.name} failed in the task "${id}": ${failed.text}`)
 
   const [location] = cue.toolResults
-  if (!location) return { text: '작업 폴더를 확인합니다.', tools: [bash('pwd')] }
+  if (!location) return { text: '작업 폴더를 확인합니다.', tools: [cli.shell('pwd')] }
   if (task.id !== SKELETON) await meet(task.id)
 
   const folder = location.text.split('\n')[0] ?? ''
-  const turns = cue.prompt.startsWith('# Fix') ? fixTurns(cue.prompt, folder) : draftTurns(task, folder)
+  const turns = cue.prompt.startsWith('# Fix')
+    ? fixTurns(cue.prompt, folder, cli)
+    : draftTurns(task, folder, cli)
   return turnAfter(turns, cue.toolResults.length - 1)
 }
 
@@ -38,21 +43,21 @@ function turnAfter([turn, ...later]: MessageStep[], toolsUsed: number): MessageS
   return toolsUsed === 0 ? turn : turnAfter(later, toolsUsed - (turn.tools?.length ?? 0))
 }
 
-function draftTurns({ title, files, trial, summary }: ScriptedTask, folder: string): MessageStep[] {
+function draftTurns({ title, files, trial, summary }: ScriptedTask, folder: string, cli: Cli): MessageStep[] {
   const writes = files.map((file) => {
     const final = readFileSync(path.join(APP, file), 'utf8')
     const content = file === FLAW.file ? final.replace(FLAW.right, FLAW.wrong) : final
-    return { name: 'Write', input: { file_path: path.join(folder, file), content } }
+    return cli.write(path.join(folder, file), content)
   })
   return [
     { text: `${title} 작업을 시작합니다.`, tools: writes },
-    { tools: [bash(trial)] },
+    { tools: [cli.shell(trial)] },
     { reply: { accept: true, summary } },
   ]
 }
 
 /** There is no fix unless the server has handed over what the failing test printed. */
-function fixTurns(prompt: string, folder: string): MessageStep[] {
+function fixTurns(prompt: string, folder: string, cli: Cli): MessageStep[] {
   const symptom = FLAW.symptom.exec(prompt)?.[0]
   if (!symptom) {
     throw new Error(
@@ -61,9 +66,9 @@ function fixTurns(prompt: string, folder: string): MessageStep[] {
   }
   const file = path.join(folder, FLAW.file)
   return [
-    { text: `검사 출력: ${symptom}`, tools: [{ name: 'Read', input: { file_path: file } }] },
-    { tools: [{ name: 'Edit', input: { file_path: file, old_string: FLAW.wrong, new_string: FLAW.right } }] },
-    { tools: [bash(DETAIL_CHECK)] },
+    { text: `검사 출력: ${symptom}`, tools: [cli.read(file)] },
+    { tools: [cli.edit(file, FLAW.wrong, FLAW.right)] },
+    { tools: [cli.shell(DETAIL_CHECK)] },
     {
       reply: {
         accept: true,

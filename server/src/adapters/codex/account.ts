@@ -1,0 +1,82 @@
+// The part of the user's Codex settings that calls share: who answers, and how to sign in there.
+import { existsSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { parse } from 'smol-toml'
+import { z } from 'zod'
+import type { Variables } from '../../domain/environment.ts'
+import { messageOf, Problem } from '../../domain/problem.ts'
+
+const Provider = z.looseObject({
+  env_key: z.string().optional(),
+  env_http_headers: z.record(z.string(), z.string()).optional(),
+})
+type Provider = z.infer<typeof Provider>
+
+/** Every key that is not named here is dropped. */
+const Shared = z
+  .object({
+    model: z.string(),
+    model_provider: z.string(),
+    model_providers: z.record(z.string(), Provider),
+    model_reasoning_effort: z.string(),
+    model_context_window: z.number(),
+    openai_base_url: z.string(),
+    chatgpt_base_url: z.string(),
+    forced_login_method: z.string(),
+    forced_chatgpt_workspace_id: z.unknown(),
+  })
+  .partial()
+
+export interface Account {
+  /** The user's own Codex folder. */
+  folder: string
+  signInFile: string
+  config: z.infer<typeof Shared>
+  /** Undefined for one that is built into Codex. */
+  provider: Provider | undefined
+}
+
+/** Enough to ride out a blip. Longer waits are the server's to schedule. */
+const FEW_RETRIES = { request_max_retries: 0, stream_max_retries: 2 }
+
+export function readAccount(env: Variables): Account {
+  const folder = path.resolve(env.CODEX_HOME || path.join(env.HOME ?? '/', '.codex'))
+  const signInFile = path.join(folder, 'auth.json')
+  const { model_providers: providers, ...config } = readShared(path.join(folder, 'config.toml'))
+  const name = config.model_provider ?? 'openai'
+  const byKey = name === 'openai' && !existsSync(signInFile)
+  const provider = byKey ? keyedProvider(env, config.openai_base_url) : providers?.[name]
+  if (!provider) return { folder, signInFile, config, provider }
+
+  const id = byKey ? 'openai-by-key' : name
+  // Codex refuses most settings for Bedrock, whose table only amends a provider that is built in.
+  const tuned = provider.name ? { ...provider, ...FEW_RETRIES } : provider
+  const chosen = { ...config, model_provider: id, model_providers: { [id]: tuned } }
+  return { folder, signInFile, config: chosen, provider }
+}
+
+/** The variables that a shell command may see. */
+export function withoutCredentials(env: Variables, { provider }: Account): Variables {
+  const secrets = [provider?.env_key, ...Object.values(provider?.env_http_headers ?? {})]
+  const isPublic = (name: string): boolean => !/^(OPENAI|CODEX)_/.test(name) && !secrets.includes(name)
+  return Object.fromEntries(Object.entries(env).filter(([name]) => isPublic(name)))
+}
+
+/** `codex app-server` takes a key from the environment only for a provider that names the variable. */
+function keyedProvider(env: Variables, url: string | undefined): Provider | undefined {
+  const variable = ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name])
+  if (!variable) return undefined
+  const base = url ?? (env.OPENAI_BASE_URL || 'https://api.openai.com/v1')
+  return { name: 'OpenAI', base_url: base, env_key: variable }
+}
+
+function readShared(file: string): Account['config'] {
+  if (!existsSync(file)) return {}
+  try {
+    return Shared.parse(parse(readFileSync(file, 'utf8')))
+  } catch (error) {
+    // The later lines of a TOML error quote the file, which may hold a key.
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error).split('\n')[0]
+    throw new Problem(`${file} cannot be read: ${cause}\nMend it, and check that \`codex\` starts.`)
+  }
+}

@@ -1,0 +1,6 @@
+import type { Adapter } from '../contract.ts'
+import { call } from './call.ts'
+import { probe } from './probe.ts'
+
+/** The user's own Codex, started once for each call. With no model named, Codex chooses. */
+export const codex: Adapter = { probe, modelFor: (settings) => settings.model, call }

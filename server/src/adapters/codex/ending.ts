@@ -1,0 +1,72 @@
+import { plainText } from '../../domain/excerpt.ts'
+import type { AdapterEvent, CallRequest, Failure } from '../contract.ts'
+import { HOW_TO_SIGN_IN } from './program.ts'
+import type { Limits, TurnError } from './protocol.ts'
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 }
+
+export function failure(reason: Failure['reason'], message: string, retryAt?: number): AdapterEvent {
+  const text = plainText(message).trim().slice(0, 2000)
+  return { type: 'failure', failure: { reason, message: text, ...(retryAt ? { retryAt } : {}) } }
+}
+
+export function failureOf(error: TurnError, limits: Limits | undefined, request: CallRequest): AdapterEvent {
+  const message = wordsOf(error)
+  const { kind, status } = causeOf(error)
+
+  if (
+    kind === 'unauthorized' ||
+    status === 401 ||
+    status === 403 ||
+    message.startsWith('Missing environment')
+  ) {
+    return failure('auth', `${message}\n${HOW_TO_SIGN_IN}`)
+  }
+  if (kind.endsWith('SpendLimitExceeded') || message.startsWith('Quota exceeded')) {
+    return failure('auth', `${message}\nAdd credit to the account that Codex uses, or raise its limit.`)
+  }
+  if (kind === 'usageLimitExceeded' || kind === 'rateLimitExceeded' || status === 429) {
+    return failure('rate_limit', message, retryTimeIn(message) ?? resetOf(limits))
+  }
+  if (kind === 'modelNotFound') return failure('unfit', `${message}\nName another model in ECHELON_MODEL.`)
+  // A conversation that has outgrown the model is as good as lost: only a new one helps.
+  if (kind === 'contextWindowExceeded') {
+    return failure('id' in request.conversation ? 'conversation_lost' : 'unfit', message)
+  }
+  const passing = /Overloaded|Unavailable|internalServerError|Connection|Disconnected/.test(kind)
+  const busy = status ? status >= 500 : passing || message.includes('stream disconnected')
+  return failure(busy ? 'overloaded' : 'other', message, retryTimeIn(message))
+}
+
+/** Codex would sit out the provider's Retry-After, however long, and does not say how long that is. */
+export function asksForPause(error: TurnError): boolean {
+  return [429, 503].includes(causeOf(error).status)
+}
+
+function wordsOf({ message, additionalDetails }: TurnError): string {
+  return [message, additionalDetails].filter((line) => line && !line.startsWith('Reconnecting')).join('\n')
+}
+
+function causeOf(error: TurnError): { kind: string; status: number } {
+  const info = error.codexErrorInfo ?? 'other'
+  const [kind = 'other'] = typeof info === 'string' ? [info] : Object.keys(info)
+  const stated = typeof info === 'string' ? undefined : info[kind]?.httpStatusCode
+  return { kind, status: stated ?? Number(/\bstatus:? (\d{3})\b/.exec(wordsOf(error))?.[1] ?? 0) }
+}
+
+/** The API words it as "Please try again in 1m12.5s". */
+function retryTimeIn(message: string): number | undefined {
+  const span = /try again in ((?:[\d.]+ ?(?:ms|[smh]))+)/i.exec(message)?.[1]
+  if (!span) return undefined
+  const parts = [...span.matchAll(/([\d.]+) ?(ms|[smh])/g)]
+  return parts.reduce(
+    (at, [, count, unit = '']) => at + Math.ceil(Number(count) * (UNIT_MS[unit] ?? 0)),
+    Date.now(),
+  )
+}
+
+/** A plan has a short window and a long one, and both must have room. */
+function resetOf(limits: Limits | undefined): number {
+  const full = [limits?.primary, limits?.secondary].filter((window) => window && window.usedPercent >= 100)
+  return Math.max(0, ...full.map((window) => (window?.resetsAt ?? 0) * 1000))
+}

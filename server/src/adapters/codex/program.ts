@@ -1,0 +1,14 @@
+import { whichCommandSync } from 'which-command'
+import { absolutePath } from '../../sandbox/programs.ts'
+import type { AdapterSettings } from '../contract.ts'
+
+export const HOW_TO_SIGN_IN = 'Run `codex login`, or set OPENAI_API_KEY and restart Echelon.'
+
+export const HOW_TO_INSTALL = 'Run `npm install -g @openai/codex`.'
+
+export const NOT_INSTALLED = `Codex is not on PATH. ${HOW_TO_INSTALL} ${HOW_TO_SIGN_IN}`
+
+export function findCodex({ env }: AdapterSettings): string | undefined {
+  const folders = absolutePath(env)
+  return folders ? whichCommandSync('codex', { path: folders }) : undefined
+}

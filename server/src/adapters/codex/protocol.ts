@@ -1,0 +1,73 @@
+// What Echelon reads of the app server's messages. `codex app-server generate-ts --experimental` prints them all.
+import { z } from 'zod'
+
+const Id = z.union([z.number(), z.string()])
+
+export const Envelope = z.looseObject({
+  id: Id.optional(),
+  method: z.string().optional(),
+  result: z.unknown().optional(),
+  error: z.object({ message: z.string() }).optional(),
+})
+
+const Figures = z.object({
+  totalTokens: z.number(),
+  /** Includes what was read from a cache, and what was written to one. */
+  inputTokens: z.number(),
+  cachedInputTokens: z.number(),
+  cacheWriteInputTokens: z.number(),
+  outputTokens: z.number(),
+})
+
+/** `total` is for the thread's whole life, and `last` for its latest response. */
+const TokenUsage = z.object({ total: Figures, last: Figures })
+export type TokenUsage = z.infer<typeof TokenUsage>
+
+const TurnError = z.object({
+  message: z.string(),
+  additionalDetails: z.string().nullish(),
+  codexErrorInfo: z
+    .union([z.string(), z.record(z.string(), z.object({ httpStatusCode: z.number().nullish() }))])
+    .nullish()
+    .catch(null),
+})
+export type TurnError = z.infer<typeof TurnError>
+
+const Window = z.object({ usedPercent: z.number(), resetsAt: z.number().nullable() }).nullable()
+const Limits = z.object({ primary: Window, secondary: Window })
+export type Limits = z.infer<typeof Limits>
+
+const Item = z.object({ type: z.string(), text: z.string().optional() })
+const Turn = z.object({ id: z.string(), status: z.string(), error: TurnError.nullish() })
+
+export const Message = z.discriminatedUnion('method', [
+  z.object({
+    method: z.literal('item/tool/call'),
+    id: Id,
+    params: z.object({ tool: z.string(), arguments: z.unknown() }),
+  }),
+  z.object({
+    method: z.enum([
+      'item/agentMessage/delta',
+      'item/reasoning/summaryTextDelta',
+      'item/reasoning/textDelta',
+    ]),
+    params: z.object({ delta: z.string() }),
+  }),
+  z.object({ method: z.enum(['item/started', 'item/completed']), params: z.object({ item: Item }) }),
+  z.object({
+    method: z.literal('thread/tokenUsage/updated'),
+    params: z.object({ turnId: z.string(), tokenUsage: TokenUsage }),
+  }),
+  z.object({ method: z.literal('account/rateLimits/updated'), params: z.object({ rateLimits: Limits }) }),
+  z.object({ method: z.literal('error'), params: z.object({ error: TurnError, willRetry: z.boolean() }) }),
+  z.object({ method: z.literal('turn/completed'), params: z.object({ turn: Turn }) }),
+])
+export type Message = z.infer<typeof Message>
+
+export const SkillList = z.object({
+  data: z.array(z.object({ skills: z.array(z.object({ path: z.string() })) })),
+})
+export const ThreadOpened = z.object({ thread: z.object({ id: z.string() }) })
+export const TurnStarted = z.object({ turn: Turn })
+export const SignIn = z.object({ account: z.object({}).nullable(), requiresOpenaiAuth: z.boolean() })

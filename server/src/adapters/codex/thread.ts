@@ -1,0 +1,36 @@
+import type { AdapterSettings, Conversation } from '../contract.ts'
+import type { AppServer } from './app-server.ts'
+import type { Account } from './account.ts'
+import { SkillList, ThreadOpened } from './protocol.ts'
+import type { Outfit } from './tools.ts'
+
+/** Resolves with the thread's id. */
+export async function openThread(
+  server: AppServer,
+  conversation: Conversation,
+  { settings, account, outfit }: { settings: AdapterSettings; account: Account; outfit: Outfit },
+): Promise<string> {
+  // Codex finds ~/.agents/skills whatever its home is, and loads one when a prompt happens to hold `$name`.
+  const found = SkillList.parse(await server.ask('skills/list', {})).data.flatMap(({ skills }) => skills)
+  // Left out, these would stay as they were when the thread began.
+  const current = {
+    model: settings.model ?? account.config.model,
+    modelProvider: account.config.model_provider ?? 'openai',
+    baseInstructions: outfit.instructions.toWellFormed(),
+    config: { 'skills.config': found.map(({ path }) => ({ path, enabled: false })) },
+  }
+  const opened =
+    'id' in conversation
+      ? server.ask(`thread/${conversation.mode}`, {
+          ...current,
+          threadId: conversation.id,
+          excludeTurns: true,
+        })
+      : server.ask('thread/start', {
+          ...current,
+          ephemeral: conversation.mode === 'none',
+          dynamicTools: outfit.dynamicTools,
+          environments: [],
+        })
+  return ThreadOpened.parse(await opened).thread.id
+}

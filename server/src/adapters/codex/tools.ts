@@ -1,0 +1,45 @@
+// Codex's own tools are off. It gets Echelon's, so that every command meets the same gate and sandbox as a check.
+import { z } from 'zod'
+import type { AdapterSettings, CallRequest } from '../contract.ts'
+import { skillsText } from '../skills.ts'
+import type { Tool } from '../toolbox/tool.ts'
+import { openToolbox } from '../toolbox/toolbox.ts'
+import { type Account, withoutCredentials } from './account.ts'
+
+export interface Outfit {
+  instructions: string
+  /** What this call may use. */
+  tools: Tool[]
+  /** What a new thread is told of. */
+  dynamicTools: object[]
+}
+
+export function outfitFor(settings: AdapterSettings, request: CallRequest, account: Account): Outfit {
+  const { confinement: given, conversation } = request
+  const confinement = given && { ...given, hidden: [...given.hidden, account.folder] }
+  const open = (tools: CallRequest['tools']): Tool[] =>
+    openToolbox(
+      { ...settings, env: withoutCredentials(settings.env, account) },
+      { ...request, confinement, tools },
+    )
+
+  const tools = open(request.tools)
+  // A thread keeps the tools that it began with, and a later call in it may be allowed more than this one.
+  const declared = conversation.mode === 'none' ? tools : open('write')
+  const dynamicTools = declared.map(({ name, description, input }) => ({
+    type: 'function',
+    name,
+    description,
+    inputSchema: z.toJSONSchema(input, { target: 'draft-7' }),
+  }))
+  const instructions = [request.instructions, skillsText(request.agent.folder), noteOn(tools, request.cwd)]
+  return { instructions: instructions.filter(Boolean).join('\n\n'), tools, dynamicTools }
+}
+
+function noteOn(tools: Tool[], cwd: string): string {
+  const names = tools.map(({ name }) => name).join(', ')
+  const reach = names
+    ? `Your working folder is now ${cwd}. The tools that work in this turn: ${names}.`
+    : 'No tool works in this turn.'
+  return `${reach} Nobody answers a question before the turn ends. Your last message is the JSON reply alone.`
+}

@@ -1,0 +1,100 @@
+import { plainText } from '../../domain/excerpt.ts'
+import type { Usage } from '../../domain/usage.ts'
+import type { AdapterEvent, CallRequest } from '../contract.ts'
+import type { AppServer } from './app-server.ts'
+import { asksForPause, failure, failureOf } from './ending.ts'
+import { startMeter } from './meter.ts'
+import { type Limits, TurnStarted } from './protocol.ts'
+import { readReply, strictSchema } from './schema.ts'
+import type { Outfit } from './tools.ts'
+
+/** How long a stopped turn has to state its last figures. */
+const GRACE_MS = 2000
+
+export async function* takeTurn(
+  server: AppServer,
+  { threadId, request, outfit }: { threadId: string; request: CallRequest; outfit: Outfit },
+  signal: AbortSignal,
+): AsyncGenerator<AdapterEvent, AdapterEvent> {
+  const started = await server.ask('turn/start', {
+    threadId,
+    input: [{ type: 'text', text: request.prompt.toWellFormed() }],
+    outputSchema: strictSchema(request.schema),
+    // With no environment, Codex has no shell, patch or file tool of its own.
+    environments: [],
+  })
+  const turnId = TurnStarted.parse(started).turn.id
+  const meter = startMeter(!('id' in request.conversation))
+  meter.sent(outfit.instructions + request.prompt)
+  let reply = ''
+  let limits: Limits | undefined
+  let stopped: AdapterEvent | undefined
+
+  function interrupt(): void {
+    server.ask('turn/interrupt', { threadId, turnId }).catch(() => {})
+    setTimeout(() => void server.close(), GRACE_MS).unref()
+  }
+
+  function* spending(usage: Usage): Generator<AdapterEvent> {
+    if (Object.values(usage).some(Boolean)) yield { type: 'usage', usage }
+  }
+
+  function* standing(usage: Usage): Generator<AdapterEvent> {
+    if (request.conversation.mode !== 'none')
+      yield { type: 'conversation', id: threadId, tokens: meter.size() }
+    yield* spending(usage)
+  }
+
+  async function* useTool(id: unknown, name: string, input: unknown): AsyncGenerator<AdapterEvent> {
+    yield* spending(meter.heard(JSON.stringify(input)))
+    const tool = outfit.tools.find((candidate) => candidate.name === name)
+    if (tool && !stopped) yield { type: 'activity', text: tool.activity(input) }
+    if (stopped || signal.aborted) return
+    const result = (await tool?.run(input, signal)) ?? {
+      text: `${name} is not allowed in this turn.`,
+      isError: true,
+    }
+    if (result.failure) {
+      // Unanswered, so that Codex cannot ask the model again before it stops.
+      stopped = failure(result.failure.reason, result.failure.message)
+      return interrupt()
+    }
+    // Codex does not pass `success` on to the model.
+    const text = `${result.isError ? 'Error: ' : ''}${result.text}`.toWellFormed()
+    meter.sent(text)
+    server.send({ id, result: { success: !result.isError, contentItems: [{ type: 'inputText', text }] } })
+  }
+
+  if (signal.aborted) interrupt()
+  signal.addEventListener('abort', interrupt)
+  for await (const message of server.messages) {
+    const { method, params } = message
+    if (method === 'item/tool/call') {
+      yield* useTool(message.id, params.tool, params.arguments)
+    } else if ('delta' in params) {
+      if (method === 'item/agentMessage/delta') yield { type: 'text', text: plainText(params.delta) }
+      yield* spending(meter.heard(params.delta))
+    } else if (method === 'item/started') {
+      // Told early, so that a call that is cut short can be resumed.
+      if (params.item.type !== 'userMessage') yield* standing(meter.heard(''))
+    } else if (method === 'item/completed') {
+      if (params.item.type === 'agentMessage') reply = params.item.text ?? ''
+    } else if (method === 'thread/tokenUsage/updated') {
+      if (params.turnId === turnId) yield* standing(meter.settle(params.tokenUsage))
+      else meter.recall(params.tokenUsage)
+    } else if (method === 'account/rateLimits/updated') {
+      limits = params.rateLimits
+    } else if (method === 'error' && params.willRetry && asksForPause(params.error)) {
+      stopped ??= failureOf(params.error, limits, request)
+      interrupt()
+    } else if (method === 'turn/completed') {
+      const { status, error } = params.turn
+      if (stopped) return stopped
+      if (status !== 'completed')
+        return failureOf(error ?? { message: `The turn was ${status}.` }, limits, request)
+      const read = readReply(reply, request.schema)
+      return 'flaw' in read ? failure('invalid', read.flaw) : { type: 'result', output: read.output }
+    }
+  }
+  return stopped ?? failure('other', `Codex ended without a result: ${await server.close()}`)
+}

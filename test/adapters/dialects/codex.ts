@@ -1,0 +1,19 @@
+import {
+  codexVariables,
+  projectCodex,
+  SCRIPTED_MODEL,
+} from '../../../scripts/scripted-model/project-codex.ts'
+import { responses } from '../../../scripts/scripted-model/wires/responses.ts'
+import { scrubbedEnvironment } from '../../../scripts/scrubbed.ts'
+
+export const codex = {
+  name: 'codex',
+  wire: responses,
+  async settings(url, env) {
+    // Codex's launcher needs `node`.
+    const PATH = `${await projectCodex()}:${scrubbedEnvironment(env.TMPDIR).PATH}:${env.PATH}`
+    return { model: SCRIPTED_MODEL, env: { ...env, PATH, ...codexVariables(url) } }
+  },
+  write: (file, content) => ({ name: 'write', input: { path: file, content } }),
+  shell: (command) => ({ name: 'shell', input: { command } }),
+}
