@@ -39,7 +39,7 @@ export async function chair(desk: Desk, limits: Limits): Promise<Trial['outcome'
     const { run, requests, questions, tokens, progress, busy } = await desk.look()
     if (ENDED.has(run.status))
       return run.status === 'cancelled' && cancelled ? cancelled : (run.status as Trial['outcome'])
-    if (progress !== moved.progress || (busy && !cancelled)) moved = { progress, at: Date.now() }
+    if (progress !== moved.progress || busy) moved = { progress, at: Date.now() }
     if (Date.now() - moved.at > limits.stillMs) return 'hung'
 
     for (const request of requests.filter(({ id }) => !decided.has(id))) {
@@ -55,7 +55,7 @@ export async function chair(desk: Desk, limits: Limits): Promise<Trial['outcome'
     // A run that stands still at the deadline is left to move or to hang, so that a short limit hides no hang.
     if (Date.now() > deadline && (busy || Date.now() - moved.at < 250)) cancelled = 'out of time'
     else if (tokens >= limits.budget) cancelled = 'out of tokens'
-    else if (questions > 1) cancelled = 'cancelled'
+    else if (questions > 1 || run.status === 'paused') cancelled = 'cancelled'
     if (cancelled) await desk.send({ msg_type: 'control', content: 'cancel', run_id: run.id })
   }
 }

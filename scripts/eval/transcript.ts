@@ -6,7 +6,7 @@ import type { MessageRow } from '../../server/src/domain/rows.ts'
 import type { Server } from '../rig/server.ts'
 import type { Told } from './results.ts'
 
-const MESSAGES = 'select * from messages where run_id = $1 order by id'
+const MESSAGES = `select * from messages where run_id = $1 or msg_type = 'alert' order by id`
 const EVENTS = 'select event from engine.journal where run_id = $1 order by id'
 const CALLS = `select format('%s %s: %s, %s tokens in, %s cached, %s out, %s s', agent_id, kind, coalesce(outcome, 'running'),
   input_tokens, cache_read_tokens, output_tokens, round(extract(epoch from ended_at - started_at))) as line

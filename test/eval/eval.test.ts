@@ -92,8 +92,9 @@ test.each([
   ['out of time', { busy: true }, { minutes: -1 }],
   ['out of tokens', { busy: true, tokens: 100_000 }, {}],
   ['cancelled', { questions: 2 }, {}],
+  ['cancelled', { status: 'paused' }, {}],
 ])('tells a run that is %s from the others', async (outcome, seen, limit) => {
-  const run = { status: 'active' }
+  const run = { status: 'active', ...seen }
   const desk = {
     signal,
     mayApprove: () => false,

@@ -7,6 +7,7 @@ test('an answer costs one call and posts no report', () => {
   expect(sim.calls).toEqual(['intake ceo'])
   expect(sim.posts('agent_message')).toMatchObject([{ content: 'All is well.' }])
   expect(sim.strip).toMatchObject({ status: 'done', progress: 100, tokens: 1000, sil: 1 })
+  expect(sim.run.ending?.reasons.en).toContain('No file was changed')
   expect(sim.report).toBeUndefined()
 })
 

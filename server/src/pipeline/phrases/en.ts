@@ -123,7 +123,7 @@ export const en = {
   tooLateToCancel: 'This run has reached its verdict, so it can no longer be cancelled.',
 
   status: { done: 'Done.', unverified: 'Unverified.', failed: 'Failed.', cancelled: 'Cancelled.' },
-  answered: 'Answered.',
+  answered: 'Answered. No file was changed, and the answer was not checked.',
   proved: (count: number) =>
     `The evaluator passed every task, and ${checks(count)} passed on the final commit.`,
   passedBefore: 'Every check passed before the work too, so the checks alone do not show that it was done.',

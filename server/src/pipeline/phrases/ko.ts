@@ -119,7 +119,7 @@ export const ko: Phrases = {
   tooLateToCancel: '이미 결과가 확정된 실행이어서 취소할 수 없습니다.',
 
   status: { done: '완료.', unverified: '미검증.', failed: '실패.', cancelled: '취소됨.' },
-  answered: '답변했습니다.',
+  answered: '답변했습니다. 바뀐 파일은 없고, 답변은 검증하지 않았습니다.',
   proved: (count) => `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`,
   passedBefore: '모든 검사가 작업 전에도 통과했으므로, 검사만으로는 작업이 되었다고 볼 수 없습니다.',
   couldNotRun: (count, tools) =>
