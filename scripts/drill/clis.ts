@@ -1,7 +1,6 @@
 // The agent CLIs that the drill can run, and the words in which the script speaks to each.
 import type { Variables } from '../../server/src/domain/environment.ts'
-import { claudeVariables } from '../scripted-model/project-claude.ts'
-import { codexVariables, SCRIPTED_MODEL } from '../scripted-model/project-codex.ts'
+import { claudeVariables, codexVariables, SCRIPTED_MODEL } from '../scripted-model/project-clis.ts'
 import type { ToolCall } from '../scripted-model/step.ts'
 import type { Wire } from '../scripted-model/wire.ts'
 import { messages } from '../scripted-model/wires/messages.ts'

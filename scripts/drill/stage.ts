@@ -11,7 +11,7 @@ import type { Variables } from '../../server/src/domain/environment.ts'
 import { Problem } from '../../server/src/domain/problem.ts'
 import { freePort } from '../../server/src/ports.ts'
 import { connect, type SupabaseAddress, supabaseAddress } from '../../server/src/supabase/address.ts'
-import { projectClaude } from '../scripted-model/project-claude.ts'
+import { projectClis } from '../scripted-model/project-clis.ts'
 import { scrubbedEnvironment } from '../scrubbed.ts'
 import { type Cli, CLIS } from './clis.ts'
 import { type DrillModel, startDrillModel, WORKERS_AT_ONCE } from './script/model.ts'
@@ -67,7 +67,7 @@ async function serverVariables(folder: string, adapter: Variables): Promise<Vari
   return {
     ...scrubbed,
     ...adapter,
-    PATH: [await projectClaude(), scrubbed.PATH].join(path.delimiter),
+    PATH: [await projectClis(), scrubbed.PATH].join(path.delimiter),
     ECHELON_HOME: path.join(folder, 'home'),
     ECHELON_PORT: String(await freePort()),
     ECHELON_SLOTS: String(WORKERS_AT_ONCE),

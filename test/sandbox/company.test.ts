@@ -3,7 +3,7 @@ import path from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
 import { readCue } from '../../scripts/drill/script/cue.ts'
-import { claudeVariables, projectClaude } from '../../scripts/scripted-model/project-claude.ts'
+import { claudeVariables, projectClis } from '../../scripts/scripted-model/project-clis.ts'
 import { startScriptedModel } from '../../scripts/scripted-model/server.ts'
 import { foundCompany, startCompany, until } from '../support/company.ts'
 import { attempt, connect, put, reached, refused, sandboxTest, serve, tunnel } from './ground.ts'
@@ -19,7 +19,7 @@ sandboxTest(
     const company = await foundCompany({}, { ECHELON_ADAPTER: 'claude', ...claudeVariables(model.url) })
     const { env, folder, home } = company
     const at = (name) => path.join(folder, name)
-    env.PATH = `${await projectClaude()}:${env.PATH}`
+    env.PATH = `${await projectClis()}:${env.PATH}`
     put(at('.env'), 'SECRET=1')
     put(at('user/.claude/.credentials.json'), '{}')
     await company.start()

@@ -2,7 +2,7 @@
 import path from 'node:path'
 import { onTestFinished } from 'vitest'
 import { readCue } from '../../scripts/drill/script/cue.ts'
-import { claudeVariables, projectClaude } from '../../scripts/scripted-model/project-claude.ts'
+import { claudeVariables, projectClis } from '../../scripts/scripted-model/project-clis.ts'
 import { startScriptedModel } from '../../scripts/scripted-model/server.ts'
 import { foundCompany } from './company.ts'
 
@@ -39,7 +39,7 @@ export async function startClaudeCompany(respond, settings = {}) {
     {},
     { ...claudeVariables(model.url), ECHELON_ADAPTER: 'claude', ...settings },
   )
-  company.env.PATH = [await projectClaude(), company.env.PATH].join(path.delimiter)
+  company.env.PATH = [await projectClis(), company.env.PATH].join(path.delimiter)
   await company.start()
   return { company, model }
 }

@@ -4,7 +4,7 @@ import path from 'node:path'
 import type { Company } from '../../rig/company.ts'
 import { isAlive } from '../../rig/processes.ts'
 import { readCue } from '../../drill/script/cue.ts'
-import { claudeVariables, projectClaude } from '../../scripted-model/project-claude.ts'
+import { claudeVariables, projectClis } from '../../scripted-model/project-clis.ts'
 import { startScriptedModel } from '../../scripted-model/server.ts'
 import { openTap } from './tap.ts'
 
@@ -72,7 +72,7 @@ const REPLIES: Record<string, object> = {
 }
 
 export const claudeSource: OpenSource = async (company) => {
-  const programs = await projectClaude()
+  const programs = await projectClis()
   const model = await startScriptedModel((request) => {
     const { kind } = readCue(request)
     if (kind !== 'work') return { reply: REPLIES[kind], usage: REQUEST }

@@ -31,3 +31,9 @@ export function addUsage(a: Usage, b: Usage): Usage {
     costUsd: addCost(a.costUsd, b.costUsd),
   }
 }
+
+/** About four ASCII characters make a token. A Korean syllable, like most other characters, makes one. */
+export function estimateTokens(text: string): number {
+  const ascii = text.replaceAll(/\P{ASCII}/gu, '').length
+  return ascii / 4 + (text.length - ascii)
+}

@@ -1,4 +1,4 @@
-import { claudeVariables, projectClaude } from '../../../scripts/scripted-model/project-claude.ts'
+import { claudeVariables, projectClis } from '../../../scripts/scripted-model/project-clis.ts'
 import { messages } from '../../../scripts/scripted-model/wires/messages.ts'
 
 export const claude = {
@@ -6,7 +6,7 @@ export const claude = {
   wire: messages,
   /** What points the adapter at the scripted model. `env` comes with a fresh HOME and a bare PATH. */
   async settings(url, env) {
-    return { env: { ...env, PATH: `${await projectClaude()}:${env.PATH}`, ...claudeVariables(url) } }
+    return { env: { ...env, PATH: `${await projectClis()}:${env.PATH}`, ...claudeVariables(url) } }
   },
   /** The tool calls with which this adapter's model writes a file, named by its full path, and runs a command. */
   write: (file, content) => ({ name: 'Write', input: { file_path: file, content } }),

@@ -1,8 +1,4 @@
-import {
-  codexVariables,
-  projectCodex,
-  SCRIPTED_MODEL,
-} from '../../../scripts/scripted-model/project-codex.ts'
+import { codexVariables, projectClis, SCRIPTED_MODEL } from '../../../scripts/scripted-model/project-clis.ts'
 import { responses } from '../../../scripts/scripted-model/wires/responses.ts'
 import { scrubbedEnvironment } from '../../../scripts/scrubbed.ts'
 
@@ -11,7 +7,7 @@ export const codex = {
   wire: responses,
   async settings(url, env) {
     // Codex's launcher needs `node`.
-    const PATH = `${await projectCodex()}:${scrubbedEnvironment(env.TMPDIR).PATH}:${env.PATH}`
+    const PATH = `${await projectClis()}:${scrubbedEnvironment(env.TMPDIR).PATH}:${env.PATH}`
     return { model: SCRIPTED_MODEL, env: { ...env, PATH, ...codexVariables(url) } }
   },
   write: (file, content) => ({ name: 'write', input: { path: file, content } }),

@@ -1,7 +1,7 @@
 import type { AdapterEvent, CallRequest, Failure } from '../contract.ts'
 import type { Output, Result } from './output.ts'
 import { HOW_TO_SIGN_IN } from './program.ts'
-import { plainText } from './text.ts'
+import { plainText } from '../../domain/excerpt.ts'
 
 /** What earlier lines said about a failure, and the result does not repeat. */
 export interface Clues {

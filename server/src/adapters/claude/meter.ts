@@ -1,4 +1,4 @@
-import { addUsage, NO_USAGE, type Usage } from '../../domain/usage.ts'
+import { addUsage, NO_USAGE, type Usage, estimateTokens } from '../../domain/usage.ts'
 import type { ApiUsage, ModelUsage, StreamEvent } from './output.ts'
 
 /** Each function that returns a `Usage` returns what was spent since the last one did. */
@@ -42,12 +42,6 @@ export function startMeter(): Meter {
     },
     size: () => Math.ceil(message.input + message.cacheRead + message.cacheWrite + message.output),
   }
-}
-
-/** About four ASCII characters make a token. A Korean syllable, like most other characters, makes one. */
-function estimateTokens(text: string): number {
-  const ascii = text.replace(/\P{ASCII}/gu, '').length
-  return ascii / 4 + (text.length - ascii)
 }
 
 /** The API's figures are totals for the message so far, and leave out what has not changed. */

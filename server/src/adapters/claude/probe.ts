@@ -1,7 +1,7 @@
 import { execa } from 'execa'
 import type { AdapterSettings, Readiness } from '../contract.ts'
 import { findClaude, HOW_TO_SIGN_IN, NOT_INSTALLED } from './program.ts'
-import { plainText } from './text.ts'
+import { plainText } from '../../domain/excerpt.ts'
 
 /** The version under test. An older one may ignore a field that confines an agent, and say nothing. */
 const OLDEST_VERSION = '2.1.358'

@@ -3,7 +3,7 @@ import type { Usage } from '../../domain/usage.ts'
 import type { AdapterEvent, CallRequest } from '../contract.ts'
 import type { Meter } from './meter.ts'
 import type { Block, Output } from './output.ts'
-import { plainText } from './text.ts'
+import { plainText } from '../../domain/excerpt.ts'
 
 const REPLY_TOOL = 'StructuredOutput'
 const ACTIVITY_LENGTH = 120

@@ -1,5 +1,5 @@
 // Codex states its figures only when a response is whole. Until then, what has been sent and seen is estimated.
-import { NO_USAGE, type Usage } from '../../domain/usage.ts'
+import { NO_USAGE, type Usage, estimateTokens } from '../../domain/usage.ts'
 import type { TokenUsage } from './protocol.ts'
 
 /** Each function that returns a `Usage` returns what was spent since the last one did. */
@@ -64,10 +64,4 @@ export function startMeter(isNew: boolean): Meter {
     },
     size: () => size + (estimate ? estimate.input + estimate.output : 0),
   }
-}
-
-/** About four ASCII characters make a token. Any other character makes about one. */
-function estimateTokens(text: string): number {
-  const ascii = text.replace(/\P{ASCII}/gu, '').length
-  return ascii / 4 + (text.length - ascii)
 }

@@ -6,12 +6,6 @@ const LARGEST_OUTPUT = 8192
 const SMALLEST_OUTPUT = 400
 const DROPPED = '[This output was left out to fit your context.]'
 
-/** About four ASCII characters make a token. A Korean syllable, like most other characters, makes one. */
-export function estimateTokens(text: string): number {
-  const ascii = text.replaceAll(/\P{ASCII}/gu, '').length
-  return ascii / 4 + (text.length - ascii)
-}
-
 /** Drops from `history` until `measure` leaves room for an answer. Says how much room, and what went. */
 export function fit(
   history: Turn[],

@@ -6,9 +6,8 @@ import {
   type LanguageModelV4Usage,
 } from '@ai-sdk/provider'
 import { plainText } from '../../domain/excerpt.ts'
-import { NO_USAGE, type Usage } from '../../domain/usage.ts'
+import { estimateTokens, NO_USAGE, type Usage } from '../../domain/usage.ts'
 import type { AdapterEvent } from '../contract.ts'
-import { estimateTokens } from './context.ts'
 import { CallFailure } from './failure.ts'
 import type { Use } from './history.ts'
 import { parseJson } from './reply.ts'

@@ -8,8 +8,8 @@ import type { Variables } from '../../server/src/domain/environment.ts'
 const CLIS = path.resolve(import.meta.dirname, '../../test/clis')
 const MANIFESTS = ['package.json', 'package-lock.json', '.npmrc']
 
-/** A folder for PATH that holds only the Claude Code pinned in test/clis, which is installed on first use. */
-export async function projectClaude(): Promise<string> {
+/** A folder for PATH that holds only the Claude Code and Codex pinned in test/clis, which are installed on first use. */
+export async function projectClis(): Promise<string> {
   const lock = await readFile(path.join(CLIS, 'package-lock.json'))
   const folder = path.join(CLIS, 'node_modules', createHash('sha256').update(lock).digest('hex').slice(0, 12))
   if (!existsSync(folder)) await install(folder)
@@ -42,4 +42,12 @@ export function claudeVariables(url: string): Variables {
     DISABLE_ERROR_REPORTING: '1',
     DISABLE_TELEMETRY: '1',
   }
+}
+
+/** Codex knows no such model, so it offers each tool as a plain function. */
+export const SCRIPTED_MODEL = 'scripted-model'
+
+/** Points a Codex with a fresh home at a scripted model. */
+export function codexVariables(url: string): Variables {
+  return { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: 'scripted-model-needs-no-key' }
 }
