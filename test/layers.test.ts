@@ -8,7 +8,7 @@ const SOURCE = path.resolve(import.meta.dirname, '../server/src')
 const LAYERS = [
   ['cli'],
   ['supabase', 'http', 'backup', 'push'],
-  ['runtime'],
+  ['runtime', 'office'],
   ['store', 'runner', 'adapters', 'workspace', 'staff', 'memory', 'sandbox'],
   ['prompts', 'guards'],
   ['pipeline'],

@@ -36,6 +36,8 @@ export interface Config extends Models {
   dailyTokens: number | null
   /** The Council's tokens for one local day, and how long a project's news must have settled. */
   council: { tokens: number; quietMs: number }
+  /** The budget of a chain of mail, how many children run at once, and how deep they may go. */
+  office: { tokens: number; children: number; depth: number }
   /** Work is stopped when less than this is free, in bytes. */
   floors: { memory: number; disk: number }
   /** The `.env` that the settings were read from, or would have been. */
@@ -74,6 +76,9 @@ const Settings = z.object({
   ECHELON_DAILY_TOKENS: wholeNumber(1, 1e12).optional(),
   ECHELON_COUNCIL_TOKENS: wholeNumber(0, 1e12).default(300_000),
   ECHELON_COUNCIL_QUIET_SECONDS: wholeNumber(1, 86_400).default(900),
+  ECHELON_MAIL_TOKENS: wholeNumber(1, 1e12).default(1_000_000),
+  ECHELON_SPAWN_SLOTS: wholeNumber(1, 64).default(8),
+  ECHELON_SPAWN_DEPTH: wholeNumber(0, 2).default(1),
   ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
   ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
   ECHELON_PASS_ENV: z.string().default(''),
@@ -120,6 +125,11 @@ export function loadConfig(
     council: {
       tokens: settings.ECHELON_COUNCIL_TOKENS,
       quietMs: settings.ECHELON_COUNCIL_QUIET_SECONDS * 1000,
+    },
+    office: {
+      tokens: settings.ECHELON_MAIL_TOKENS,
+      children: settings.ECHELON_SPAWN_SLOTS,
+      depth: settings.ECHELON_SPAWN_DEPTH,
     },
     floors: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
     dotenvFile: file,

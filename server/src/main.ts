@@ -22,9 +22,12 @@ export async function startServer(config: Config, log: Logger): Promise<Server> 
   undo.adopt(claimHome(config.home), (lock) => lock.release())
   const http = undo.adopt(await listen(config), (open) => open.close())
   const { address, database, routes, secrets } = await startSupabase(config, log, undo)
-  const { readiness, wake } = await startRuntime({ config, log, database, secrets }, undo)
+  const { runtime, readiness, wake } = await startRuntime({ config, log, database, secrets }, undo)
   undo.defer(await startPush(config, database, log))
-  http.open({ routes, publishableKey: address.publishableKey })
+  const doors = {
+    '/mcp': async (request: Request) => (await import('./office/mcp.ts')).serveMcp(runtime, request),
+  }
+  http.open({ routes, doors, publishableKey: address.publishableKey })
   undo.defer(wakeOnMessages(address, log, wake))
 
   const started = undo.move()

@@ -96,7 +96,6 @@ export function modelsOf(settings: ModelSettings, { source, env, cwd, folder }: 
     server: null,
     ...own,
   })
-  // What the user set up for Echelon comes before what merely happens to be installed.
   const allAdapters = {
     command: adapter('command', { command }),
     openai: adapter('openai', { server: servers.openai }),
@@ -104,14 +103,20 @@ export function modelsOf(settings: ModelSettings, { source, env, cwd, folder }: 
     codex: adapter('codex', { env: { ...env, ...pickVariables(source, CODEX_VARIABLES) } }),
     ollama: adapter('ollama', { server: servers.ollama }),
   }
-  const isSetUp = { command: command.length > 0, claude: true, codex: true, ...servers }
+  // A program or a server that the user named is waited for. Their code must not go to a vendor because it is down.
+  const pointedAt = settings.ECHELON_BASE_URL && (servers.openai ? 'openai' : 'ollama')
+  const own = ([command.length > 0 && 'command', pointedAt] as const).filter(
+    (name) => name && !named.has(name),
+  )
+  const installed = ['claude', 'codex', servers.ollama && 'ollama']
+  const wanted: unknown[] = usual ? [usual] : own.length > 0 ? own : installed
   const adapters = Object.values(allAdapters)
-    .filter(({ name }) => (usual ? name === usual : isSetUp[name]))
+    .filter(({ name }) => wanted.includes(name))
     .map((each) => ({ ...each, model: settings.ECHELON_MODEL ?? null }))
   return { adapters, allAdapters, ranks, fallback }
 }
 
-/** `ECHELON_BASE_URL` and its key belong to one of the two: to the one that is named, or else as its ending says. */
+/** `ECHELON_BASE_URL` and its key belong to one of the two: to the usual one, or else as its ending says. */
 function serversOf(
   settings: ModelSettings,
   named: Set<AdapterName | undefined>,
@@ -124,7 +129,7 @@ function serversOf(
   })
   const base = settings.ECHELON_BASE_URL ? at(settings.ECHELON_BASE_URL, settings.ECHELON_API_KEY) : null
   const mayBeOllamas = !named.has('openai') && !settings.ECHELON_OLLAMA_URL
-  if (base && mayBeOllamas && (named.has('ollama') || !base.url.endsWith('/v1'))) {
+  if (base && mayBeOllamas && (settings.ECHELON_ADAPTER === 'ollama' || !base.url.endsWith('/v1'))) {
     return { openai: null, ollama: { ...base, url: base.url.replace(/\/(v1|api)$/, '') } }
   }
   const isHere = named.has('ollama') || whichCommandSync('ollama', { path: env.PATH ?? '' })

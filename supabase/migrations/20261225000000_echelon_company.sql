@@ -174,8 +174,8 @@ begin
 
   if new.msg_type in ('agent_message', 'opord', 'handoff', 'debate', 'approval_request', 'sitrep', 'report', 'alert') then
     return new;
-  elsif new.msg_type is null or new.msg_type not in ('user_message', 'decision', 'control') then
-    raise exception 'Unknown msg_type "%". Send user_message, decision or control.', left(new.msg_type, 100);
+  elsif new.msg_type is null or new.msg_type not in ('user_message', 'mail', 'decision', 'control') then
+    raise exception 'Unknown msg_type "%". Send user_message, mail, decision or control.', left(new.msg_type, 100);
   end if;
 
   if new.key like 'echelon:%' then
@@ -194,9 +194,9 @@ begin
     end if;
   end if;
 
-  if new.msg_type = 'user_message' then
+  if new.msg_type in ('user_message', 'mail') then
     if new.content !~ '[^\s\u00a0\u200b\u3000\ufeff]' then
-      raise exception 'The order is empty. Write what you want in content.';
+      raise exception 'The % is empty. Write what you want in content.', case new.msg_type when 'mail' then 'mail' else 'order' end;
     end if;
     return new;
   end if;
@@ -240,7 +240,7 @@ $$;
 create trigger admit before insert on public.messages
   for each row execute function engine.admit_message();
 create trigger queue after insert on public.messages
-  for each row when (new.msg_type in ('user_message', 'decision', 'control'))
+  for each row when (new.msg_type in ('user_message', 'mail', 'decision', 'control'))
   execute function engine.queue_message();
 
 -- Who may do what.
@@ -277,6 +277,6 @@ create policy chairman_reads on public.tasks for select to authenticated using (
 create policy chairman_reads on public.calls for select to authenticated using ((select engine.is_chairman()));
 create policy chairman_reads on public.company for select to authenticated using ((select engine.is_chairman()));
 create policy chairman_writes on public.messages for insert to authenticated
-  with check ((select engine.is_chairman()) and msg_type in ('user_message', 'decision', 'control'));
+  with check ((select engine.is_chairman()) and msg_type in ('user_message', 'mail', 'decision', 'control'));
 
 alter publication supabase_realtime add table public.messages, public.runs, public.tasks, public.company;

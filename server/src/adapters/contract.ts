@@ -55,6 +55,8 @@ export interface CallRequest {
   /** For the shell commands of a writable call. Null runs them with no sandbox. */
   confinement: Confinement | null
   conversation: Conversation
+  /** The office's MCP server, over Streamable HTTP, and this call's bearer token. A tool may wait for 10 minutes. */
+  office?: { url: string; token: string }
 }
 
 export interface Failure {

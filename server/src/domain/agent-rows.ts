@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { Member, ModelChoice } from './agent.ts'
+import { OfficeRights } from './office.ts'
 import { AgentFiles } from './staffing.ts'
 
 /** Who an agent is, as the front matter of its CLAUDE.md says. */
-export const Profile = Member.omit({ id: true }).extend(ModelChoice.shape)
+export const Profile = Member.omit({ id: true }).extend(ModelChoice.shape).extend(OfficeRights.shape)
 export type Profile = z.infer<typeof Profile>
 
 /** Who made a version. `folder` is a hand edit under the data folder. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { OfficeRights } from './office.ts'
 
 export const CEO = 'ceo'
 export const CHAIRMAN = 'chairman'
@@ -45,7 +46,7 @@ export const Member = z.object({
 })
 export type Member = z.infer<typeof Member>
 
-export interface Agent extends Member, ModelChoice {
+export interface Agent extends Member, ModelChoice, OfficeRights {
   /** The team charter followed by the agent's own CLAUDE.md. */
   instructions: string
   /** A copy of this version that never changes, so an edit cannot disturb a call in flight. */

@@ -11,6 +11,7 @@ export const MAX_ORDER_BYTES = 200_000
 
 export const MessageType = z.enum([
   'user_message',
+  'mail',
   'decision',
   'control',
   'agent_message',
@@ -86,7 +87,7 @@ export const AndonCard = z.object({
 })
 export type AndonCard = z.infer<typeof AndonCard>
 
-/** `status` and `reasons` are how the work came out. The command runs in a fresh checkout of `commit`. */
+/** `status` and `reasons` are how the work came out. The command runs in a fresh checkout of `commit`, or with '' in an empty folder. */
 export const ActionCard = Action.extend({
   kind: z.literal('sil4'),
   by: z.string(),

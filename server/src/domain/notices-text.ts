@@ -27,6 +27,7 @@ const en: Texts = {
   unready: (n) => `${n.provider} is not ready, so it takes no calls until that is put right.\n${n.detail}`,
   fallback: (n) =>
     `${n.provider} is at its limit, so ${n.standIn} takes over. ${n.provider} is tried again at ${time(n.until, 'en-GB')}.`,
+  chain: (n) => `Mail from ${n.from} to ${n.to} was not delivered.\n${n.detail}`,
   flood: (n) => `A program in run ${n.run} printed without end, and was stopped.\n${n.detail}`,
   stuck: (n) =>
     `Run ${n.run} cannot store its progress. Echelon keeps trying; its log has the fault.\n${n.detail}`,
@@ -52,6 +53,7 @@ const ko: Texts = {
   unready: (n) => `${n.provider} 어댑터가 준비되지 않아, 해결될 때까지 호출을 받지 못합니다.\n${n.detail}`,
   fallback: (n) =>
     `${n.provider} 사용 한도에 도달해 ${n.standIn}에 작업을 넘깁니다. ${time(n.until, 'ko-KR')}에 다시 시도합니다.`,
+  chain: (n) => `메일을 전달하지 못했습니다(${n.from} → ${n.to}).\n${n.detail}`,
   flood: (n) => `실행 ${n.run}의 프로그램이 끝없이 출력해 중단했습니다.\n${n.detail}`,
   stuck: (n) =>
     `실행 ${n.run}의 진행 상황을 저장하지 못하고 있습니다. 계속 시도하며, 원인은 로그에 있습니다.\n${n.detail}`,

@@ -23,15 +23,18 @@ export const Hold = z.discriminatedUnion('cause', [
   notice('rate_limit', { provider, detail, until: z.string() }),
   notice('overloaded', { provider, detail, until: z.string() }),
   notice('auth', { provider, detail, until: z.string() }),
+  notice('unready', { provider, detail }),
   notice('daily_cap', { tokens: z.number(), until: z.string() }),
 ])
 export type Hold = z.infer<typeof Hold>
 
+export type ProviderHold = Extract<Hold, { provider: string; until: string }>
+
 export const Notice = z.discriminatedUnion('cause', [
   Scram,
   Hold,
-  notice('unready', { provider, detail }),
   notice('fallback', { provider, standIn: z.string(), until: z.string() }),
+  notice('chain', { from: z.string(), to: z.string(), detail }),
   notice('flood', { run, detail }),
   notice('stuck', { run, detail }),
 ])

@@ -113,6 +113,7 @@ export const Replies = {
   diagnosis: Diagnosis,
   remedies: z.object({ remedies: z.array(Remedy).min(2).max(8) }),
   choice: z.object({ remedy: z.int().min(1), kind: Remedy.shape.kind, tests: FourTests }),
+  mail: z.object({ text: Prose, actions: Actions }),
 }
 
 export type CallKind = keyof typeof Replies

@@ -142,6 +142,8 @@ export const Order = z.object({
   staffing: StaffChange.nullable().default(null),
   /** The server convened the Council, so `text` is news and not the chairman's. */
   convened: z.boolean().default(false),
+  /** Outward actions that `to` drafted in answer to mail. They are all that such a run does. */
+  drafts: z.array(Action).default([]),
 })
 
 /** The pipeline's work on one order: the context of the machine. */

@@ -17,6 +17,8 @@ export interface SupabaseRoutes {
 export interface Backend {
   /** Null when Supabase is hosted. */
   routes: SupabaseRoutes | null
+  /** The office's paths. Each checks its own token. */
+  doors: Record<string, (request: Request) => Promise<Response>>
   publishableKey: string
 }
 
@@ -45,6 +47,8 @@ export function createRoutes({
     if (url.pathname === '/config.json') {
       return Response.json({ url: hosted?.url ?? './', publishableKey: backend.publishableKey })
     }
+    const door = backend.doors[url.pathname]
+    if (door) return door(request)
     const pass = async (): Promise<Response> =>
       (await (backend.routes?.fetch(request) ?? page(request))) ??
       refuse(404, 'There is nothing at this address.')

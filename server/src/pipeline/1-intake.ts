@@ -2,6 +2,7 @@ import { CEO, GENERAL_DOMAIN } from '../domain/agent.ts'
 import type { Job } from '../domain/job.ts'
 import type { Reply, Route } from '../domain/replies.ts'
 import type { Run } from '../domain/run.ts'
+import { hasDrafts, takeDrafts } from './actions.ts'
 import { runBudget } from './budget.ts'
 import { addSection, whoCovers } from './chain.ts'
 import { writesDocuments } from './documents.ts'
@@ -17,6 +18,7 @@ const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|�
 
 export function classifyOrder(turn: Turn): void {
   const { run } = turn
+  if (hasDrafts(run)) return takeDrafts(run)
   run.route = run.order.route
   if (run.route === null) issue(turn, { kind: 'intake', agent: run.order.to })
   else run.begun = true

@@ -5,13 +5,20 @@ import type { ActionCard } from '../domain/messages.ts'
 import type { OutwardAction, Run } from '../domain/run.ts'
 import type { EventOf, Results } from './events.ts'
 import { isSettled, issue } from './jobs.ts'
-import { headOf } from './merge-queue.ts'
 import { inBoth, phrases } from './phrases.ts'
 import type { Phrases } from './phrases/en.ts'
 import { post, type Turn } from './turn.ts'
 
+export const hasDrafts = (run: Run): boolean => run.order.drafts.length > 0
+
+export function takeDrafts(run: Run): void {
+  Object.assign(run, { begun: true, sil: 4, title: phrases(run).action.drafted(run.order.to) })
+  run.ending = { status: 'done', reasons: inBoth((say) => say.action.drafted(run.order.to)) }
+}
+
 export function gatherActions({ run }: Turn): void {
   const drafts = [
+    ...run.order.drafts.map((action) => ({ ...action, by: run.order.to })),
     ...run.sections.flatMap(({ actions, leader }) => actions.map((action) => ({ ...action, by: leader }))),
     ...run.tasks.flatMap(({ actions, worker }) => actions.map((action) => ({ ...action, by: worker }))),
   ]
@@ -37,7 +44,7 @@ export function askForAction(turn: Turn): void {
   const [action] = openActions(run)
   if (!action || !run.ending) return
   const { command, reason, by } = action
-  const card: ActionCard = { kind: 'sil4', command, reason, by, commit: headOf(run), ...run.ending }
+  const card: ActionCard = { kind: 'sil4', command, reason, by, commit: run.head ?? '', ...run.ending }
   const content = phrases(run).actionRequest(card)
   action.outcome = 'asked'
   action.request = post(turn, { from: CEO, type: 'approval_request', content, payload: card })
@@ -49,7 +56,7 @@ export function decideAction(turn: Turn, { request, verdict }: EventOf<'decided'
   if (!action) return
   action.outcome = verdict === 'approve' ? 'approved' : 'declined'
   if (verdict === 'approve')
-    issue(turn, { kind: 'act', request, command: action.command, commit: headOf(turn.run) })
+    issue(turn, { kind: 'act', request, command: action.command, commit: turn.run.head ?? '' })
   else addToVerdict(turn.run, null, (say) => say.action.declined(action.command))
 }
 

@@ -58,6 +58,8 @@ export type Happening =
   | { type: 'begun' }
   /** `spend` is null when no model was called. */
   | { type: 'job_ended'; job: number; outcome: Outcome; spend: Spend | null }
+  /** Mail or a child that followed from this job was paid for. */
+  | { type: 'charged'; job: number | null; spend: Spend }
   /** The chairman replied to the run: an answer or an amendment. */
   | { type: 'replied'; text: string; budget?: number }
   | {

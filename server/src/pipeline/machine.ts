@@ -7,7 +7,7 @@ import { handToOfficers } from './3-clevel.ts'
 import { planNextSection } from './4-leader.ts'
 import { allMerged, checkBaseline, hasReadyTask, moveReadyTask } from './5-worker.ts'
 import * as report from './7-report.ts'
-import { actionsAreOver, askForAction, gatherActions, hasActionToAsk } from './actions.ts'
+import { actionsAreOver, askForAction, gatherActions, hasActionToAsk, hasDrafts } from './actions.ts'
 import { isApproved, seekApproval, vetPlan } from './approval.ts'
 import { converge, diagnose, isBugfix, lacksRemedy, widen } from './bugfix.ts'
 import { cancel, pause, resume, takeDecision, takeReply } from './chairman.ts'
@@ -19,7 +19,7 @@ import { act, jumpTo, step, when } from './glue.ts'
 import { isConcluded, isSettled } from './jobs.ts'
 import { enterIssue } from './regression.ts'
 import { hasJobsToRelease, releaseJobs } from './release.ts'
-import { takeResult } from './results.ts'
+import { takeCharge, takeResult } from './results.ts'
 import { isStaffing, startStaffing } from './staffing.ts'
 
 export const machine = setup({
@@ -34,6 +34,7 @@ export const machine = setup({
         classify: step(
           classifyOrder,
           'project',
+          when(hasDrafts, '#actions'),
           when(isConcluded, '#ended'),
           when(hasQuestion, 'clarify'),
           when(isStaffing, 'staffing'),
@@ -91,6 +92,7 @@ export const machine = setup({
         checks: step(checkFinalCommit, 'delivery'),
         delivery: step(deliver, 'catchUp', when(isConcluded, 'actions')),
         actions: {
+          id: 'actions',
           entry: act(gatherActions),
           always: [when(actionsAreOver, '#report'), when(hasActionToAsk, askForAction)],
         },
@@ -114,6 +116,7 @@ export const machine = setup({
   on: {
     begun: { actions: act(({ run }) => (run.begun = true)) },
     job_ended: { actions: act(takeResult) },
+    charged: { actions: act(takeCharge) },
     replied: { actions: act(takeReply) },
     decided: { actions: act(takeDecision) },
     pause: { actions: act(pause) },

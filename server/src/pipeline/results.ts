@@ -63,6 +63,10 @@ const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
   check_regression: (turn, results, chore) => takeRegression(turn, chore, results),
 }
 
+export function takeCharge(turn: Turn, { job, spend }: EventOf<'charged'>): void {
+  charge(turn, turn.run.jobs.find(({ id }) => id === job)?.step ?? null, spend)
+}
+
 export function takeResult(turn: Turn, { job: id, outcome, spend }: EventOf<'job_ended'>): void {
   const { run } = turn
   const job = run.jobs.find((candidate) => candidate.id === id && candidate.released)

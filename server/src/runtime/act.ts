@@ -4,7 +4,7 @@ import type { StepOf } from '../domain/job.ts'
 import type { Results } from '../pipeline/events.ts'
 import { markActionBegun, hasActionBegun } from '../store/runs.ts'
 import type { Attempt, Runtime } from './context.ts'
-import { jobWorktree, removeRoom, repositoryOf } from './places.ts'
+import { jobWorktree, openScratch, removeRoom, repositoryOf } from './places.ts'
 import { Cutoff, shellIdOf, superviseShell } from './supervise.ts'
 
 const UNKNOWN: Results['act'] = { outcome: 'unknown', output: '' }
@@ -22,10 +22,9 @@ export async function act(runtime: Runtime, attempt: Attempt, chore: StepOf<'act
   }
   try {
     const [result] = await superviseShell(runtime, attempt, async () => {
-      const repository = repositoryOf(runtime, run)
-      const source = { base: chore.commit, copy: run.approval?.settings.copy ?? [] }
-      const { path: cwd } = await repository.openWorktree(jobWorktree(id), source)
-      await repository.connectRemotes(jobWorktree(id))
+      const cwd = run.project
+        ? await checkOut(runtime, attempt, chore.commit)
+        : await openScratch(runtime, id)
       await markActionBegun(database, run.id, chore.request)
       const { actionEnv: env, timeouts } = config
       return {
@@ -46,6 +45,16 @@ export async function act(runtime: Runtime, attempt: Attempt, chore: StepOf<'act
   } finally {
     removeRoom(runtime, attempt)
   }
+}
+
+async function checkOut(runtime: Runtime, { id, run }: Attempt, base: string): Promise<string> {
+  const repository = repositoryOf(runtime, run)
+  const { path } = await repository.openWorktree(jobWorktree(id), {
+    base,
+    copy: run.approval?.settings.copy ?? [],
+  })
+  await repository.connectRemotes(jobWorktree(id))
+  return path
 }
 
 /** Only a command that exited by itself has said how it went. One that was ended may have taken effect. */

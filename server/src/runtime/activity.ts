@@ -15,7 +15,7 @@ export interface Activity extends Disposable {
   take: (event: AdapterEvent) => void
 }
 
-export function trackActivity({ config, database, redact }: Runtime, { id }: Attempt): Activity {
+export function trackActivity({ config, database, redact }: Runtime, { id }: Pick<Attempt, 'id'>): Activity {
   let [usage, words, speaking, changed] = [NO_USAGE, '', false, false]
   const timer = setInterval(write, EVERY_MS[config.hosted ? 'hosted' : 'embedded'])
 

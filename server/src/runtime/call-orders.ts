@@ -4,8 +4,11 @@ import { loadAdapter } from '../adapters/registry.ts'
 import { andonLine } from '../domain/budget.ts'
 import type { CheckResult } from '../domain/check.ts'
 import type { Call } from '../domain/job.ts'
+import { callKey } from '../domain/office.ts'
 import { Problem } from '../domain/problem.ts'
 import { replySchema } from '../domain/replies.ts'
+import { chainOfCall, hasOffice } from '../office/in-runs.ts'
+import { chainMeter, passFor } from '../office/pass.ts'
 import { allowance } from '../pipeline/budget.ts'
 import { taskOfStep } from '../pipeline/tasks.ts'
 import type { Briefing } from '../prompts/briefing.ts'
@@ -48,8 +51,16 @@ export async function callOrders(
     ...(await gather(runtime, attempt, call, room)),
   })
 
+  const cause = hasOffice(call, room) ? chainOfCall(attempt) : null
   const conversation = await database.transaction(async (sql) => {
-    const entry = { id, run_id: run.id, task_id: task?.id ?? null, agent_id: agent.id, kind: call.kind }
+    const entry = {
+      id,
+      run_id: run.id,
+      task_id: task?.id ?? null,
+      agent_id: agent.id,
+      kind: call.kind,
+      chain: cause?.chain,
+    }
     await openCall(sql, { ...entry, writable: room.tools === 'write', adapter: adapter.name, model })
     if (!run.begun) await applyEvent(runtime, sql, { run: run.id, key: 'begun' }, { type: 'begun' })
     return conversationFor(sql, attempt, call, speakerOf(agent, adapter.name))
@@ -70,10 +81,15 @@ export async function callOrders(
     confinement: room.tools === 'write' ? confinementOf(runtime, run) : null,
     conversation,
   }
+  if (cause) {
+    const standing = { session: callKey(agent.id, id), cause, room: { path: room.path, tools: room.tools } }
+    request.office = await passFor(runtime, agent, { id, adapter, conversation }, standing)
+  }
   const limits = {
     tokens: allowance(run, call),
     meters: [
       { name: runMeter(run.id), limit: andonLine(run.budget), cut: 'budget' as const },
+      ...(cause ? [chainMeter(cause)] : []),
       dayLimit(runtime),
     ],
     silenceMs: config.timeouts.silenceMs,

@@ -4,6 +4,7 @@ import { mapStrings, storable } from '../domain/clean.ts'
 import type { Call, StepOf } from '../domain/job.ts'
 import { type CallKind, Replies, type Reply } from '../domain/replies.ts'
 import { inOrder } from '../in-order.ts'
+import { leaveOffice } from '../office/in-runs.ts'
 import type { JobFailure, Outcome } from '../pipeline/events.ts'
 import { taskByKey } from '../pipeline/tasks.ts'
 import type { CallEnd } from '../runner/contract.ts'
@@ -27,7 +28,7 @@ export async function makeCall(runtime: Runtime, attempt: Attempt, call: Call): 
     const end = await superviseCall(runtime, attempt, async () =>
       callOrders(runtime, attempt, call, await openReadingRoom(runtime, attempt, call)),
     )
-    return await outcomeOf(runtime, attempt, call, end)
+    return await conclude(runtime, attempt, call, end)
   } finally {
     removeRoom(runtime, attempt)
   }
@@ -42,7 +43,7 @@ async function work(runtime: Runtime, attempt: Attempt, call: StepOf<'work'>): P
     const failedSetup = await runSetup(runtime, attempt, room, taskWorktree(run.id, task.key))
     return callOrders(runtime, attempt, call, room, failedSetup)
   })
-  const outcome = await outcomeOf(runtime, attempt, call, end)
+  const outcome = await conclude(runtime, attempt, call, end)
   if (!outcome.ok) return outcome
   const change = await repositoryOf(runtime, run).commitWorktree(
     taskWorktree(run.id, task.key),
@@ -53,7 +54,21 @@ async function work(runtime: Runtime, attempt: Attempt, call: StepOf<'work'>): P
   return { ok: true, result: { ...(outcome.result as Reply<'work'>), change, checklist } }
 }
 
-async function outcomeOf(runtime: Runtime, { id, run }: Attempt, call: Call, end: CallEnd): Promise<Outcome> {
+async function conclude(runtime: Runtime, attempt: Attempt, call: Call, end: CallEnd): Promise<Outcome> {
+  const { id, run } = attempt
+  await leaveOffice(runtime, attempt, call)
+  return outcomeOf(runtime, { ...call, id, run: run.id }, end, (speaker) =>
+    conversationKey(run, call, speaker),
+  )
+}
+
+/** `keyFor` names the conversation, in case it was lost. */
+export async function outcomeOf(
+  runtime: Runtime,
+  { id, run, ...call }: { id: string; run: number | null; kind: CallKind; agent: string },
+  end: CallEnd,
+  keyFor: (speaker: string) => string | null,
+): Promise<Outcome> {
   const { database, gates, redact } = runtime
   const outcome = mapStrings(end.outcome, (text) => redact(storable(text)))
   const provider = (): Promise<string> => adapterOfCall(database, id)
@@ -65,10 +80,11 @@ async function outcomeOf(runtime: Runtime, { id, run }: Attempt, call: Call, end
   const { reason, message } = failure
   const agent = runtime.staff.find(call.agent)
   if (reason === 'conversation_lost' && agent) {
-    const key = conversationKey(run, call, speakerOf(agent, await provider()))
+    const key = keyFor(speakerOf(agent, await provider()))
     if (key) await forgetConversation(database, key)
   }
-  if (reason === 'flood') await tellChairman(database, { cause: 'flood', run: run.id, detail: message }, id)
+  if (reason === 'flood' && run !== null)
+    await tellChairman(database, { cause: 'flood', run, detail: message }, id)
   if (!isTrouble(failure)) return { ok: false, failure: { reason: REASONS[reason] ?? 'error', message } }
   await gates.close(await provider(), failure)
   return { ok: false, failure: { reason: 'interrupted', message } }

@@ -2,18 +2,21 @@
 import { z } from 'zod'
 import { DecisionPayload, ForgetPayload, OrderPayload, RememberPayload, Verdict } from '../domain/messages.ts'
 import { nearest } from '../domain/names.ts'
+import { MailPayload } from '../domain/office.ts'
 import { Problem } from '../domain/problem.ts'
 import type { MessageRow } from '../domain/rows.ts'
 import type { Run } from '../domain/run.ts'
+import { takeMail } from '../office/from-outside.ts'
 import { takesReplies } from '../pipeline/chairman.ts'
 import type { Happening } from '../pipeline/events.ts'
 import { isOver } from '../pipeline/strip.ts'
 import type { Transaction } from '../store/database.ts'
 import { assignMessage, findMessage, postIdOf } from '../store/messages.ts'
-import { listProjects, projectById, projectByName } from '../store/projects.ts'
+import { projectById, projectByName } from '../store/projects.ts'
 import { loadRun } from '../store/runs.ts'
 import type { Runtime } from './context.ts'
 import { forget, remember } from './memory.ts'
+import { knownProject } from './project.ts'
 import { applyEvent, startRun } from './transition.ts'
 
 const RunControl = z.enum(['pause', 'resume', 'cancel'])
@@ -21,6 +24,7 @@ const RunControl = z.enum(['pause', 'resume', 'cancel'])
 export function actOn(runtime: Runtime, sql: Transaction, message: MessageRow): Promise<void> {
   if (message.msg_type === 'decision') return takeDecision(runtime, sql, message)
   if (message.msg_type === 'control') return takeControl(runtime, sql, message)
+  if (message.msg_type === 'mail') return takeMail(runtime, sql, message, parsePayload(MailPayload, message))
   return takeOrder(runtime, sql, message)
 }
 
@@ -39,7 +43,7 @@ async function takeOrder(runtime: Runtime, sql: Transaction, message: MessageRow
   }
   // A reply to a run that has reached its verdict is a new order in the same project.
   const project = payload.project?.trim()
-    ? await knownProject(sql, payload.project)
+    ? (await knownProject(sql, payload.project)).name
     : await projectOf(sql, earlier)
   await startRun(runtime, sql, message.id, {
     text: message.content,
@@ -100,19 +104,6 @@ function addressee({ staff }: Runtime, wanted: string): string {
   if (found && ids.includes(found)) return found
   throw new Problem(
     `There is no agent "${wanted}". Send the order to "ceo". The nearest names are ${nearest(wanted, ids, 3).join(', ')}.`,
-  )
-}
-
-async function knownProject(sql: Transaction, wanted: string): Promise<string> {
-  const project = await projectByName(sql, wanted)
-  if (project) return project.name
-  const near = nearest(
-    wanted,
-    (await listProjects(sql)).map(({ name }) => name),
-  )
-  const hint = near.length > 0 ? `Name one that exists (${near.join(', ')}), leave` : 'Leave'
-  throw new Problem(
-    `There is no project "${wanted.slice(0, 100)}". ${hint} the project out to start a new one, or register a repository with "echelon project add PATH".`,
   )
 }
 

@@ -1,4 +1,5 @@
 // What keeps a job from starting, though its run wants it: SCRAM, the provider, or the daily cap.
+import type { Agent } from '../domain/agent.ts'
 import { isCall, type Step } from '../domain/job.ts'
 import type { Hold } from '../domain/notices.ts'
 import { saveHold, tellChairman } from '../store/company.ts'
@@ -7,10 +8,13 @@ import { capHold } from './daily-cap.ts'
 import { fallbackNow, routeOf } from './routing.ts'
 
 export function isCleared(runtime: Runtime, step: Step): boolean {
+  if (isCall(step)) return mayCall(runtime, runtime.staff.find(step.agent))
   // Saving a cancelled run's work starts no agent and no check.
-  if (runtime.brake.isOn()) return step.kind === 'keep_work'
-  if (!isCall(step)) return true
-  return capHold(runtime) === null && routeOf(runtime, runtime.staff.find(step.agent)) !== null
+  return !runtime.brake.isOn() || step.kind === 'keep_work'
+}
+
+export function mayCall(runtime: Runtime, agent: Agent | undefined): boolean {
+  return !runtime.brake.isOn() && capHold(runtime) === null && routeOf(runtime, agent) !== null
 }
 
 /** Returns a function that keeps `company.hold` true. */
@@ -18,7 +22,7 @@ export function holdPublisher(runtime: Runtime): () => Promise<void> {
   let shown: string | null = null
   const stopsCalls = (hold: Hold): boolean => hold.cause !== 'rate_limit' || !fallbackNow(runtime)
   return async () => {
-    const hold = capHold(runtime) ?? runtime.gates.holds().find(stopsCalls) ?? null
+    const hold = capHold(runtime) ?? runtime.gates.holds().find(stopsCalls) ?? runtime.provider.hold()
     if (JSON.stringify(hold) === shown) return
     await saveHold(runtime.database, hold)
     if (hold?.cause === 'daily_cap')

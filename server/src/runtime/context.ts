@@ -3,6 +3,7 @@ import type { Logger } from 'pino'
 import type { Config } from '../config.ts'
 import type { Job } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
+import type { Floor } from '../office/floor.ts'
 import type { Runners } from '../runner/contract.ts'
 import type { Staff } from '../staff/staff.ts'
 import type { Database } from '../store/database.ts'
@@ -18,6 +19,8 @@ export interface Signals {
   queued: []
   withdrawn: [job: JobRef]
   tidy: [run: number]
+  /** Mail was posted, answered or stopped. */
+  mail: []
 }
 
 /** All that the effects of the pipeline are carried out with. */
@@ -35,6 +38,7 @@ export interface Runtime {
   sandbox: { available: true } | { available: false; advice: string }
   redact: (text: string) => string
   lanes: Lanes
+  floor: Floor
   signals: EventEmitter<Signals>
 }
 

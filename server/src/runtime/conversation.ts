@@ -8,7 +8,7 @@ import type { Sql } from '../store/database.ts'
 import type { Attempt } from './context.ts'
 
 /** Past these sizes in tokens, starting again from stored facts is cheaper than reading it all once more. */
-const LARGEST = { worker: 150_000, staff: 40_000 }
+export const LARGEST = { worker: 150_000, staff: 40_000 }
 
 /**
  * Whose conversation it is. No adapter can read another's, and with the version in it an edit restarts

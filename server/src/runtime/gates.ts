@@ -1,7 +1,7 @@
 // One gate for each provider. When a call meets a limit, every call waits, and none of it counts as an error.
 import type { Logger } from 'pino'
 import type { Failure } from '../adapters/contract.ts'
-import type { Hold } from '../domain/notices.ts'
+import type { ProviderHold } from '../domain/notices.ts'
 import { tellChairman } from '../store/company.ts'
 import type { Database } from '../store/database.ts'
 import { deleteGate, listGates, saveGate } from '../store/gates.ts'
@@ -25,8 +25,8 @@ export function isTrouble(failure: { reason: string }): failure is Trouble {
 
 export interface Gates {
   /** Null while the provider's gate is open. */
-  holdOn(provider: string): Hold | null
-  holds(): Hold[]
+  holdOn(provider: string): ProviderHold | null
+  holds(): ProviderHold[]
   /** True the first time in a spell of trouble, so that the chairman hears of a stand-in once. */
   isNewStandIn(provider: string, standIn: string): boolean
   close(provider: string, trouble: Trouble): Promise<void>
@@ -40,13 +40,13 @@ export interface Gates {
 export async function openGates(database: Database, log: Logger): Promise<Gates> {
   const gates = new Map((await listGates(database)).map((gate) => [gate.provider, gate]))
   const standIns = new Map<string, string>()
-  const reopen = (wanted: (hold: Hold) => boolean): void => {
+  const reopen = (wanted: (hold: ProviderHold) => boolean): void => {
     for (const { hold } of gates.values()) if (wanted(hold)) hold.until = new Date().toISOString()
   }
   // A restart may have brought a new key. It does not end a limit.
   reopen(({ cause }) => cause !== 'rate_limit')
 
-  function holdOn(provider: string): Hold | null {
+  function holdOn(provider: string): ProviderHold | null {
     const hold = gates.get(provider)?.hold
     return hold && Date.parse(hold.until) > Date.now() ? hold : null
   }
@@ -69,7 +69,7 @@ export async function openGates(database: Database, log: Logger): Promise<Gates>
       const waitMs = retryAt
         ? Math.max(Math.min(retryAt - now, LONGEST_STATED_MS), backoff(250))
         : backoff(firstMs)
-      const hold: Hold = { cause, provider, detail, until: new Date(now + waitMs).toISOString() }
+      const hold: ProviderHold = { cause, provider, detail, until: new Date(now + waitMs).toISOString() }
       gates.set(provider, { provider, hold, strikes })
       log.warn(hold, 'Calls wait for the provider')
       await database

@@ -3,7 +3,9 @@ import { readdir, rm } from 'node:fs/promises'
 import path from 'node:path'
 import PQueue from 'p-queue'
 import { inOrder } from '../in-order.ts'
+import { chainMeterName } from '../office/pass.ts'
 import { isOver } from '../pipeline/strip.ts'
+import { callsInFlight } from '../store/calls.ts'
 import { forgetTaskConversations } from '../store/conversations.ts'
 import { listProjects } from '../store/projects.ts'
 import { liveRunIds, loadRun, runExists } from '../store/runs.ts'
@@ -75,8 +77,10 @@ async function tidyAll(runtime: Runtime): Promise<void> {
   const repositories = (await listProjects(database)).map((project) => workspace.open(project))
   const worktrees = await Promise.all(repositories.map((repository) => repository.listWorktrees()))
   const [spools, meters, scratch] = [runners.list(), runners.listMeters(), await readdir(config.home.scratch)]
-  const jobs = new Set((await queue.unfinished()).map(({ id }) => id))
-  const liveMeters = [dayMeter(), ...(await liveRunIds(database)).map(runMeter)]
+  const calls = await callsInFlight(database)
+  const jobs = new Set([...(await queue.unfinished()), ...calls].map(({ id }) => id))
+  const chains = calls.flatMap(({ chain }) => (chain ? [chainMeterName(chain)] : []))
+  const liveMeters = [dayMeter(), ...chains, ...(await liveRunIds(database)).map(runMeter)]
 
   for (const id of spools.filter((spool) => !jobs.has(jobIdOf(spool)))) {
     await (runners.ageMs(id) > SPOOL_LIFE_MS ? runners.remove(id) : runners.stop(id))

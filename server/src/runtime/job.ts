@@ -18,7 +18,7 @@ import { Cutoff, hasStarted, stopRunnersOf } from './supervise.ts'
 
 export const SHUTDOWN = new Error('The server is stopping')
 
-const INTERRUPTED: Outcome = {
+export const INTERRUPTED: Outcome = {
   ok: false,
   failure: { reason: 'interrupted', message: 'It was stopped before it finished.' },
 }
@@ -87,7 +87,7 @@ async function perform(runtime: Runtime, attempt: Attempt): Promise<Outcome> {
     : { ok: true, result: await doChore(runtime, attempt, step) }
 }
 
-function failureOf(error: unknown, log: Runtime['log']): Outcome {
+export function failureOf(error: unknown, log: Runtime['log']): Outcome {
   if (error instanceof Problem) return { ok: false, failure: { reason: 'problem', message: error.message } }
   log.warn({ err: error }, 'A job failed')
   return { ok: false, failure: { reason: 'error', message: messageOf(error).slice(0, 4000) } }

@@ -5,6 +5,7 @@ import type { CallRequest } from '../adapters/contract.ts'
 import { type Call, isCall } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
+import { mayDelegate } from '../office/in-runs.ts'
 import { taskOfStep } from '../pipeline/tasks.ts'
 import type { Repository } from '../workspace/contract.ts'
 import type { Attempt, Runtime } from './context.ts'
@@ -44,15 +45,20 @@ export async function openReadingRoom(runtime: Runtime, { id, run }: Attempt, ca
     const worktree = await repositoryOf(runtime, run).openWorktree(jobWorktree(id), { base: commit })
     return { path: worktree.path, tools: 'read', commit }
   }
-  const folder = path.join(runtime.config.home.scratch, id)
+  const folder = await openScratch(runtime, id)
+  return { path: folder, tools: (await mayDelegate(runtime, call)) ? 'read' : 'none', commit }
+}
+
+export async function openScratch({ config }: Runtime, id: string): Promise<string> {
+  const folder = path.join(config.home.scratch, id)
   await mkdir(folder, { recursive: true })
-  return { path: folder, tools: 'none', commit }
+  return folder
 }
 
 /** Off the job's path, since a checkout with its dependencies takes a while to delete. */
 export function removeRoom(runtime: Runtime, { id, run, job: { step }, log }: Attempt): void {
   const removed =
-    isCall(step) && !readsFiles(run, step)
+    !run.project || (isCall(step) && !readsFiles(run, step))
       ? rm(path.join(runtime.config.home.scratch, id), { recursive: true, force: true })
       : repositoryOf(runtime, run).removeWorktree(jobWorktree(id))
   removed.catch((error: unknown) => log.warn({ err: error }, 'A folder is left for the janitor'))

@@ -1,6 +1,7 @@
 // Finds the project that a run names, or makes one for it.
 import { tokensForSize } from '../domain/budget.ts'
-import { plainName } from '../domain/names.ts'
+import { nearest, plainName } from '../domain/names.ts'
+import { Problem } from '../domain/problem.ts'
 import type { Size } from '../domain/replies.ts'
 import type { ProjectRow } from '../domain/rows.ts'
 import type { Run } from '../domain/run.ts'
@@ -42,6 +43,19 @@ export async function openProject(runtime: Runtime, run: Run): Promise<Results['
 export async function projectLike(sql: Sql, wanted: string): Promise<ProjectRow | undefined> {
   const exact = await projectByName(sql, wanted)
   return exact ?? (await listProjects(sql)).find(({ name }) => plainName(name) === plainName(wanted))
+}
+
+export async function knownProject(sql: Sql, wanted: string): Promise<ProjectRow> {
+  const project = await projectByName(sql, wanted)
+  if (project) return project
+  const near = nearest(
+    wanted,
+    (await listProjects(sql)).map(({ name }) => name),
+  )
+  const hint = near.length > 0 ? `Name one that exists (${near.join(', ')}), leave` : 'Leave'
+  throw new Problem(
+    `There is no project "${wanted.slice(0, 100)}". ${hint} the project out to start a new one, or register a repository with "echelon project add PATH".`,
+  )
 }
 
 async function findProject(sql: Sql, { id, projectName }: Run): Promise<ProjectRow | undefined> {

@@ -6,6 +6,7 @@ import { loadAdapter } from '../adapters/registry.ts'
 import { coalesce } from '../coalesce.ts'
 import type { Config } from '../config.ts'
 import type { AdapterName } from '../domain/agent.ts'
+import type { Hold } from '../domain/notices.ts'
 import { saveReadiness, tellChairman } from '../store/company.ts'
 import type { Sql } from '../store/database.ts'
 
@@ -20,6 +21,8 @@ export interface Provider {
   ready(adapter: AdapterName, model: string | null): AdapterSettings | null
   /** It has been looked at, and was not ready. */
   isUnready(adapter: AdapterName, model: string | null): boolean
+  /** The one that a call last found not ready, if that was a moment ago. */
+  hold(): Hold | null
   close(): Promise<void>
 }
 
@@ -44,6 +47,7 @@ async function probe(candidate: AdapterSettings): Promise<[Readiness, AdapterSet
 export async function openProvider(config: Config, database: Sql, log: Logger): Promise<Provider> {
   let usual: AdapterSettings | null = null
   const named = new Map<string, Named>()
+  let latest: { entry: Named; hold: Hold } | null = null
 
   async function findUsual(): Promise<Readiness> {
     const advice: string[] = []
@@ -68,6 +72,7 @@ export async function openProvider(config: Config, database: Sql, log: Logger): 
     const [readiness, found] = await probe(entry.candidate)
     if (readiness.ready) return void (entry.found = found)
     const notice = { cause: 'unready', provider: found.name, detail: readiness.advice } as const
+    latest = { entry, hold: notice }
     await tellChairman(database, notice, (entry.notice ??= randomUUID()))
   }
 
@@ -98,6 +103,8 @@ export async function openProvider(config: Config, database: Sql, log: Logger): 
       return entry.found
     },
     isUnready: (adapter, model) => named.get(`${adapter} ${model}`)?.notice !== undefined,
+    hold: () =>
+      latest && !latest.entry.found && Date.now() - latest.entry.probedAt < 2 * PROBE_MS ? latest.hold : null,
     close() {
       clearInterval(timer)
       return probing.close()

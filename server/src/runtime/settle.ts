@@ -2,10 +2,11 @@
 import { mapStrings, storable } from '../domain/clean.ts'
 import { messageOf } from '../domain/problem.ts'
 import { countTokens } from '../domain/usage.ts'
-import type { Outcome } from '../pipeline/events.ts'
+import type { Outcome, Spend } from '../pipeline/events.ts'
+import type { CallEnd } from '../runner/contract.ts'
 import { closeCall, forgetCall } from '../store/calls.ts'
 import { releaseConversation } from '../store/conversations.ts'
-import { Outage } from '../store/database.ts'
+import { Outage, type Sql } from '../store/database.ts'
 import type { QueuedJob } from '../store/jobs.ts'
 import type { Runtime } from './context.ts'
 import { applyEvent } from './transition.ts'
@@ -24,10 +25,7 @@ export async function settle(runtime: Runtime, queued: QueuedJob, outcome: Outco
 
 async function store(runtime: Runtime, { id, run, job }: QueuedJob, outcome: Outcome): Promise<void> {
   const { database, queue, runners, log } = runtime
-  // A call is paid for whatever became of its reply.
   const call = runners.has(id) ? await runners.followCall(id) : null
-  const spend = call && { tokens: countTokens(call.usage), costUsd: call.usage.costUsd }
-  const ending = outcome.ok ? 'replied' : outcome.failure.reason
 
   // Replies were redacted as they came in. A command is left as the chairman approved it.
   const clean = (text: string, key: string): string =>
@@ -35,11 +33,26 @@ async function store(runtime: Runtime, { id, run, job }: QueuedJob, outcome: Out
 
   await database.transaction(async (sql) => {
     if (!(await queue.finish(sql, id))) return
-    await (call ? closeCall(sql, id, ending, call.usage) : forgetCall(sql, id))
-    await releaseConversation(sql, id, call?.conversation ?? null)
+    const spend = await enterInLedger(sql, id, call, outcome)
     const event = { type: 'job_ended', job, outcome: mapStrings(outcome, clean), spend } as const
     await applyEvent(runtime, sql, { run, key: `job ${job}` }, event)
     if (spend)
-      sql.afterCommit(() => log.info({ run, call: id, outcome: ending, tokens: spend.tokens }, 'Call ended'))
+      sql.afterCommit(() =>
+        log.info({ run, call: id, outcome: endingOf(outcome), tokens: spend.tokens }, 'Call ended'),
+      )
   })
+}
+
+const endingOf = (outcome: Outcome): string => (outcome.ok ? 'replied' : outcome.failure.reason)
+
+/** A call is paid for whatever became of its reply. `call` is null if none was made. */
+export async function enterInLedger(
+  sql: Sql,
+  id: string,
+  call: CallEnd | null,
+  outcome: Outcome,
+): Promise<Spend | null> {
+  await (call ? closeCall(sql, id, endingOf(outcome), call.usage) : forgetCall(sql, id))
+  await releaseConversation(sql, id, call?.conversation ?? null)
+  return call && { tokens: countTokens(call.usage), costUsd: call.usage.costUsd }
 }

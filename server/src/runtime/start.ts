@@ -4,6 +4,8 @@ import type { Readiness } from '../adapters/contract.ts'
 import { coalesce } from '../coalesce.ts'
 import type { Config } from '../config.ts'
 import { redactor } from '../guards/secrets.ts'
+import { openFloor } from '../office/floor.ts'
+import { openPostman } from '../office/postman.ts'
 import { openRunners } from '../runner/runners.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { openStaff } from '../staff/staff.ts'
@@ -13,7 +15,7 @@ import { checkLiveRuns } from '../store/runs.ts'
 import { openWorkspace } from '../workspace/workspace.ts'
 import { openBrake } from './brake.ts'
 import { holdPublisher } from './clearance.ts'
-import type { Runtime } from './context.ts'
+import type { Runtime, Signals } from './context.ts'
 import { openCouncil } from './council.ts'
 import { openDispatcher } from './dispatcher.ts'
 import { openGates } from './gates.ts'
@@ -31,6 +33,7 @@ const SWEEP_MS = { embedded: 2000, hosted: 15_000 }
 const SANDBOX_OFF = { available: false, advice: 'ECHELON_SANDBOX is off.' } as const
 
 export interface Running {
+  runtime: Runtime
   readiness: Readiness
   /** Has the inbox looked at. */
   wake: () => void
@@ -61,7 +64,8 @@ export async function startRuntime(
     redact: redactor([...config.secrets, ...secrets]),
     workspace: openWorkspace(config.home, config.env),
     lanes: openLanes(config.slots),
-    signals: new EventEmitter(),
+    floor: await openFloor(config),
+    signals: new EventEmitter<Signals>().setMaxListeners(0),
   }
 
   // A SCRAM that was given while the server was down holds before any job is looked at.
@@ -73,6 +77,10 @@ export async function startRuntime(
 
   closing(await openHeartbeat(runtime))
   closing(openJanitor(runtime))
+  // Before the jobs, so that a call which outlived the last server finds its children being followed.
+  const postman = closing(openPostman(runtime))
+  postman.request()
+  await postman.settled()
   const dispatcher = closing(await openDispatcher(runtime))
   const inbox = closing(openInbox(runtime))
   closing(openCouncil(runtime))
@@ -82,6 +90,7 @@ export async function startRuntime(
       emergencies.request()
       await runtime.brake.sync()
       await dispatcher.sweep()
+      postman.request()
       await collectOutbox(runtime).finally(inbox.request)
       await publishHold()
       await runtime.staff.sync()
@@ -93,6 +102,7 @@ export async function startRuntime(
   undo.use(setInterval(sweep.request, SWEEP_MS[config.hosted ? 'hosted' : 'embedded']))
   sweep.request()
   return {
+    runtime,
     readiness: runtime.provider.readiness,
     wake() {
       emergencies.request()

@@ -25,7 +25,7 @@ export async function stopRunnersOf({ runners }: Runtime, job: string): Promise<
 /** `prepare` is called only if the call has not been started before. */
 export async function superviseCall(
   runtime: Runtime,
-  attempt: Attempt,
+  attempt: Pick<Attempt, 'id' | 'signal' | 'log'>,
   prepare: () => Promise<CallOrders>,
 ): Promise<CallEnd> {
   using _ = await launch(runtime, attempt, attempt.id, prepare)
@@ -50,7 +50,7 @@ export async function superviseShell(
 
 async function launch(
   { runners, brake }: Runtime,
-  { signal, log }: Attempt,
+  { signal, log }: Pick<Attempt, 'signal' | 'log'>,
   id: string,
   prepare: () => Promise<CallOrders | ShellOrders>,
 ): Promise<Disposable> {

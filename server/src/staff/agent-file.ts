@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import type { Profile } from '../domain/agent-rows.ts'
 import { AdapterName, Rank, Writes } from '../domain/agent.ts'
+import { Visibility } from '../domain/office.ts'
 import { Problem } from '../domain/problem.ts'
 import { readFrontMatter, splitFrontMatter, withFrontMatter } from './front-matter.ts'
 
@@ -21,6 +22,15 @@ const oneOf = <Word extends string>(words: Word[]): z.ZodType<Word> => {
   return z.string(message).trim().toLowerCase().pipe(z.enum(words, message))
 }
 
+const Words = z.preprocess(
+  (value) =>
+    [value ?? []]
+      .flat()
+      .flatMap((entry) => (typeof entry === 'string' ? entry.toLowerCase().split(/[,;，、]/) : [entry]))
+      .filter((word) => typeof word !== 'string' || word.trim()),
+  z.array(upTo(100)).max(50, 'must hold at most 50 words'),
+)
+
 const FrontMatter = z.object(
   {
     name: upTo(100),
@@ -29,14 +39,9 @@ const FrontMatter = z.object(
     writes: oneOf(Writes.options).nullish(),
     adapter: oneOf(AdapterName.options).nullish(),
     model: upTo(200).nullish(),
-    domains: z.preprocess(
-      (value) =>
-        [value ?? []]
-          .flat()
-          .flatMap((entry) => (typeof entry === 'string' ? entry.toLowerCase().split(/[,;，、]/) : [entry]))
-          .filter((word) => typeof word !== 'string' || word.trim()),
-      z.array(upTo(100)).max(50, 'must hold at most 50 words'),
-    ),
+    domains: Words,
+    spawn: Words,
+    visibility: oneOf(Visibility.options).nullish(),
   },
   'must hold name, role, rank and domains',
 )
@@ -67,11 +72,20 @@ export function profileOf(text: string, path: string, known?: Profile): Profile 
     const faults = fields.error.issues.map((issue) => `${issue.path.join('.') || 'it'} ${issue.message}`)
     throw new Problem(`Correct the front matter of ${path}: ${faults.join('; ')}.`)
   }
-  const { writes, adapter, model, ...who } = fields.data
-  return { ...who, writes: writes ?? writesOf(who), ...(adapter && { adapter }), ...(model && { model }) }
+  const { writes, adapter, model, spawn, visibility, ...who } = fields.data
+  const optional = {
+    ...(adapter && { adapter }),
+    ...(model && { model }),
+    ...(spawn.length > 0 && { spawn }),
+    ...(visibility && { visibility }),
+  }
+  return { ...who, writes: writes ?? writesOf(who), ...optional }
 }
 
 export function agentFile(profile: Profile, instructions: string): string {
-  const { name, role, rank, writes, domains, adapter, model } = profile
-  return withFrontMatter({ name, role, rank, writes, domains, adapter, model }, instructions)
+  const { name, role, rank, writes, domains, adapter, model, spawn, visibility } = profile
+  return withFrontMatter(
+    { name, role, rank, writes, domains, adapter, model, spawn, visibility },
+    instructions,
+  )
 }

@@ -7,14 +7,14 @@ import type { Sql } from './database.ts'
 export type NewCall = Pick<
   CallRow,
   'id' | 'run_id' | 'task_id' | 'agent_id' | 'kind' | 'writable' | 'adapter' | 'model'
->
+> & { chain?: string | undefined }
 
 export async function openCall(sql: Sql, call: NewCall): Promise<void> {
-  const { id, run_id, task_id, agent_id, kind, writable, adapter, model } = call
+  const { id, run_id, task_id, agent_id, kind, writable, adapter, model, chain } = call
   await sql.query(
-    `insert into public.calls (id, run_id, task_id, agent_id, kind, writable, adapter, model, host)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9) on conflict (id) do nothing`,
-    [id, run_id, task_id, agent_id, kind, writable, adapter, model, os.hostname()],
+    `insert into public.calls (id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) on conflict (id) do nothing`,
+    [id, run_id, task_id, agent_id, kind, writable, adapter, model, os.hostname(), chain],
   )
 }
 
@@ -48,4 +48,16 @@ export async function forgetCall(sql: Sql, id: string): Promise<void> {
 export async function adapterOfCall(sql: Sql, id: string): Promise<string> {
   const [call] = await sql.query<{ adapter: string }>('select adapter from public.calls where id = $1', [id])
   return call?.adapter ?? ''
+}
+
+export async function isCallOpen(sql: Sql, id: string): Promise<boolean> {
+  return (await sql.query('select from public.calls where id = $1 and ended_at is null', [id])).length > 0
+}
+
+/** With the deliveries of mail that are still being prepared. */
+export function callsInFlight(sql: Sql): Promise<{ id: string; chain: string | null }[]> {
+  return sql.query(
+    `select id, chain from public.calls where ended_at is null
+     union all select call_id, null from public.sessions where call_id is not null`,
+  )
 }

@@ -1,10 +1,10 @@
-import type { Hold } from '../domain/notices.ts'
+import type { ProviderHold } from '../domain/notices.ts'
 import type { Sql } from './database.ts'
 
 /** A provider that is in trouble. */
 export interface Gate {
   provider: string
-  hold: Hold
+  hold: ProviderHold
   /** How often in a row it has closed for this cause. */
   strikes: number
 }

@@ -41,6 +41,25 @@ export async function insertAlert(sql: Sql, { content, payload, parent, run, key
   )
 }
 
+interface OfficeMessage extends Pick<MessageRow, 'content' | 'payload'> {
+  parent: number | null
+  run: number | null
+  from: string
+}
+
+/** What a session of the office says to the chairman. Returns the row's id. */
+export async function insertOfficeMessage(
+  sql: Sql,
+  { parent, run, from, content, payload }: OfficeMessage,
+): Promise<number> {
+  const [row] = await sql.query<{ id: number }>(
+    `insert into public.messages (parent_id, run_id, agent_id, msg_type, content, payload)
+     values (coalesce($1, (select message_id from public.runs where id = $2)), $2, $3, 'agent_message', $4, $5) returning id`,
+    [parent, run, from, content, payload],
+  )
+  return row?.id ?? 0
+}
+
 export async function findMessage(sql: Sql, id: number | null): Promise<MessageRow | undefined> {
   return (await sql.query<MessageRow>('select * from public.messages where id = $1', [id]))[0]
 }

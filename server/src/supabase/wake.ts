@@ -13,7 +13,7 @@ export function wakeOnMessages(address: SupabaseAddress, log: Logger, wake: () =
   function subscribe(): () => Promise<void> {
     const client = connect(address)
     let wanted = true
-    const filter = 'msg_type=in.(user_message,decision,control)'
+    const filter = 'msg_type=in.(user_message,mail,decision,control)'
     client
       .channel('inbox')
       .on('postgres_changes', { event: 'INSERT', schema: 'public', table: 'messages', filter }, wake)

@@ -64,7 +64,7 @@ function planText(plan: PlanCard): string {
 
 function actionText({ by, command, reason, commit, status, reasons }: ActionCard): string {
   return paragraphs(
-    `SIL 4: ${oneLine(by)} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}`,
+    `SIL 4: ${oneLine(by)} asks to run this once, with your credentials, ${commit ? `on commit ${commit.slice(0, 10)}` : 'in an empty folder'}`,
     indent(`${commandLine(command)}\n${clean(reason)}`),
     clean(`The work is ${status}. ${reasons.en}`),
   )

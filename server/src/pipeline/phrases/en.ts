@@ -22,8 +22,9 @@ export const en = {
 
   noSandbox: 'Commands will run with no sandbox, and can reach all that you can.',
   actionRequest: ({ by, command, reason, commit, reasons }: ActionCard) =>
-    `SIL 4: ${by} asks to run this once, with your credentials, on commit ${commit.slice(0, 10)}.\n$ ${command}\n${reason}\n\n${reasons.en}`,
+    `SIL 4: ${by} asks to run this once, with your credentials, ${commit ? `on commit ${commit.slice(0, 10)}` : 'in an empty folder'}.\n$ ${command}\n${reason}\n\n${reasons.en}`,
   action: {
+    drafted: (agent: string) => `Drafted by ${agent} in answer to mail.`,
     succeeded: (command: string) => `Ran as approved: ${command}`,
     failed: (command: string) => `The work is delivered, but this action failed: ${command}`,
     unknown: (command: string) =>

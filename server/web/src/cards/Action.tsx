@@ -36,7 +36,7 @@ export function Action({ card }: { card: ActionCard }): VNode {
         layout="figures"
         rows={[
           [t().by, nameOf(card.by)],
-          [t().commit, <code>{card.commit.slice(0, 10)}</code>],
+          [t().commit, <code>{card.commit.slice(0, 10) || '–'}</code>],
         ]}
       />
       <p>

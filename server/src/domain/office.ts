@@ -1,0 +1,108 @@
+// The office's words, limits and rows.
+import { z } from 'zod'
+
+export const OFFICE_LIMITS = {
+  /** Answers back and forth after a first mail. */
+  turns: 5,
+  /** Along a whole chain, whoever takes part. */
+  hops: 12,
+  mailsInChain: 2000,
+  /** Longer text travels as a path. */
+  inlineCharacters: 8000,
+  textBytes: 200_000,
+  waitSeconds: 600,
+}
+
+/** An answer of only this word ends an exchange. */
+export const REPLY_SKIP = 'REPLY_SKIP'
+
+export function isSkip(answer: string): boolean {
+  return /^\W*(REPLY_SKIP)?\W*$/.test(answer) && (answer.includes(REPLY_SKIP) || !answer.trim())
+}
+
+/** Whose history a session may read, narrowest first. */
+export const Visibility = z.enum(['self', 'tree', 'agent', 'all'])
+export type Visibility = z.infer<typeof Visibility>
+
+/** What an agent's front matter says about the office. */
+export const OfficeRights = z.object({
+  /** The other agents that it may start a child of. */
+  spawn: z.array(z.string()).optional(),
+  visibility: Visibility.optional(),
+})
+export type OfficeRights = z.infer<typeof OfficeRights>
+
+export const terminalKey = (name: string): string => `@${name}`
+export const callKey = (agent: string, call: string): string => `${agent}#${call}`
+
+/** 0 for a session that is nobody's child. */
+export const depthOf = (key: string): number => key.split('/').length - 1
+
+export const ChildRights = z.object({
+  spawn: z.array(z.string()),
+  visibility: Visibility,
+  /** The folder of the run's call that it descends from. Null gives it one of its own. */
+  room: z.object({ path: z.string(), tools: z.enum(['none', 'read', 'write']) }).nullable(),
+  /** For `fork`: the parent's conversation, if it has one yet, and what the parent was last told. */
+  fork: z.object({ adapter: z.string(), conversation: z.string().nullable(), told: z.string() }).nullable(),
+})
+export type ChildRights = z.infer<typeof ChildRights>
+
+export const SessionRow = z.object({
+  key: z.string(),
+  created_at: z.string(),
+  kind: z.enum(['agent', 'child', 'call', 'terminal']),
+  agent_id: z.string().nullable(),
+  name: z.string(),
+  description: z.string(),
+  parent: z.string().nullable(),
+  state: z.enum(['open', 'done', 'failed', 'stopped']),
+  call_id: z.string().nullable(),
+  rights: ChildRights.nullable(),
+  result: z.string().nullable(),
+})
+export type SessionRow = z.infer<typeof SessionRow>
+
+/** What all mail that follows from one cause has in common, and how far it has come. */
+export const Chain = z.object({
+  chain: z.string(),
+  hops: z.number(),
+  budget_tokens: z.number(),
+  run_id: z.number().nullable(),
+  job: z.number().nullable(),
+  /** The row of `messages` under which the chairman is answered. */
+  message_id: z.number().nullable(),
+  project_id: z.number().nullable(),
+})
+export type Chain = z.infer<typeof Chain>
+
+export const MailRow = Chain.extend({
+  id: z.number(),
+  created_at: z.string(),
+  ended_at: z.string().nullable(),
+  kind: z.enum(['message', 'reply', 'task', 'announce']),
+  sender: z.string().nullable(),
+  source: z.string().nullable(),
+  recipient: z.string(),
+  text: z.string(),
+  state: z.enum(['waiting', 'delivering', 'done', 'failed', 'stopped']),
+  /** The answer, or why there is none. */
+  answer: z.string().nullable(),
+  answers: z.number().nullable(),
+  turn: z.number(),
+  call_id: z.string().nullable(),
+  errors: z.number(),
+})
+export type MailRow = z.infer<typeof MailRow>
+
+/** Of a `messages` row of type `mail`, whose `agent_id` is the recipient. */
+export const MailPayload = z.object({
+  source: z.string().max(100).nullish(),
+  /** The recipient may read this project. */
+  project: z.string().nullish(),
+  budget_tokens: z.int().positive().nullish(),
+  /** Makes it this terminal session's answer: to `reply_to`, or else to the last mail that it was given. */
+  session: z.string().max(100).nullish(),
+  reply_to: z.int().nullish(),
+})
+export type MailPayload = z.infer<typeof MailPayload>

@@ -1,0 +1,57 @@
+// Who is calling the office. The server signs it into a token, so no argument of a tool can change it.
+import { randomBytes } from 'node:crypto'
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { jwtVerify, SignJWT } from 'jose'
+import { z } from 'zod'
+import { Chain, ChildRights } from '../domain/office.ts'
+import type { Home } from '../home.ts'
+
+export const CallCaller = ChildRights.pick({ spawn: true, visibility: true, room: true }).extend({
+  session: z.string(),
+  agent: z.string(),
+  /** The token is good only while this call runs. */
+  call: z.string(),
+  adapter: z.string(),
+  conversation: z.string().nullable(),
+  /** What its mail follows from. */
+  cause: Chain,
+})
+export type CallCaller = z.infer<typeof CallCaller>
+
+const TerminalCaller = z.object({ session: z.string().regex(/^@[^/#]{1,100}$/) })
+
+const Caller = z.union([CallCaller, TerminalCaller])
+export type Caller = z.infer<typeof Caller>
+
+export const isCallCaller = (caller: Caller): caller is CallCaller => 'call' in caller
+
+/** Made by whichever needs it first, the server or a command. */
+export function officeKey({ root }: Home): Buffer {
+  const file = path.join(root, 'office.key')
+  if (!existsSync(file)) {
+    const draft = `${file}.${process.pid}.new`
+    mkdirSync(root, { recursive: true })
+    writeFileSync(draft, randomBytes(32), { mode: 0o600, flush: true })
+    try {
+      linkSync(draft, file)
+    } catch (error) {
+      if (!existsSync(file)) throw error
+    } finally {
+      rmSync(draft)
+    }
+  }
+  return readFileSync(file)
+}
+
+export function tokenFor(key: Buffer, caller: Caller): Promise<string> {
+  return new SignJWT(caller).setProtectedHeader({ alg: 'HS256' }).sign(key)
+}
+
+/** Null for a token that this office did not sign. */
+export function callerOf(key: Buffer, token: string): Promise<Caller | null> {
+  return jwtVerify(token, key, { algorithms: ['HS256'] }).then(
+    ({ payload }) => Caller.safeParse(payload).data ?? null,
+    () => null,
+  )
+}

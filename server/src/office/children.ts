@@ -1,0 +1,136 @@
+// A child's life: it is started with no more than its parent has, reports once, and can be stopped.
+import { randomBytes } from 'node:crypto'
+import type { Agent } from '../domain/agent.ts'
+import {
+  Chain,
+  type ChildRights,
+  depthOf,
+  type MailRow,
+  OFFICE_LIMITS,
+  type SessionRow,
+} from '../domain/office.ts'
+import { Problem } from '../domain/problem.ts'
+import { chairmansWords } from '../prompts/chairman.ts'
+import { paragraphs } from '../prompts/layout.ts'
+import { earlierMail } from '../prompts/mail.ts'
+import { taskOfStep } from '../pipeline/tasks.ts'
+import type { Runtime } from '../runtime/context.ts'
+import type { Transaction } from '../store/database.ts'
+import { historyOf } from '../store/mail.ts'
+import { loadRun } from '../store/runs.ts'
+import { endSession, findSession, saveSession, stopTree } from '../store/sessions.ts'
+import type { CallCaller } from './caller.ts'
+import { agentSession, pick } from './directory.ts'
+import { nextHop, postMail } from './post.ts'
+
+export interface Commission {
+  task: string
+  agent?: string | undefined
+  label?: string | undefined
+  context: 'isolated' | 'fork'
+  key?: string | undefined
+}
+
+/** Returns the mail that carries its task. */
+export async function spawnChild(
+  runtime: Runtime,
+  sql: Transaction,
+  parent: CallCaller,
+  wanted: Commission,
+): Promise<MailRow> {
+  const agent = agentFor(runtime, parent, wanted)
+  if (parent.room && wanted.task.length > OFFICE_LIMITS.inlineCharacters) {
+    throw new Problem(
+      `A task may hold ${OFFICE_LIMITS.inlineCharacters} characters. The child shares your folder, so name files in it.`,
+    )
+  }
+  // A parent that is being stopped must not leave a child behind.
+  if ((await findSession(sql, parent.session, { lock: true }))?.state !== 'open')
+    throw new Problem('Your session has ended.')
+
+  const mayWrite = parent.room?.tools === 'write' && agent.rank === 'worker'
+  const rights: ChildRights = {
+    spawn: parent.spawn.filter((id) => agent.spawn?.includes(id)),
+    visibility: parent.visibility === 'self' ? 'self' : 'tree',
+    room: parent.room?.tools === 'write' && !mayWrite ? { ...parent.room, tools: 'read' } : parent.room,
+    fork:
+      wanted.context === 'fork'
+        ? { adapter: parent.adapter, conversation: parent.conversation, told: await toldTo(sql, parent) }
+        : null,
+  }
+  const key = `${parent.session}/${randomBytes(4).toString('hex')}`
+  const route = { sender: parent.session, recipient: key, key: wanted.key }
+  const mail = await postMail(runtime, sql, {
+    ...nextHop(parent.cause),
+    ...route,
+    kind: 'task',
+    text: wanted.task,
+  })
+  const name = wanted.label?.trim() || key
+  if (mail.state === 'waiting')
+    await saveSession(sql, { key, kind: 'child', agent_id: agent.id, name, parent: parent.session, rights })
+  return mail
+}
+
+function agentFor({ staff, config }: Runtime, parent: CallCaller, wanted: Commission): Agent {
+  if (depthOf(parent.session) >= config.office.depth) {
+    throw new Problem(
+      `Children may go ${config.office.depth} deep (ECHELON_SPAWN_DEPTH). Do this part yourself.`,
+    )
+  }
+  const { key: id } = pick(wanted.agent?.trim() || parent.agent, staff.list().map(agentSession))
+  if (id !== parent.agent && !parent.spawn.includes(id)) {
+    const allowed = [parent.agent, ...parent.spawn].join(', ')
+    throw new Problem(`"${id}" is not on your allow list: ${allowed}. Ask it with sessions_send instead.`)
+  }
+  if (id !== parent.agent && wanted.context === 'fork') {
+    throw new Problem('Only a copy of yourself can have your conversation. Use the context "isolated".')
+  }
+  return staff.find(id) as Agent
+}
+
+/** The call in flight is not in the stored conversation yet. */
+async function toldTo(sql: Transaction, { session, cause }: CallCaller): Promise<string> {
+  const mail = earlierMail(await historyOf(sql, session, 20))
+  if (cause.run_id === null || !session.includes('#')) return mail
+  const { context: run } = await loadRun(sql, cause.run_id)
+  const task = taskOfStep(run, run.jobs.find(({ id }) => id === cause.job)?.step ?? null)
+  return paragraphs(chairmansWords(run), task && `${task.spec.title}\n${task.spec.brief}`, mail)
+}
+
+/** Ends a child, and announces it to its parent. `task` is the mail that started it. */
+export async function finishChild(
+  runtime: Runtime,
+  sql: Transaction,
+  child: SessionRow,
+  task: Chain,
+  state: 'done' | 'failed',
+  result: string,
+): Promise<void> {
+  await endSession(sql, child.key, state, result)
+  const text = state === 'done' ? result : `It failed: ${result}`
+  // A result comes back down the same way, so rounds of children add no hops.
+  const chain = { ...Chain.parse(task), hops: task.hops - 1 }
+  await postMail(runtime, sql, {
+    ...chain,
+    kind: 'announce',
+    sender: child.key,
+    source: child.name,
+    recipient: child.parent ?? '',
+    text,
+  })
+}
+
+/** Resolves once the session and its descendants have stopped, and what they spent is stored. */
+export async function stopSession(
+  { database, floor, signals }: Runtime,
+  key: string,
+  why: string,
+): Promise<void> {
+  const stopped = await stopTree(database, key, why)
+  if (stopped.length === 0) return
+  const desks = stopped.flatMap((session) => floor.desks.get(session.key) ?? [])
+  for (const { control } of desks) control.abort()
+  signals.emit('mail')
+  await Promise.all(desks.map(({ done }) => done))
+}

@@ -1,0 +1,63 @@
+// Turns a name into a session: one to write to, or one that the caller may read.
+import { type Agent, CEO, CHAIRMAN } from '../domain/agent.ts'
+import { nearest, plainName } from '../domain/names.ts'
+import type { SessionRow } from '../domain/office.ts'
+import { Problem } from '../domain/problem.ts'
+import type { Runtime } from '../runtime/context.ts'
+import type { Sql } from '../store/database.ts'
+import { listTerminals, type NewSession, sessionsIn, type Sight } from '../store/sessions.ts'
+import { type Caller, isCallCaller } from './caller.ts'
+
+export function agentSession({ id, name, role }: Agent): NewSession {
+  return { key: id, kind: 'agent', agent_id: id, name, description: role }
+}
+
+/** No guard reaches a terminal, so of the agents only the CEO starts an exchange with one. */
+export async function addressBook(
+  { staff }: Runtime,
+  sql: Sql,
+  caller: Caller | null,
+): Promise<NewSession[]> {
+  const reachesTerminals =
+    !caller || !isCallCaller(caller) || (caller.agent === CEO && !caller.session.includes('/'))
+  return [...staff.list().map(agentSession), ...(reachesTerminals ? await listTerminals(sql) : [])]
+}
+
+/** A key wins over a name. Anything else that is not one clear match is refused with the candidates. */
+export function pick<Entry extends { key: string; name: string }>(wanted: string, entries: Entry[]): Entry {
+  const exact = entries.find(({ key }) => key === wanted.trim().normalize())
+  if (exact) return exact
+  const plain = plainName(wanted)
+  const matches = entries.filter(({ key, name }) => [key, name].some((word) => plainName(word) === plain))
+  const [match, other] = matches
+  if (match && !other) return match
+  const shown = JSON.stringify(wanted.slice(0, 100))
+  if (other)
+    throw new Problem(`${shown} could be ${matches.map(({ key }) => key).join(' or ')}. Use one of these.`)
+  const near = nearest(
+    wanted,
+    entries.map(({ key }) => key),
+  )
+  throw new Problem(
+    `There is no ${shown} within reach.${near.length > 0 ? ` The nearest are ${near.join(', ')}.` : ''}`,
+  )
+}
+
+export const isChairman = (name: string): boolean => plainName(name) === CHAIRMAN
+
+export function sightOf(caller: Caller): Sight {
+  const { visibility = 'tree', agent = null } = isCallCaller(caller) ? caller : {}
+  return {
+    key: caller.session,
+    descendants: visibility !== 'self',
+    agent: visibility === 'agent' ? agent : null,
+    all: visibility === 'all',
+  }
+}
+
+/** One that is out of sight is refused as one that does not exist. */
+export async function visibleSession(sql: Sql, caller: Caller, wanted?: string): Promise<SessionRow> {
+  const [sight, name] = [sightOf(caller), wanted?.trim() || caller.session]
+  const named = await sessionsIn(sql, sight, 20, name)
+  return pick(name, named.length > 0 ? named : await sessionsIn(sql, sight, 200))
+}

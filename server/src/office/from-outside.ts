@@ -1,0 +1,56 @@
+// A `messages` row of type `mail`: from a script or a schedule, or a terminal session's answer.
+import { CHAIRMAN } from '../domain/agent.ts'
+import { type MailPayload, terminalKey } from '../domain/office.ts'
+import { Problem } from '../domain/problem.ts'
+import type { MessageRow } from '../domain/rows.ts'
+import type { Runtime } from '../runtime/context.ts'
+import { knownProject } from '../runtime/project.ts'
+import type { Transaction } from '../store/database.ts'
+import { findMail, lastGiven } from '../store/mail.ts'
+import { saveSession } from '../store/sessions.ts'
+import { addressBook, pick } from './directory.ts'
+import { answerMail, newChain, postMail } from './post.ts'
+
+export async function takeMail(
+  runtime: Runtime,
+  sql: Transaction,
+  message: MessageRow,
+  payload: MailPayload,
+): Promise<void> {
+  if (payload.session) return takeAnswer(runtime, sql, payload.session, payload.reply_to, message.content)
+  const recipient = pick(message.agent_id, await addressBook(runtime, sql, null))
+  await saveSession(sql, recipient)
+  const chain = newChain(runtime, {
+    message_id: message.id,
+    project_id: payload.project?.trim() ? (await knownProject(sql, payload.project)).id : null,
+    ...(payload.budget_tokens && { budget_tokens: payload.budget_tokens }),
+  })
+  const route = { sender: null, source: payload.source, recipient: recipient.key }
+  await postMail(runtime, sql, { ...chain, ...route, kind: 'message', text: message.content })
+}
+
+async function takeAnswer(
+  runtime: Runtime,
+  sql: Transaction,
+  name: string,
+  to: number | null | undefined,
+  text: string,
+): Promise<void> {
+  const key = terminalKey(name)
+  await saveSession(sql, { key, kind: 'terminal', name })
+  const mail = to ? await findMail(sql, to) : await lastGiven(sql, key)
+  if (to && mail?.recipient !== key) {
+    throw new Problem(
+      `Mail ${to} was not sent to the session "${name}". Answer with the number in its heading.`,
+    )
+  }
+  if (mail) await answerMail(runtime, sql, mail, text)
+  else
+    await postMail(runtime, sql, {
+      ...newChain(runtime),
+      kind: 'message',
+      sender: key,
+      recipient: CHAIRMAN,
+      text,
+    })
+}

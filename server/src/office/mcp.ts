@@ -1,0 +1,64 @@
+// The office's MCP door. It keeps nothing between requests, so a caller outlives a restart of the server.
+import { type CallToolResult, createMcpHandler, McpServer } from '@modelcontextprotocol/server'
+import manifest from '../../../package.json' with { type: 'json' }
+import { messageOf, Problem } from '../domain/problem.ts'
+import type { Runtime } from '../runtime/context.ts'
+import { isCallOpen } from '../store/calls.ts'
+import { saveSession } from '../store/sessions.ts'
+import { type Caller, callerOf, isCallCaller } from './caller.ts'
+import { history, list, status } from './tools/look.ts'
+import { send } from './tools/send.ts'
+import { spawn, subagents, yieldTool } from './tools/spawn.ts'
+import type { OfficeTool, Visit } from './tools/tool.ts'
+
+const TOOLS = [send, spawn, yieldTool, subagents, list, status, history]
+
+const REFUSAL =
+  'The token is not this office\'s, or its call has ended. A session of your own joins with "echelon mcp".'
+
+export async function serveMcp(runtime: Runtime, request: Request): Promise<Response> {
+  const token = /^Bearer (.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? ''
+  const caller = await callerOf(runtime.floor.key, token)
+  if (!caller || (isCallCaller(caller) && !(await isCallOpen(runtime.database, caller.call)))) {
+    return Response.json({ message: REFUSAL }, { status: 401 })
+  }
+  // A terminal can be written to from the moment that it joins.
+  if (!isCallCaller(caller)) await join(runtime, caller)
+
+  return createMcpHandler(() => {
+    const server = new McpServer({ name: 'echelon', version: manifest.version })
+    for (const tool of TOOLS) {
+      server.registerTool(
+        tool.name,
+        { description: tool.description, inputSchema: tool.input },
+        (input, context) =>
+          use(
+            tool,
+            { runtime, caller, signal: AbortSignal.any([request.signal, context.mcpReq.signal]) },
+            input,
+          ),
+      )
+    }
+    return server
+  }).fetch(request)
+}
+
+async function use(tool: OfficeTool, visit: Visit, input: Record<string, unknown>): Promise<CallToolResult> {
+  const { runtime, caller } = visit
+  try {
+    if (isCallCaller(caller)) await join(runtime, caller)
+    return { content: [{ type: 'text', text: JSON.stringify(await tool.run(visit, input)) }] }
+  } catch (error) {
+    if (!(error instanceof Problem))
+      runtime.log.warn({ err: error, tool: tool.name }, 'An office tool failed')
+    return { isError: true, content: [{ type: 'text', text: runtime.redact(messageOf(error)) }] }
+  }
+}
+
+/** A run's call gets a session only once it uses the office. Agents and children have theirs already. */
+async function join({ database }: Runtime, caller: Caller): Promise<void> {
+  const { session: key } = caller
+  if (!isCallCaller(caller)) return saveSession(database, { key, kind: 'terminal', name: key.slice(1) })
+  if (key.endsWith(`#${caller.call}`))
+    await saveSession(database, { key, kind: 'call', name: key, agent_id: caller.agent })
+}

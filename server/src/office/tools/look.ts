@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import { OFFICE_LIMITS } from '../../domain/office.ts'
+import { Problem } from '../../domain/problem.ts'
+import { findMail, historyOf, mailbox, spentInChain } from '../../store/mail.ts'
+import { openChildren, sessionsIn } from '../../store/sessions.ts'
+import { isCallCaller } from '../caller.ts'
+import { addressBook, sightOf, visibleSession } from '../directory.ts'
+import { mailView, sessionView } from '../views.ts'
+import { defineTool, type Visit } from './tool.ts'
+
+const Session = z.string().optional().describe('Your own, if left out.')
+const HISTORY_CHARACTERS = 30_000
+
+export const list = defineTool({
+  name: 'sessions_list',
+  description: 'List whom you can write to, and the sessions that you may read.',
+  input: z.object({}),
+  async run({ runtime, caller }) {
+    const { database } = runtime
+    const book = await addressBook(runtime, database, caller)
+    return {
+      you: caller.session,
+      writeTo: book.map(({ key, description }) => ({ to: key, description })),
+      sessions: (await sessionsIn(database, sightOf(caller), 50)).map(sessionView),
+    }
+  },
+})
+
+export const status = defineTool({
+  name: 'session_status',
+  description: "A session's state and waiting mail. For your own, also your hops and budget.",
+  input: z.object({ session: Session }),
+  async run({ runtime: { database }, caller }, { session: wanted }) {
+    const session = await visibleSession(database, caller, wanted)
+    const cause = isCallCaller(caller) && session.key === caller.session ? caller.cause : undefined
+    return {
+      ...sessionView(session),
+      waitingMail: (await mailbox(database, session.key, 'waiting', 1000)).length,
+      childrenAtWork: (await openChildren(database, session.key)).length,
+      hopsLeft: cause && OFFICE_LIMITS.hops - cause.hops,
+      tokensLeft: cause && Math.max(0, cause.budget_tokens - (await spentInChain(database, cause.chain))),
+    }
+  },
+})
+
+export const history = defineTool({
+  name: 'sessions_history',
+  description: "A session's latest mail, in and out. With mailId, that one mail from a character offset.",
+  input: z.object({
+    session: Session,
+    limit: z.int().min(1).max(50).default(20),
+    before: z.int().optional().describe('A mailId, to page back from.'),
+    mailId: z.int().optional(),
+    offset: z.int().min(0).default(0),
+  }),
+  async run(visit, { session: wanted, limit, before, mailId, offset }) {
+    if (mailId !== undefined) return readOn(visit, mailId, offset)
+    const { database } = visit.runtime
+    const session = await visibleSession(database, visit.caller, wanted)
+    const mail = (await historyOf(database, session.key, limit, before)).toReversed()
+    const share = Math.min(4000, Math.floor(HISTORY_CHARACTERS / 2 / Math.max(mail.length, 1)))
+    return { session: session.key, mail: mail.map((each) => mailView(each, share)) }
+  },
+})
+
+async function readOn({ runtime: { database }, caller }: Visit, id: number, offset: number): Promise<object> {
+  const mail = await findMail(database, id)
+  const parties = mail ? [mail.recipient, mail.sender] : []
+  const seen = await Promise.all(
+    parties.map(
+      async (key) =>
+        key && (await sessionsIn(database, sightOf(caller), 20, key)).some((found) => found.key === key),
+    ),
+  )
+  if (!mail || !seen.includes(true)) throw new Problem(`There is no mail ${id} that you may read.`)
+  const end = offset + OFFICE_LIMITS.inlineCharacters
+  const more = Math.max(mail.text.length, mail.answer?.length ?? 0) > end
+  const part = (text: string | null): string | undefined => text?.slice(offset, end).toWellFormed()
+  return { mailId: id, text: part(mail.text), answer: part(mail.answer), nextOffset: more ? end : undefined }
+}

@@ -1,0 +1,102 @@
+import { z } from 'zod'
+import { CHAIRMAN } from '../../domain/agent.ts'
+import { isSkip, type MailRow, OFFICE_LIMITS, REPLY_SKIP } from '../../domain/office.ts'
+import { Problem } from '../../domain/problem.ts'
+import type { Transaction } from '../../store/database.ts'
+import { answerTo, findMail, handOver, mailWithKey } from '../../store/mail.ts'
+import { saveSession } from '../../store/sessions.ts'
+import { addressBook, isChairman, pick } from '../directory.ts'
+import { isDeadlock } from '../floor.ts'
+import { answerMail, nextHop, postMail } from '../post.ts'
+import { shortened } from '../views.ts'
+import { waitFor } from '../wait.ts'
+import { causeOf, defineTool, Key, scopedKey, Seconds, Text, type Visit } from './tool.ts'
+
+const LATER = 'The answer will come as mail.'
+
+export const send = defineTool({
+  name: 'sessions_send',
+  description: `Send mail to an agent, a terminal session or "chairman", and wait for the answer. To go on with an exchange, answer with replyTo: ${OFFICE_LIMITS.turns} turns at most, and ${REPLY_SKIP} ends it.`,
+  input: z.object({
+    to: z.string().optional(),
+    message: Text,
+    replyTo: z.int().optional().describe('The mailId that this answers, in place of `to`.'),
+    timeoutSeconds: Seconds.default(30).describe('0 does not wait.'),
+    idempotencyKey: Key,
+  }),
+  async run(visit, { to, message, replyTo, timeoutSeconds, idempotencyKey }) {
+    const key = scopedKey(visit.caller, idempotencyKey)
+    const [mail, duplicate] = await visit.runtime.database.transaction(async (sql) => {
+      if (replyTo !== undefined) return [await reply(visit, sql, replyTo, message)] as const
+      const earlier = key === undefined ? undefined : await mailWithKey(sql, key)
+      return earlier ? ([earlier, true] as const) : ([await write(visit, sql, to, message, key)] as const)
+    })
+    if (!mail) return { status: 'done', note: 'Your answer is stored, and the exchange is over.' }
+    if (mail.state === 'stopped') throw new Problem(`Not sent. ${mail.answer}`)
+    if (mail.recipient === CHAIRMAN) return { status: 'done', mailId: mail.id, duplicate }
+    return { ...(await awaitAnswer(visit, mail, timeoutSeconds)), duplicate }
+  },
+})
+
+async function write(
+  visit: Visit,
+  sql: Transaction,
+  to: string | undefined,
+  text: string,
+  key?: string,
+): Promise<MailRow> {
+  const { runtime, caller } = visit
+  if (!to?.trim()) throw new Problem('Name the recipient in `to`, or the mail that you answer in `replyTo`.')
+  const session = isChairman(to) ? null : pick(to, await addressBook(runtime, sql, caller))
+  if (session?.key === caller.session)
+    throw new Problem('That is you. For a copy of yourself, use sessions_spawn.')
+  if (session) await saveSession(sql, session)
+  const route = { sender: caller.session, recipient: session?.key ?? CHAIRMAN, key }
+  return postMail(runtime, sql, { ...nextHop(await causeOf(visit, sql)), ...route, kind: 'message', text })
+}
+
+async function reply(
+  { runtime, caller }: Visit,
+  sql: Transaction,
+  id: number,
+  text: string,
+): Promise<MailRow | null> {
+  const mail = await findMail(sql, id)
+  if (mail?.recipient !== caller.session)
+    throw new Problem(`Mail ${id} was not sent to you, so you cannot answer it.`)
+  if (caller.session.includes('/') && mail.sender === caller.session.replace(/\/[^/]*$/, '')) {
+    throw new Problem('Your parent gets your final reply as your result. Give that instead.')
+  }
+  return answerMail(runtime, sql, mail, text)
+}
+
+async function awaitAnswer(
+  { runtime, caller, signal }: Visit,
+  sent: MailRow,
+  seconds: number,
+): Promise<object> {
+  const { database, floor } = runtime
+  const wait = { session: caller.session, on: [sent.recipient] }
+  const answered = await waitFor(runtime, wait, { seconds, signal }, async () => {
+    const { state, answer } = (await findMail(database, sent.id)) ?? sent
+    if (state === 'failed' || state === 'stopped') return { status: state, error: answer }
+    if (answer === null) {
+      if (!isDeadlock(floor, wait)) return null
+      // Of two that wait for each other, only the first to notice leaves.
+      floor.waits.delete(wait)
+      return {
+        status: 'accepted',
+        note: `${sent.recipient} is waiting for you, so it reads this after you finish. ${LATER}`,
+      }
+    }
+    const back = await answerTo(database, sent.id)
+    const mine = back?.recipient === caller.session ? back : undefined
+    if (mine) await handOver(database, [mine.id])
+    return {
+      status: 'answered',
+      answer: isSkip(answer) ? REPLY_SKIP : shortened(answer, sent.id),
+      replyTo: mine?.id,
+    }
+  })
+  return { mailId: sent.id, ...(answered ?? { status: seconds > 0 ? 'timeout' : 'accepted', note: LATER }) }
+}
