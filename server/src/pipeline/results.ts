@@ -84,5 +84,5 @@ export function takeResult(turn: Turn, { job: id, outcome, spend }: EventOf<'job
   run.jobs = run.jobs.filter((other) => other.id !== id)
   if (!outcome.ok) return takeFailure(turn, job, outcome.failure)
   const take = takers[job.step.kind] as Taker<Step['kind']>
-  take(turn, outcome.result, job.step, job)
+  take(turn, outcome.result as Results[Step['kind']], job.step, job)
 }

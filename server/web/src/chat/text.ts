@@ -16,6 +16,9 @@ const NOTICES: Record<Notice['cause'], true> = {
   daily_cap: true,
   flood: true,
   stuck: true,
+  chain: true,
+  fallback: true,
+  unready: true,
 }
 
 function isNotice(payload: MessageRow['payload']): payload is Notice {
