@@ -6,6 +6,7 @@ import type { Config } from '../config.ts'
 import { redactor } from '../guards/secrets.ts'
 import { openFloor } from '../office/floor.ts'
 import { openPostman } from '../office/postman.ts'
+import { openClock } from '../office/schedule/clock.ts'
 import { openRunners } from '../runner/runners.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { openStaff } from '../staff/staff.ts'
@@ -84,6 +85,7 @@ export async function startRuntime(
   const dispatcher = closing(await openDispatcher(runtime))
   const inbox = closing(openInbox(runtime))
   closing(openCouncil(runtime))
+  closing(await openClock(runtime))
   const publishHold = holdPublisher(runtime)
   const sweep = coalesce(
     async () => {

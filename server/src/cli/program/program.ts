@@ -7,9 +7,12 @@ import { declareBooks } from './books.ts'
 import { declareCompany } from './company.ts'
 import { declareDecisions } from './decisions.ts'
 import { examples, EXIT_CODES } from './help.ts'
+import { declareJobs } from './jobs.ts'
+import { declareKanban } from './kanban.ts'
 import { declareMemory } from './memory.ts'
 import { declareOrders } from './orders.ts'
 import { declareProjects } from './projects.ts'
+import { declareSessions } from './sessions.ts'
 
 export function createProgram(): Command {
   const program = new Command('echelon')
@@ -29,5 +32,8 @@ export function createProgram(): Command {
   declareBackup(program)
   declareOrders(program.commandsGroup('Orders:'))
   declareDecisions(program.commandsGroup('Decisions:'))
+  declareJobs(program.commandsGroup('Office:'))
+  declareSessions(program)
+  declareKanban(program)
   return program.commandsGroup('Help:').helpCommand(true)
 }
