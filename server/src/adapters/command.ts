@@ -51,6 +51,7 @@ async function* call(
     schema,
     writable: tools === 'write',
     task,
+    office: request.office ?? null,
   }
   // A program may answer without reading its request.
   child.stdin.on('error', () => {}).end(`${JSON.stringify(input)}\n`)
