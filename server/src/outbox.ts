@@ -1,41 +1,44 @@
-// Orders given while the embedded Supabase is stopped wait here, one file each, until the server starts.
+// Orders and mail sent while the embedded Supabase is stopped wait here, one file each, until the server starts.
 import { existsSync } from 'node:fs'
 import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { z } from 'zod'
 import type { Home } from './home.ts'
 
-const SpooledOrder = z.object({
-  /** Unique, so that an insert repeated after a crash does not double the order. */
+/** A new row of `messages`. Left out, its type and recipient make it an order to the CEO. */
+const Outgoing = z.object({
+  /** Unique, so that an insert repeated after a crash does not double the message. */
   key: z.string().min(1),
+  msg_type: z.enum(['user_message', 'mail']).optional(),
+  agent_id: z.string().optional(),
   content: z.string(),
   payload: z.record(z.string(), z.unknown()),
 })
-export type SpooledOrder = z.infer<typeof SpooledOrder>
+export type Outgoing = z.infer<typeof Outgoing>
 
-export async function spoolOrder(home: Home, order: SpooledOrder): Promise<void> {
+export async function spoolMessage(home: Home, message: Outgoing): Promise<void> {
   // Only the outbox is private: as root, Postgres runs as another user and must be able to enter the home.
   await mkdir(home.root, { recursive: true })
   await mkdir(home.outbox, { recursive: true, mode: 0o700 })
   // Numbered after the last one waiting, because a clock can step back.
   const last = Number.parseInt((await spooledFiles(home)).at(-1) ?? '') || 0
   const file = path.join(home.outbox, `${String(last + 1).padStart(9, '0')}-${crypto.randomUUID()}.json`)
-  await writeFile(`${file}.part`, JSON.stringify(order), { mode: 0o600, flush: true })
+  await writeFile(`${file}.part`, JSON.stringify(message), { mode: 0o600, flush: true })
   await rename(`${file}.part`, file)
   await using folder = await open(home.outbox)
   await folder.sync()
 }
 
 /**
- * Hands over each order, oldest first, and then deletes it. When `insert` throws, that order and the later
- * ones stay. A file that holds no order is renamed to `.damaged`.
+ * Hands over each message, oldest first, and then deletes it. When `insert` throws, that message and the later
+ * ones stay. A file that holds no message is renamed to `.damaged`.
  */
-export async function drainOutbox(home: Home, insert: (order: SpooledOrder) => Promise<void>): Promise<void> {
+export async function drainOutbox(home: Home, insert: (message: Outgoing) => Promise<void>): Promise<void> {
   for (const name of await spooledFiles(home)) {
     const file = path.join(home.outbox, name)
-    const order = parseOrder(await readFile(file, 'utf8'))
-    if (order) {
-      await insert(order)
+    const message = parseMessage(await readFile(file, 'utf8'))
+    if (message) {
+      await insert(message)
       await rm(file, { force: true })
     } else {
       await rename(file, `${file}.damaged`)
@@ -48,9 +51,9 @@ export async function spooledFiles(home: Home): Promise<string[]> {
   return (await readdir(home.outbox)).filter((name) => name.endsWith('.json')).toSorted()
 }
 
-function parseOrder(text: string): SpooledOrder | null {
+function parseMessage(text: string): Outgoing | null {
   try {
-    return SpooledOrder.parse(JSON.parse(text))
+    return Outgoing.parse(JSON.parse(text))
   } catch {
     return null
   }

@@ -57,15 +57,16 @@ async function take(runtime: Runtime, message: MessageRow): Promise<void> {
   }
 }
 
-/** Moves the orders that were given while the server was stopped into `messages`. */
+/** Moves the orders and mail that were sent while the server was stopped into `messages`. */
 export function collectOutbox({ config, database }: Runtime): Promise<void> {
-  return drainOutbox(config.home, async (order) => {
+  return drainOutbox(config.home, async (message) => {
     try {
-      await insertOrder(database, mapStrings(order, storable))
+      await insertOrder(database, mapStrings(message, storable))
     } catch (error) {
       if (error instanceof Outage) throw error
-      const content = `An order given while Echelon was stopped was refused: ${messageOf(error)}`
-      await insertAlert(database, { content, payload: { kind: 'error', order: storable(order.content) } })
+      const what = message.msg_type === 'mail' ? 'Mail sent' : 'An order given'
+      const content = `${what} while Echelon was stopped was refused: ${messageOf(error)}`
+      await insertAlert(database, { content, payload: { kind: 'error', order: storable(message.content) } })
     }
   })
 }

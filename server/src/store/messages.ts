@@ -71,13 +71,17 @@ export async function assignMessage(sql: Sql, id: number, run: number): Promise<
   ])
 }
 
-/** Does nothing if an order with this key is there already. */
+type NewOrder = Pick<MessageRow, 'key' | 'content' | 'payload'> &
+  Partial<Pick<MessageRow, 'msg_type' | 'agent_id'>>
+
+/** An order, or with `msg_type` mail from outside. Does nothing if a row with this key is there already. */
 export async function insertOrder(
   sql: Sql,
-  { key, content, payload }: Pick<MessageRow, 'key' | 'content' | 'payload'>,
+  { key, content, payload, msg_type = 'user_message', agent_id = CEO }: NewOrder,
 ): Promise<void> {
   await sql.query(
-    'insert into public.messages (key, content, payload) values ($1, $2, $3) on conflict (key) do nothing',
-    [key, content, payload],
+    `insert into public.messages (key, content, payload, msg_type, agent_id) values ($1, $2, $3, $4, $5)
+     on conflict (key) do nothing`,
+    [key, content, payload, msg_type, agent_id],
   )
 }

@@ -1,10 +1,8 @@
 import { loadConfig } from '../../config.ts'
-import { type SpooledOrder, spoolOrder } from '../../outbox.ts'
+import type { Outgoing } from '../../outbox.ts'
 import { unlessUnreachable } from '../company/query.ts'
-import { reachCompany } from '../company/reach.ts'
 import { readCompany } from '../company/runs.ts'
-import { awaitRunId, send } from '../company/send.ts'
-import { Unreachable } from '../exit.ts'
+import { awaitRunId, submit } from '../company/send.ts'
 import { followOrder } from '../follow/follow-order.ts'
 import { readOrderText } from '../terminal/order-text.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
@@ -17,26 +15,21 @@ export interface OrderOptions extends Format {
 
 export async function order(words: string[], options: OrderOptions): Promise<void> {
   const config = loadConfig()
-  const draft: SpooledOrder = {
+  const draft: Outgoing = {
     key: `cli:${crypto.randomUUID()}`,
     content: await readOrderText(words),
     payload: { project: options.project, budget_tokens: options.budget },
   }
   const receipt = { type: 'order', key: draft.key, spooled: false, message_id: null, run_id: null }
 
-  let db, message
-  try {
-    db = await reachCompany(config)
-    message = await send(db, { ...draft, msg_type: 'user_message' })
-  } catch (error) {
-    if (config.hosted || !(error instanceof Unreachable)) throw error
-    // If the insert went through after all, its key makes the spooled copy a no-op.
-    await spoolOrder(config.home, draft)
+  const sent = await submit(config, draft)
+  if (sent.spooled) {
     if (options.json) return printJson({ ...receipt, spooled: true })
     return print(
-      `${error.message}\nThe order is spooled in ${config.home.outbox}, and runs when the server starts.`,
+      `${sent.why}\nThe order is spooled in ${config.home.outbox}, and runs when the server starts.`,
     )
   }
+  const { db, message } = sent
 
   if (options.follow) {
     if (options.json) printJson({ ...receipt, message_id: message.id })

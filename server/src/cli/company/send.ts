@@ -2,10 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { SupabaseClient } from '@supabase/supabase-js'
 import { z } from 'zod'
+import type { Config } from '../../config.ts'
 import type { Verdict } from '../../domain/messages.ts'
 import { Problem } from '../../domain/problem.ts'
 import { MessageRow, type RunRow } from '../../domain/rows.ts'
+import { type Outgoing, spoolMessage } from '../../outbox.ts'
+import { Unreachable } from '../exit.ts'
 import { firstRow, oneRow, unlessUnreachable } from './query.ts'
+import { reachCompany } from './reach.ts'
 
 export interface Ruling {
   verdict: Verdict
@@ -17,6 +21,38 @@ const TAKE_WAIT_MS = 10_000
 
 export function send(db: SupabaseClient, message: Partial<MessageRow>): Promise<MessageRow> {
   return oneRow(MessageRow, db.from('messages').insert(message).select())
+}
+
+/** `repeated`: a row with this key was there already, and `message` is that row. */
+export type Submission =
+  | { spooled: false; db: SupabaseClient; message: MessageRow; repeated: boolean }
+  | { spooled: true; why: string }
+
+/** Stores an order or mail exactly once: now, or from the outbox when the server starts. */
+export async function submit(config: Config, draft: Outgoing): Promise<Submission> {
+  try {
+    const db = await reachCompany(config)
+    return { spooled: false, db, ...(await sendOnce(db, draft)) }
+  } catch (error) {
+    if (config.hosted || !(error instanceof Unreachable)) throw error
+    // If the insert went through after all, its key makes the spooled copy a no-op.
+    await spoolMessage(config.home, draft)
+    return { spooled: true, why: error.message }
+  }
+}
+
+async function sendOnce(
+  db: SupabaseClient,
+  draft: Outgoing,
+): Promise<{ message: MessageRow; repeated: boolean }> {
+  try {
+    return { message: await send(db, draft), repeated: false }
+  } catch (error) {
+    if (error instanceof Unreachable) throw error
+    const earlier = await firstRow(MessageRow, db.from('messages').select().eq('key', draft.key))
+    if (!earlier) throw error
+    return { message: earlier, repeated: true }
+  }
 }
 
 export function sendReply(db: SupabaseClient, run: RunRow, content: string): Promise<MessageRow> {
