@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { CallKind, TaskSpec } from '../../server/src/domain/replies.ts'
 import { tailOf } from '../../server/src/runner/tail.ts'
+import type { UseOffice } from './office-client.ts'
 
 export interface Request {
   call_id: string
@@ -12,6 +13,7 @@ export interface Request {
   prompt: string
   writable: boolean
   task: TaskSpec | null
+  office: { url: string; token: string } | null
 }
 
 export interface Tools {
@@ -26,6 +28,7 @@ export interface Tools {
   sh: (command: string) => string
   write: (file: string, content?: string) => void
   gate: (name: string) => Promise<void>
+  office: UseOffice
   fail: (error: object) => never
 }
 

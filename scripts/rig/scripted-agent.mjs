@@ -25,6 +25,8 @@ const task = (id, more = {}) => ({
   ...more,
 })
 
+let joined
+
 const tools = {
   call,
   folder,
@@ -51,6 +53,11 @@ const tools = {
   /** Waits until the test opens the gate of this name. */
   async gate(name) {
     while (!fs.existsSync(path.join(folder, `gate-${name}`))) await sleep(20)
+  },
+  /** Uses one of the office's tools. */
+  async office(tool, input) {
+    joined ??= await (await import('./office-client.ts')).joinOffice(call.office)
+    return joined(tool, input)
   },
   fail(error) {
     emit({ type: 'error', message: 'Scripted failure', ...error })
@@ -112,6 +119,7 @@ const usual = {
       ]),
     ),
   }),
+  mail: () => ({ text: 'REPLY_SKIP' }),
   andon: () => ({ action: 'escalate', reason: 'Beyond me' }),
 }
 

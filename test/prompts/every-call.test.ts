@@ -42,7 +42,8 @@ function wholeChain(text, said = 'Fine.') {
     other.sim.play().send({ type: 'replied', text: 'Navy, never teal' }).approve()
     calls.push(...other.calls.slice(1))
   }
-  expect(new Set(calls.map(({ kind }) => kind))).toEqual(new Set(Object.keys(Replies)))
+  // Mail is no step of a run.
+  expect(new Set([...calls.map(({ kind }) => kind), 'mail'])).toEqual(new Set(Object.keys(Replies)))
   return calls
 }
 
