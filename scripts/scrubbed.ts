@@ -8,7 +8,7 @@ import type { Variables } from '../server/src/domain/environment.ts'
 const PROGRAMS =
   `npm npx git bash sh env test id ps cat cp mv rm ls ln mkdir touch chmod sleep echo printf true false
   grep sed awk head tail tr wc sort find xargs yes seq dd kill setsid nohup timeout dirname basename uname readlink
-  which curl bwrap socat rg sandbox-exec`.split(/\s+/)
+  which curl bwrap socat rg sandbox-exec tmux stty`.split(/\s+/)
 
 export function scrubbedEnvironment(folder: string): Variables & { HOME: string; PATH: string } {
   const [home, bin] = [path.join(folder, 'user'), path.join(folder, 'bin')]

@@ -9,7 +9,7 @@ const LAYERS = [
   ['cli'],
   ['supabase', 'http', 'backup', 'push'],
   ['runtime', 'office'],
-  ['store', 'runner', 'adapters', 'workspace', 'staff', 'memory', 'sandbox'],
+  ['store', 'runner', 'adapters', 'workspace', 'staff', 'memory', 'sandbox', 'terminals'],
   ['prompts', 'guards'],
   ['pipeline'],
   ['domain'],

@@ -38,6 +38,8 @@ export interface Config extends Models {
   council: { tokens: number; quietMs: number }
   /** The budget of a chain of mail, how many children run at once, and how deep they may go. */
   office: { tokens: number; children: number; depth: number }
+  /** The terminal session that this process runs in, and how often dead ones are looked for. */
+  terminals: { own: string | null; healthMs: number }
   /** Work is stopped when less than this is free, in bytes. */
   floors: { memory: number; disk: number }
   /** The `.env` that the settings were read from, or would have been. */
@@ -79,6 +81,8 @@ const Settings = z.object({
   ECHELON_MAIL_TOKENS: wholeNumber(1, 1e12).default(1_000_000),
   ECHELON_SPAWN_SLOTS: wholeNumber(1, 64).default(8),
   ECHELON_SPAWN_DEPTH: wholeNumber(0, 2).default(1),
+  ECHELON_SESSION: z.string().optional(),
+  ECHELON_SESSION_HEALTH_SECONDS: wholeNumber(1, 86_400).default(1800),
   ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
   ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
   ECHELON_PASS_ENV: z.string().default(''),
@@ -98,7 +102,8 @@ export function loadConfig(
   environment: NodeJS.ProcessEnv = process.env,
   cwd: string = process.cwd(),
 ): Config {
-  const file = path.join(cwd, '.env')
+  // A terminal session works in a project whose own .env may name another Supabase.
+  const file = path.resolve(cwd, environment.ECHELON_ENV_FILE?.trim() || '.env')
   const text = existsSync(file) ? readFileSync(file, 'utf8') : ''
   if (text.includes('\0')) throw new Problem(`${file} is not UTF-8 text. Save it as UTF-8.`)
   const fromFile = parse(text)
@@ -130,6 +135,10 @@ export function loadConfig(
       tokens: settings.ECHELON_MAIL_TOKENS,
       children: settings.ECHELON_SPAWN_SLOTS,
       depth: settings.ECHELON_SPAWN_DEPTH,
+    },
+    terminals: {
+      own: settings.ECHELON_SESSION ?? null,
+      healthMs: settings.ECHELON_SESSION_HEALTH_SECONDS * 1000,
     },
     floors: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
     dotenvFile: file,

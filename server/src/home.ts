@@ -24,6 +24,10 @@ export interface Home {
   spool: string
   /** What each adapter stores for itself, such as conversations. */
   adapters: string
+  /** The registry of terminal sessions. */
+  sessions: string
+  /** What running terminal sessions need: tmux's socket, their locks and their long mail. */
+  terminals: string
 }
 
 export function homeAt(root: string): Home {
@@ -42,5 +46,7 @@ export function homeAt(root: string): Home {
     caches: at('caches'),
     spool: at('spool'),
     adapters: at('adapters'),
+    sessions: at('sessions.json'),
+    terminals: at('terminals'),
   }
 }

@@ -1,0 +1,183 @@
+// tmux, on Echelon's own socket and with no configuration of the user's.
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { mkdir, rm, writeFile } from 'node:fs/promises'
+import path from 'node:path'
+import { execa, type Options } from 'execa'
+import { pickVariables, type Variables } from '../domain/environment.ts'
+import { Problem } from '../domain/problem.ts'
+import type { Home } from '../home.ts'
+import { shellWords } from './shell.ts'
+
+export interface Launch {
+  name: string
+  cwd: string
+  /** A program with its arguments, or a line for `sh`. */
+  command: string[] | string
+  env: Variables
+}
+
+export interface Pane {
+  name: string
+  /** A dead pane stays, so that its last words can be read. */
+  alive: boolean
+  exitCode: number | null
+  pid: number
+  tty: string
+  startedAt: number
+  /** When someone who is attached last pressed a key. */
+  typedAt: number | null
+}
+
+export interface Tmux {
+  panes(): Promise<Pane[]>
+  find(name: string): Promise<Pane | undefined>
+  isAlive(name: string): Promise<boolean>
+  /** Replaces a dead session. False when it is running already. */
+  start(launch: Launch): Promise<boolean>
+  /** As one bracketed paste, with no Enter. */
+  paste(name: string, text: string): Promise<void>
+  press(name: string, key: 'Enter' | 'C-c'): Promise<void>
+  screen(name: string, scrollback?: number): Promise<string>
+  kill(name: string): Promise<void>
+  /** Takes over this terminal until the user detaches. */
+  attach(name: string): Promise<void>
+  /** The same as a line for a shell. */
+  attachCommand(name: string): string
+}
+
+const SOCKET = 'tmux.sock'
+/** A socket's path holds 104 bytes on macOS. A longer one is reached from its folder. */
+const SOCKET_BYTES = 100
+const TIMEOUT_MS = 20_000
+const NO_SERVER = /no server running|error connecting to .*No such file|server exited|no current target/
+const FORMAT = `#{session_name} #{pane_dead} #{pane_dead_status} #{pane_pid} #{pane_tty} #{session_created} #{session_attached} #{session_activity} #{@agent}`
+
+/** tmux rewrites dots and colons in a name, and expands `#`. */
+const encoded = (name: string): string =>
+  name.replace(/[^\p{L}\p{N}_-]/gu, (sign) => Buffer.from(sign).toString('hex').replace(/../g, '%$&'))
+
+/** An escape could end the paste early, and what followed would be taken for keys. */
+export function pasteable(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?![\t\n])\p{Cc}/gu, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
+export function openTmux(home: Home, variables: Variables): Tmux {
+  const socket = path.join(home.terminals, SOCKET)
+  const fits = Buffer.byteLength(socket) <= SOCKET_BYTES
+  const own = ['-u', '-S', fits ? socket : SOCKET]
+  // The first client's environment is passed on to every session, so it holds next to nothing.
+  const env = pickVariables(variables, [/^(PATH|HOME|TERM|LANG|LC_[A-Z]+)$/])
+  const session = (name: string): string => `=${encoded(name)}:`
+  // The agent's pane, whichever one a user who attached has left active.
+  const agent = (name: string): string => `${session(name)}^.{top-left}`
+
+  async function run(args: string[], options: Options = {}): Promise<string> {
+    const usual = { cwd: home.terminals, env, extendEnv: false, timeout: TIMEOUT_MS, reject: false }
+    const result = await execa('tmux', [...own, '-f', '/dev/null', ...args], { ...usual, ...options })
+    if (result.code === 'ENOENT')
+      throw new Problem('Terminal sessions need tmux, which is not on PATH. Install it and try again.')
+    if (result.failed) throw new Problem(`tmux failed: ${String(result.stderr || result.shortMessage)}`)
+    return String(result.stdout)
+  }
+
+  async function panes(): Promise<Pane[]> {
+    if (!existsSync(socket)) return []
+    const lines = await run(['list-panes', '-a', '-F', FORMAT]).catch((error: Problem) => {
+      if (NO_SERVER.test(error.message)) return ''
+      throw error
+    })
+    return lines.split('\n').flatMap(paneOf)
+  }
+
+  const find: Tmux['find'] = async (name) => (await panes()).find((pane) => pane.name === name)
+
+  async function kill(name: string): Promise<void> {
+    await run(['kill-session', '-t', session(name)]).catch(async (error: unknown) => {
+      if (await find(name)) throw error
+    })
+  }
+
+  async function start(launch: Launch): Promise<boolean> {
+    const { name } = launch
+    const earlier = await find(name)
+    if (earlier?.alive) return false
+    await mkdir(home.root, { recursive: true })
+    await mkdir(home.terminals, { recursive: true, mode: 0o700 })
+    const script = `launch-${randomUUID()}.sh`
+    await writeFile(path.join(home.terminals, script), launchScript(launch), { mode: 0o600 })
+    const command = ['/bin/sh', path.join(home.terminals, script)]
+    const keep = ['set-option', '-g', 'remain-on-exit', 'on', ';']
+    const create = ['new-session', '-d', '-s', encoded(name), '-x', '200', '-y', '50', ...command]
+    const mark = [';', 'set-option', '-p', '-t', session(name), '@agent', '1']
+    try {
+      await run(earlier ? ['respawn-pane', '-t', agent(name), ...command] : [...keep, ...create, ...mark])
+      return true
+    } catch (error) {
+      await rm(path.join(home.terminals, script), { force: true })
+      // Of two that start it at once, tmux refuses the second.
+      if ((await find(name))?.alive) return false
+      throw error
+    }
+  }
+
+  return {
+    panes,
+    find,
+    start,
+    kill,
+    isAlive: async (name) => (await find(name))?.alive ?? false,
+    async paste(name, text) {
+      const buffer = ['-b', randomUUID()]
+      const paste = ['paste-buffer', '-p', '-d', ...buffer, '-t', agent(name)]
+      await run(['load-buffer', ...buffer, '-', ';', ...leaveCopyMode(agent(name)), ...paste], {
+        input: pasteable(text),
+      })
+    },
+    async press(name, key) {
+      await run([...leaveCopyMode(agent(name)), 'send-keys', '-t', agent(name), key])
+    },
+    screen: (name, scrollback = 0) =>
+      run(['capture-pane', '-p', '-J', '-S', String(-scrollback), '-t', agent(name)]),
+    async attach(name) {
+      await run(['attach-session', '-t', session(name)], { stdin: 'inherit', stdout: 'inherit', timeout: 0 })
+    },
+    attachCommand(name) {
+      const command = shellWords(['tmux', ...own, 'attach-session', '-t', session(name)])
+      return fits ? command : `(cd ${shellWords([home.terminals])} && ${command})`
+    },
+  }
+}
+
+/** Scrolling back puts a pane in a mode that swallows keys and brackets no paste. */
+const leaveCopyMode = (pane: string): string[] => ['copy-mode', '-q', '-t', pane, ';']
+
+function paneOf(line: string): Pane[] {
+  const [name = '', dead, status, pid, tty = '', created, attached, activity, isAgent] = line.split(' ')
+  if (isAgent !== '1') return []
+  return [
+    {
+      name: decodeURIComponent(name),
+      alive: dead === '0',
+      exitCode: status ? Number(status) : null,
+      pid: Number(pid),
+      tty,
+      startedAt: Number(created) * 1000,
+      typedAt: attached === '0' ? null : Number(activity) * 1000,
+    },
+  ]
+}
+
+/** A file keeps keys out of the process list, and paths out of tmux's own expansions. */
+function launchScript({ cwd, command, env }: Launch): string {
+  const exported = Object.entries(env).filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && name !== 'TERM')
+  return [
+    '/bin/rm -f -- "$0"',
+    ...exported.map(([name, value]) => `export ${name}=${shellWords([value])}`),
+    `cd ${shellWords([cwd])} || exit`,
+    `exec ${shellWords(typeof command === 'string' ? ['/bin/sh', '-c', command] : command)}`,
+    '',
+  ].join('\n')
+}
