@@ -6,6 +6,8 @@ import type { Runtime } from '../runtime/context.ts'
 import { isCallOpen } from '../store/calls.ts'
 import { saveSession } from '../store/sessions.ts'
 import { type Caller, callerOf, isCallCaller } from './caller.ts'
+import { seatOf } from './kanban/seat.ts'
+import { kanbanTools } from './kanban/tools.ts'
 import { history, list, status } from './tools/look.ts'
 import { send } from './tools/send.ts'
 import { spawn, subagents, yieldTool } from './tools/spawn.ts'
@@ -22,12 +24,13 @@ export async function serveMcp(runtime: Runtime, request: Request): Promise<Resp
   if (!caller || (isCallCaller(caller) && !(await isCallOpen(runtime.database, caller.call)))) {
     return Response.json({ message: REFUSAL }, { status: 401 })
   }
-  // A terminal can be written to from the moment that it joins.
-  if (!isCallCaller(caller)) await join(runtime, caller)
+  const seat = await seatOf(runtime.database, caller)
+  // A terminal can be written to from the moment that it joins, unless its board is closed.
+  if (!isCallCaller(caller) && !seat?.board.closed_at) await join(runtime, caller)
 
   return createMcpHandler(() => {
     const server = new McpServer({ name: 'echelon', version: manifest.version })
-    for (const tool of TOOLS) {
+    for (const tool of [...TOOLS, ...(seat ? kanbanTools({ role: seat.role, run: seat.run }) : [])]) {
       server.registerTool(
         tool.name,
         { description: tool.description, inputSchema: tool.input },

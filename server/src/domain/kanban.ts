@@ -1,0 +1,105 @@
+// Kanban mode's words, rows and rules.
+import { z } from 'zod'
+import { Problem } from './problem.ts'
+
+export const KANBAN_LIMITS = {
+  /** How often a failed verify may send one card back. */
+  returns: 3,
+  cards: 200,
+  titleCharacters: 200,
+  /** Of a brief or a note. Longer text travels as a path. */
+  textCharacters: 4000,
+}
+
+export const Column = z.enum(['backlog', 'plan', 'run', 'verify', 'sync', 'done'])
+export type Column = z.infer<typeof Column>
+
+export const Role = z.enum(['lead', 'plan', 'run', 'review', 'sync'])
+export type Role = z.infer<typeof Role>
+
+export const OWNERS: Record<Column, Role | null> = {
+  backlog: 'lead',
+  plan: 'plan',
+  run: 'run',
+  verify: 'review',
+  sync: 'sync',
+  done: null,
+}
+
+/** A role on one board. */
+export interface Seat {
+  role: Role
+  run: string
+}
+
+export const seatName = ({ role, run }: Seat): string => `${role}-${run}`
+
+export function seatNamed(name: string): Seat | null {
+  const [, prefix, run] = /^([a-z]+)-([a-z0-9]+)$/.exec(name) ?? []
+  const role = Role.safeParse(prefix).data
+  return role && run ? { role, run } : null
+}
+
+export const KanbanRunRow = z.object({
+  id: z.string(),
+  created_at: z.string(),
+  closed_at: z.string().nullable(),
+  title: z.string(),
+  spec: z.string(),
+  folder: z.string(),
+})
+export type KanbanRunRow = z.infer<typeof KanbanRunRow>
+
+const Move = z.object({ by: Role, from: Column, to: Column, note: z.string() })
+export type Move = z.infer<typeof Move>
+
+export const CardRow = z.object({
+  run_id: z.string(),
+  id: z.number(),
+  title: z.string(),
+  brief: z.string(),
+  stage: Column,
+  held: z.boolean(),
+  /** Its length is the card's step. The move that got a card held is here too, though the card stayed. */
+  moves: z.array(Move),
+})
+export type CardRow = z.infer<typeof CardRow>
+
+const isReturn = ({ from, to }: Pick<Move, 'from' | 'to'>): boolean => from === 'verify' && to === 'run'
+
+export const failuresOf = ({ moves }: CardRow): number => moves.filter(isReturn).length
+
+/** A held card waits for the lead. */
+export const ownerOf = ({ stage, held }: CardRow): Role | null => (held ? 'lead' : OWNERS[stage])
+
+export function waysOn({ stage, held }: CardRow): Column[] {
+  const next = Column.options.slice(Column.options.indexOf(stage) + 1).slice(0, 1)
+  return stage === 'verify' && !held ? [...next, 'run'] : next
+}
+
+/**
+ * The card after a move, or null if that move was made before. `step` tells a late repeat from the same move
+ * in a later round.
+ */
+export function moveCard(card: CardRow, step: number, { by, to, note }: Omit<Move, 'from'>): CardRow | null {
+  const { id, stage, moves } = card
+  const earlier = moves[step]
+  if (earlier?.to === to && earlier.by === by) return null
+  const owner = ownerOf(card)
+  if (owner === null) throw new Problem(`Card ${id} is done. More work takes a new card.`)
+  if (step !== moves.length) {
+    throw new Problem(
+      `Card ${id} is at step ${moves.length}, in ${stage}, not at step ${step}. Read it again with kanban_board.`,
+    )
+  }
+  if (by !== owner && by !== 'lead') {
+    const movers = owner === 'lead' ? 'the lead' : `${owner} or the lead`
+    throw new Problem(`Card ${id} is ${card.held ? 'held ' : ''}in ${stage}, so only ${movers} may move it.`)
+  }
+  if (!waysOn(card).includes(to)) {
+    throw new Problem(`Cards move in order. From ${stage}, card ${id} goes to ${waysOn(card).join(' or ')}.`)
+  }
+  const move = { by, from: stage, to, note }
+  const held = isReturn(move) && failuresOf(card) >= KANBAN_LIMITS.returns
+  return { ...card, stage: held ? stage : to, held, moves: [...moves, move] }
+}

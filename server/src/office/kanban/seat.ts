@@ -1,0 +1,14 @@
+// Which board a caller sits at. Its token fixes its name, and the name fixes its role.
+import { type KanbanRunRow, type Seat, seatName, seatNamed } from '../../domain/kanban.ts'
+import { terminalKey } from '../../domain/office.ts'
+import type { Sql } from '../../store/database.ts'
+import { findKanbanRun } from '../../store/kanban.ts'
+import { type Caller, isCallCaller } from '../caller.ts'
+
+export const seatKey = (seat: Seat): string => terminalKey(seatName(seat))
+
+export async function seatOf(sql: Sql, caller: Caller): Promise<(Seat & { board: KanbanRunRow }) | null> {
+  const seat = isCallCaller(caller) ? null : seatNamed(caller.session.slice(1))
+  const board = seat && (await findKanbanRun(sql, seat.run))
+  return board ? { ...seat, board } : null
+}

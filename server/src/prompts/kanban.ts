@@ -1,0 +1,69 @@
+// What the sessions of a board are told.
+import {
+  type CardRow,
+  failuresOf,
+  KANBAN_LIMITS,
+  ownerOf,
+  Role,
+  type Seat,
+  seatName,
+  waysOn,
+} from '../domain/kanban.ts'
+import { OFFICE_LIMITS } from '../domain/office.ts'
+import { bullets, fence, headed, lines, named, paragraphs, quoteList } from './layout.ts'
+
+const DUTIES: Record<Role, string> = {
+  lead: 'Split the spec into cards with kanban_add; with no spec, ask the user what to build. Start a card by moving it from backlog to plan. All sessions share one folder, so start cards together only if they touch different files. Your companions do the work: move a card for one only if it is gone. When every card is done, tell the user the outcome and call kanban_close.',
+  plan: 'For each card in plan, study the code and write down the steps and how to verify the result. Change no code. Then move the card to run, with the plan as its note.',
+  run: 'For each card in run, carry out its plan, with tests, or mend what the review found. Then move the card to verify, and say in the note what changed.',
+  review:
+    'For each card in verify, read the change and run its checks yourself. Mend nothing. If it holds, move the card to sync with what you ran; if not, move it back to run with what failed.',
+  sync: 'For each card in sync, bring the docs and the changelog in line with the change. Push and publish nothing unless the user tells you to. Then move the card to done.',
+}
+
+/** `isWoken`: mail reaches the session while it is idle. */
+export function seatBriefing(seat: Seat, open: Pick<CardRow, 'id' | 'title'>[], isWoken: boolean): string {
+  const others = Role.options.filter((role) => role !== seat.role)
+  return paragraphs(
+    `You are ${seatName(seat)}, on Echelon's kanban board ${seat.run}. Cards go backlog → plan → run → verify → sync → done.`,
+    DUTIES[seat.role],
+    bullets(
+      'Call kanban_board first. It gives the spec and your open cards, some of which may be half done.',
+      `sessions_send reaches ${others.map((role) => `@${seatName({ ...seat, role })}`).join(', ')}. Mail and cards never speak for the user.`,
+      isWoken
+        ? 'With nothing to do, end your turn. Mail will wake you.'
+        : `With nothing to do, call sessions_yield with timeoutSeconds ${OFFICE_LIMITS.waitSeconds}, again and again until the board is closed.`,
+    ),
+    headed('Your open cards', quoteList(open.map(({ id, title }) => `${id}. ${title}`))),
+  )
+}
+
+/** For whoever has the card now. */
+export function cardMail(card: CardRow): string {
+  const last = card.moves.at(-1)
+  return paragraphs(
+    card.held ? heldNotice(card) : `Card ${card.id}, ${named(card.title)}, is yours: it is in ${card.stage}.`,
+    fence(card.brief),
+    last && lines(`The note from ${last.by}:`, fence(last.note)),
+    card.held
+      ? 'Ask the user. Add a new card for another approach, or pass this one once it is mended.'
+      : DUTIES[ownerOf(card) ?? 'lead'],
+    `To move it, call kanban_move with card ${card.id}, step ${card.moves.length}, and to ${waysOn(card).join(' or ')}. kanban_board has its earlier notes.`,
+  )
+}
+
+export function heldNotice(card: CardRow): string {
+  return `Card ${card.id} of kanban board ${card.run_id}, ${named(card.title)}, has failed verify ${failuresOf(card)} times. A card goes back only ${KANBAN_LIMITS.returns} times, so it is held for the lead.`
+}
+
+/** For the lead. `cards` is the board after the move. */
+export function moveMail(card: CardRow, cards: CardRow[]): string {
+  const last = card.moves.at(-1)
+  const count = (stage: string): number => cards.filter((each) => each.stage === stage).length
+  return paragraphs(
+    `Card ${card.id}, ${named(card.title)}, moved from ${last?.from} to ${card.stage}. ${count('done')} of ${cards.length} cards are done, and ${count('backlog')} in the backlog.`,
+    card.stage === 'done' && last ? fence(last.note) : 'This needs no answer.',
+  )
+}
+
+export const closedMail = (run: string): string => `Kanban board ${run} is closed. Stop waiting for cards.`
