@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { AdapterName } from '../../server/src/domain/agent.ts'
 import { countTokens } from '../../server/src/domain/usage.ts'
 import { NOTHING, put, sandboxTest, visibleFolder } from '../sandbox/ground.ts'
+import { startOffice } from './office-rig.ts'
 import { REPLY, rigOf } from './rig.ts'
 
 const always = (step) => Array.from({ length: 20 }, () => step)
@@ -57,6 +58,19 @@ describe.each(AdapterName.options)('%s', (name) => {
     steps.push({ tools: [dialect.write(at('work/a.txt'), 'made'), dialect.shell('echo made > b.txt')] })
     expect((await call({ tools: 'read' })).last.type).toBe('result')
     expect(globSync('*.txt', { cwd: at('work') })).toEqual([])
+  })
+
+  test("uses the office's tools with the call's token, even on a call that sees no files", async () => {
+    const { call, steps, dialect } = await rig()
+    const { office, uses } = await startOffice()
+    const ask = `${dialect.officePrefix ?? ''}ask`
+    steps.push({ tools: [{ name: ask, input: { question: 'lunch' } }] })
+    const { last, seen } = await call({ office })
+    expect(last).toEqual({ type: 'result', output: REPLY })
+    expect(seen.tools).toContain(ask)
+    expect(uses).toMatchObject([{ question: 'lunch' }])
+    expect(seen.raw).toContain('Answer to lunch')
+    expect(seen.raw).not.toContain(office.token)
   })
 
   // By its contract, a `command` program has no sandbox, no gate and no conversation of Echelon's.

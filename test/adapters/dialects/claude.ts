@@ -11,4 +11,5 @@ export const claude = {
   /** The tool calls with which this adapter's model writes a file, named by its full path, and runs a command. */
   write: (file, content) => ({ name: 'Write', input: { file_path: file, content } }),
   shell: (command) => ({ name: 'Bash', input: { command } }),
+  officePrefix: 'mcp__echelon__',
 }

@@ -3,8 +3,17 @@ import { execSync } from 'node:child_process'
 import { json } from 'node:stream/consumers'
 
 const emit = (line) => process.stdout.write(`${JSON.stringify(line)}\n`)
-const call = await json(process.stdin)
+const { office, ...call } = await json(process.stdin)
 const REASONS = { 401: 'auth', 429: 'rate_limit' }
+
+let client
+if (office) {
+  const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client')
+  const requestInit = { headers: { authorization: `Bearer ${office.token}` } }
+  client = new Client({ name: 'my-agent', version: '1.0.0' })
+  await client.connect(new StreamableHTTPClientTransport(new URL(office.url), { requestInit }))
+  call.officeTools = (await client.listTools()).tools.map(({ name }) => name)
+}
 
 for (;;) {
   const response = await fetch(`${process.argv[2]}/step`, { method: 'POST', body: JSON.stringify(call) })
@@ -15,7 +24,11 @@ for (;;) {
   }
   // The scripted model answers in the protocol itself, so its bytes reach Echelon as they were cut.
   for await (const bytes of response.body) process.stdout.write(bytes)
-  const commands = JSON.parse(response.headers.get('commands'))
-  if (commands.length === 0) break
-  if (call.writable) for (const command of commands) execSync(command)
+  const uses = JSON.parse(response.headers.get('uses'))
+  if (uses.length === 0) break
+  for (const { name, input } of uses) {
+    if (name !== 'shell') call.result = await client.callTool({ name, arguments: input })
+    else if (call.writable) execSync(input.command)
+  }
 }
+await client?.close()

@@ -6,12 +6,12 @@ import { piecesOf } from '../../../scripts/scripted-model/stream.ts'
 const wire = {
   path: '/step',
   read(raw, headers) {
-    const { instructions, prompt, schema } = JSON.parse(raw)
-    return { system: instructions, prompt, prompts: [prompt], schema, headers, raw }
+    const { instructions, prompt, schema, officeTools = [] } = JSON.parse(raw)
+    return { system: instructions, prompt, prompts: [prompt], schema, tools: officeTools, headers, raw }
   },
   async stream(response, _request, { text = '', tools = [], reply, usage, slow }) {
     const send = (line) => response.write(`${JSON.stringify(line)}\n`)
-    response.writeHead(200, { commands: JSON.stringify(tools.map(({ input }) => input.command)) })
+    response.writeHead(200, { uses: JSON.stringify(tools) })
     for (const piece of piecesOf(text, slow?.characters)) {
       if (response.destroyed) return
       send({ type: 'text', text: piece })

@@ -3,6 +3,7 @@ import type { AdapterEvent, AdapterSettings, CallRequest } from '../contract.ts'
 import { type Clues, cluesIn, endingOf, failure, longPause } from './ending.ts'
 import { answer, initialize, INITIALIZE, prompt } from './input.ts'
 import { startMeter } from './meter.ts'
+import type { Relay } from './office.ts'
 import { decide } from './permissions.ts'
 import { type ClaudeProcess, startClaude } from './process.ts'
 import { findClaude, NOT_INSTALLED } from './program.ts'
@@ -36,12 +37,18 @@ async function* run(
 ): AsyncGenerator<AdapterEvent, AdapterEvent> {
   const interrupt = (): void => cli.interrupt()
   signal.addEventListener('abort', interrupt)
+  let relay: Relay | undefined
   try {
-    const ending = yield* converse(cli, request)
+    if (request.office) {
+      const { openRelay } = await import('./office.ts')
+      relay = await openRelay(request, (input) => cli.send(input), signal)
+    }
+    const ending = yield* converse(cli, request, relay)
     return ending ?? failure('other', `Claude Code ended without a result: ${await cli.exited()}`)
   } finally {
     signal.removeEventListener('abort', interrupt)
     interrupt()
+    await relay?.close()
     await cli.exited()
   }
 }
@@ -49,6 +56,7 @@ async function* run(
 async function* converse(
   cli: ClaudeProcess,
   request: CallRequest,
+  relay: Relay | undefined,
 ): AsyncGenerator<AdapterEvent, AdapterEvent | undefined> {
   const meter = startMeter()
   const clues: Clues = {}
@@ -62,6 +70,10 @@ async function* converse(
     if (output.type === 'result') return forbidden ?? paused ?? endingOf(output, clues, request)
 
     if (output.type === 'control_request') {
+      if (output.request.subtype === 'mcp_message') {
+        relay?.take(output.request_id, output.request.message)
+        continue
+      }
       const decision = decide(output.request, request)
       cli.send(answer(output.request_id, decision.response))
       if (decision.failure && !forbidden) {

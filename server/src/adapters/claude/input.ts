@@ -5,6 +5,8 @@ export type Input = Record<string, unknown>
 
 export const INITIALIZE = 'initialize'
 
+export const OFFICE_SERVER = 'echelon'
+
 /** A hook that times out counts as having no opinion, so it is given longer than any call lasts. */
 const HOOK_SECONDS = 7 * 24 * 3600
 
@@ -14,7 +16,7 @@ export const INTERRUPT: Input = {
   request: { subtype: 'interrupt' },
 }
 
-export function initialize({ instructions, schema, tools }: CallRequest): Input {
+export function initialize({ instructions, schema, tools, office }: CallRequest): Input {
   return {
     type: 'control_request',
     request_id: INITIALIZE,
@@ -23,6 +25,7 @@ export function initialize({ instructions, schema, tools }: CallRequest): Input 
       // Only those who write code need Claude Code's own long prompt about writing it.
       ...(tools === 'write' ? { appendSystemPrompt: instructions } : { systemPrompt: [instructions] }),
       jsonSchema: schema,
+      ...(office && { sdkMcpServers: [OFFICE_SERVER] }),
       // Unlike a permission prompt, a hook also sees the commands that Claude Code takes for harmless.
       hooks: { PreToolUse: [{ matcher: 'Bash', hookCallbackIds: ['bash'], timeout: HOOK_SECONDS }] },
     },

@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Rank } from '../../domain/agent.ts'
 import type { Variables } from '../../domain/environment.ts'
+import { OFFICE_LIMITS } from '../../domain/office.ts'
 import type { AdapterSettings, CallRequest, Conversation } from '../contract.ts'
+import { OFFICE_SERVER } from './input.ts'
 
 const READ_TOOLS = ['Read', 'Grep', 'Glob']
 const TOOLS = { none: [], read: READ_TOOLS, write: [...READ_TOOLS, 'Edit', 'Write', 'Bash'] }
@@ -24,6 +26,8 @@ const VARIABLES: Variables = {
   // Enough to refresh a token or ride out a blip. Longer waits are the server's to schedule.
   CLAUDE_CODE_MAX_RETRIES: '2',
   MAX_STRUCTURED_OUTPUT_RETRIES: '3',
+  // An office tool ends by itself well before this.
+  MCP_TOOL_TIMEOUT: String(2 * OFFICE_LIMITS.waitSeconds * 1000),
 }
 
 export function modelFor(settings: AdapterSettings, rank: Rank): string {
@@ -53,6 +57,7 @@ export function argumentsFor(settings: AdapterSettings, request: CallRequest): s
     // Otherwise a resumed conversation keeps the instructions that it began with.
     '--system-prompt-snapshot=off',
     ...toolArguments(request),
+    ...(request.office ? [`--allowedTools=mcp__${OFFICE_SERVER}`] : []),
     ...conversationArguments(request.conversation),
   ]
 }

@@ -43,6 +43,8 @@ const Question = z.discriminatedUnion('subtype', [
 ])
 export type Question = z.infer<typeof Question>
 
+const ForOffice = z.object({ subtype: z.literal('mcp_message'), message: z.record(z.string(), z.unknown()) })
+
 const Block = z.object({ type: z.string(), name: z.string().default(''), input: ToolInput.default({}) })
 export type Block = z.infer<typeof Block>
 
@@ -77,7 +79,11 @@ const Output = z.discriminatedUnion('type', [
     message: z.object({ content: z.array(Block) }),
     error: z.string().nullish(),
   }),
-  z.object({ type: z.literal('control_request'), request_id: z.string(), request: Question }),
+  z.object({
+    type: z.literal('control_request'),
+    request_id: z.string(),
+    request: z.union([Question, ForOffice]),
+  }),
   z.object({
     type: z.literal('control_response'),
     response: z.object({ request_id: z.string(), error: z.string().optional() }),

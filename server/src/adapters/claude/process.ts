@@ -35,7 +35,7 @@ export function startClaude(program: string, settings: AdapterSettings, request:
     const { bash, cli } = await started
     for await (const output of cli.outputs) {
       // Every Bash command is asked about before it runs.
-      if (output.type === 'control_request') bash.refresh()
+      if (output.type === 'control_request' && output.request.subtype !== 'mcp_message') bash.refresh()
       yield output
     }
   }

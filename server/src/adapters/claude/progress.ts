@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type { Usage } from '../../domain/usage.ts'
 import type { AdapterEvent, CallRequest } from '../contract.ts'
+import { OFFICE_SERVER } from './input.ts'
 import type { Meter } from './meter.ts'
 import type { Block, Output } from './output.ts'
 import { plainText } from '../../domain/excerpt.ts'
@@ -32,8 +33,9 @@ function* spending(usage: Usage): Generator<AdapterEvent> {
   if (Object.values(usage).some(Boolean)) yield { type: 'usage', usage }
 }
 
-function activityOf({ name, input }: Block, cwd: string): AdapterEvent {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.skill
+function activityOf({ name: tool, input }: Block, cwd: string): AdapterEvent {
+  const name = tool.replace(`mcp__${OFFICE_SERVER}__`, '')
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.skill ?? input.to
   const words = typeof subject === 'string' ? `${name} ${subject.replaceAll(cwd + path.sep, '')}` : name
   const text = plainText(words).replace(/\s+/g, ' ').slice(0, ACTIVITY_LENGTH).toWellFormed()
   return { type: 'activity', text }

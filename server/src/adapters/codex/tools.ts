@@ -1,7 +1,7 @@
 // Codex's own tools are off. It gets Echelon's, so that every command meets the same gate and sandbox as a check.
-import { z } from 'zod'
 import type { AdapterSettings, CallRequest } from '../contract.ts'
 import { skillsText } from '../skills.ts'
+import { officeDoor, officeTools } from '../toolbox/office.ts'
 import type { Tool } from '../toolbox/tool.ts'
 import { openToolbox } from '../toolbox/toolbox.ts'
 import { type Account, withoutCredentials } from './account.ts'
@@ -14,7 +14,12 @@ export interface Outfit {
   dynamicTools: object[]
 }
 
-export function outfitFor(settings: AdapterSettings, request: CallRequest, account: Account): Outfit {
+export async function outfitFor(
+  settings: AdapterSettings,
+  request: CallRequest,
+  account: Account,
+  signal: AbortSignal,
+): Promise<Outfit> {
   const { confinement: given, conversation } = request
   const confinement = given && { ...given, hidden: [...given.hidden, account.folder] }
   const open = (tools: CallRequest['tools']): Tool[] =>
@@ -23,14 +28,20 @@ export function outfitFor(settings: AdapterSettings, request: CallRequest, accou
       { ...request, confinement, tools },
     )
 
-  const tools = open(request.tools)
+  const office = await officeTools(request, signal)
+  // A thread that began without the office's tools reaches them through the door.
+  const door = officeDoor(request)
+  const isDoorOpen =
+    office.length > 0 && 'id' in conversation && !office.some(({ name }) => name === door.name)
+  const tools = [...open(request.tools), ...office, ...(isDoorOpen ? [door] : [])]
   // A thread keeps the tools that it began with, and a later call in it may be allowed more than this one.
-  const declared = conversation.mode === 'none' ? tools : open('write')
-  const dynamicTools = declared.map(({ name, description, input }) => ({
+  const declared =
+    conversation.mode === 'none' ? tools : [...open('write'), ...(office.length > 0 ? office : [door])]
+  const dynamicTools = declared.map(({ name, description, schema }) => ({
     type: 'function',
     name,
     description,
-    inputSchema: z.toJSONSchema(input, { target: 'draft-7' }),
+    inputSchema: schema,
   }))
   const instructions = [request.instructions, skillsText(request.agent.folder), noteOn(tools, request.cwd)]
   return { instructions: instructions.filter(Boolean).join('\n\n'), tools, dynamicTools }

@@ -23,9 +23,17 @@ export interface Brief {
   question(mode: Mode, hasActed: boolean): Question
 }
 
-export function briefFor(settings: AdapterSettings, request: CallRequest, contextTokens: number): Brief {
-  const maxChars = Math.min(LARGEST_RESULT, Math.floor(contextTokens * RESULT_SHARE))
-  const tools = openToolbox(settings, request, maxChars)
+export function resultCharacters(contextTokens: number): number {
+  return Math.min(LARGEST_RESULT, Math.floor(contextTokens * RESULT_SHARE))
+}
+
+export function briefFor(
+  settings: AdapterSettings,
+  request: CallRequest,
+  contextTokens: number,
+  office: Tool[] = [],
+): Brief {
+  const tools = [...openToolbox(settings, request, resultCharacters(contextTokens)), ...office]
   const skills = skillsText(request.agent.folder, contextTokens * SKILLS_SHARE)
   const system = `${request.instructions}\n\n${skills}`.trim()
   const grammar = grammarOf(request.schema)

@@ -6,12 +6,13 @@ import { briefFor, type Mode } from './brief.ts'
 import { openConversation } from './conversations.ts'
 import { CallFailure, isAboutTools } from './failure.ts'
 import type { Move } from './history.ts'
+import { officeToolsBeside } from './office.ts'
 import { faultIn, parseJson } from './reply.ts'
 import { REPLY, stepIn } from './steps.ts'
 import type { Answer } from './stream.ts'
 import type { Served } from './vendor.ts'
 
-const MOST_MOVES = { none: 0, read: 15, write: 60 }
+const MOST_MOVES = { none: 15, read: 15, write: 60 }
 const NO_TOOL = 'That message used no tool, so it changed nothing. Take the next step, or give your reply.'
 const TOO_LONG = 'That message ran past its limit and was cut off. Say less, and write smaller files.'
 const LAST = 'You can use no more tools. Give your reply now, and say what is left undone.'
@@ -23,7 +24,21 @@ export async function* converse(
   request: CallRequest,
   signal: AbortSignal,
 ): AsyncGenerator<AdapterEvent, unknown> {
-  const brief = briefFor(settings, request, served.contextTokens)
+  const { contextTokens } = served
+  const office = await officeToolsBeside(
+    briefFor(settings, request, contextTokens),
+    request,
+    contextTokens,
+    signal,
+  )
+  if (request.office && office.length === 0) {
+    yield {
+      type: 'activity',
+      text: `Left out the office's tools to fit the context of ${contextTokens} tokens`,
+    }
+  }
+  const brief = briefFor(settings, request, contextTokens, office)
+  const mostMoves = brief.tools.length > 0 ? MOST_MOVES[request.tools] : 0
   const stored = openConversation(settings.folder, request.conversation)
   const [ask, bench] = [asker(served, stored.history, signal), openBench(brief.tools, signal)]
   const moves: Move[] = []
@@ -33,7 +48,7 @@ export async function* converse(
   try {
     for (let count = 0; ; count++) {
       const previous = moves.at(-1)
-      if (count >= MOST_MOVES[request.tools] || bench.isStuck()) mode = 'reply'
+      if (count >= mostMoves || bench.isStuck()) mode = 'reply'
       if (previous && mode === 'reply') previous.note = LAST
       let answer: Answer
       try {

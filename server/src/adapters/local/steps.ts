@@ -11,7 +11,7 @@ export const REPLY = 'reply'
 const Step = z.object({ name: z.string(), arguments: z.record(z.string(), z.unknown()) })
 
 export function inputSchema(tool: Tool): Schema {
-  return grammarOf(z.toJSONSchema(tool.input, { io: 'input' }) as Schema)
+  return grammarOf(tool.schema)
 }
 
 /** With no `reply`, the model must use a tool. */

@@ -13,7 +13,8 @@ export interface ToolResult {
 export interface Tool {
   name: string
   description: string
-  input: z.ZodObject
+  /** The JSON Schema of its input. */
+  schema: Record<string, unknown>
   /** This use of the tool in a few words, for an `activity` event. */
   activity(input: unknown): string
   /** Checks the input, and never throws. Run one tool at a time. */
@@ -30,7 +31,9 @@ interface Definition<Input extends z.ZodObject> {
 
 export function defineTool<Input extends z.ZodObject>({ subject, run, ...tool }: Definition<Input>): Tool {
   return {
-    ...tool,
+    name: tool.name,
+    description: tool.description,
+    schema: z.toJSONSchema(tool.input, { target: 'draft-7', io: 'input' }),
     activity(input) {
       const { data } = tool.input.safeParse(input)
       const words = plainText(`${tool.name} ${data ? subject(data) : ''}`)

@@ -1,0 +1,82 @@
+// Speaks MCP to the office. Each use has a connection of its own, so none is lost when the server restarts.
+import { setTimeout as sleep } from 'node:timers/promises'
+import {
+  Client,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool as Listed,
+} from '@modelcontextprotocol/client'
+import manifest from '../../../../package.json' with { type: 'json' }
+import { OFFICE_LIMITS } from '../../domain/office.ts'
+import { messageOf } from '../../domain/problem.ts'
+import type { CallRequest } from '../contract.ts'
+import { patientFetch } from '../local/http.ts'
+import type { ToolResult } from './tool.ts'
+
+export type Office = NonNullable<CallRequest['office']>
+
+const ANSWER_MS = 15_000
+const RESTART_MS = 30_000
+const KNOCK_EVERY_MS = 250
+
+export async function listTools(office: Office, signal: AbortSignal): Promise<Listed[]> {
+  const client = await connect(office, signal)
+  const { tools } = await client.listTools({}, { signal, timeout: ANSWER_MS }).finally(() => client.close())
+  return tools
+}
+
+/** Never throws. A use that is cut off is not sent again, because it may have had its effect. */
+export async function callTool(
+  office: Office,
+  use: { name: string; arguments: Record<string, unknown> },
+  signal: AbortSignal,
+): Promise<ToolResult> {
+  let client: Client
+  try {
+    client = await connectPatiently(office, signal)
+  } catch (error) {
+    return { text: `The office cannot be reached, so nothing was done: ${messageOf(error)}`, isError: true }
+  }
+  // Left alone, the client would wait out its timeout on a stream that has broken.
+  const broken = new AbortController()
+  // oxlint-disable-next-line unicorn/prefer-add-event-listener -- The client has no other way.
+  client.onerror = (error) => broken.abort(error)
+  try {
+    const { content, isError = false } = await client.callTool(use, {
+      signal: AbortSignal.any([signal, broken.signal]),
+      timeout: OFFICE_LIMITS.waitSeconds * 1000 + ANSWER_MS,
+    })
+    return { text: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'), isError }
+  } catch (error) {
+    const doubt = broken.signal.aborted
+      ? 'The office went away before it answered. This may have been done, so look before you repeat it. '
+      : ''
+    return { text: doubt + messageOf(error), isError: true }
+  } finally {
+    await client.close()
+  }
+}
+
+async function connectPatiently(office: Office, signal: AbortSignal): Promise<Client> {
+  const deadline = Date.now() + RESTART_MS
+  for (;;) {
+    try {
+      return await connect(office, signal)
+    } catch (error) {
+      // A server that is starting answers 503.
+      const isRefusal = error instanceof SdkHttpError && error.status < 500
+      if (isRefusal || Date.now() > deadline) throw error
+      await sleep(KNOCK_EVERY_MS, undefined, { signal })
+    }
+  }
+}
+
+async function connect({ url, token }: Office, signal: AbortSignal): Promise<Client> {
+  const client = new Client({ name: 'echelon', version: manifest.version })
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers: { authorization: `Bearer ${token}` } },
+    fetch: patientFetch,
+  })
+  await client.connect(transport, { signal, timeout: ANSWER_MS })
+  return client
+}
