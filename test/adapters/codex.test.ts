@@ -115,7 +115,7 @@ test("a resumed thread has this call's instructions and rights, and none of Code
   }
   const { seen } = await attempt('read', 'fork')
   expect(seen.system).toMatch(/^NEW/)
-  expect(seen.tools.toSorted()).toEqual(['edit', 'read', 'search', 'shell', 'write'])
+  expect(seen.tools.toSorted()).toEqual(['edit', 'office', 'read', 'search', 'shell', 'write'])
   expect(existsSync(at('work/a'))).toBe(false)
   await attempt('write', 'resume')
   expect(existsSync(at('work/a'))).toBe(true)

@@ -77,6 +77,38 @@ test('llama.cpp is described by the model that it has loaded, whatever name is s
   expect((await adapter.probe({ ...settings, model: 'large' })).description).toMatch(/^tiny.gguf at/)
 })
 
+test('an address without /v1 is not ready, with a model named or without', async () => {
+  const { adapter, settings, model } = await rigOf(openai)
+  const server = { ...settings.server, url: model.url }
+  for (const name of ['scripted', null]) {
+    expect((await adapter.probe({ ...settings, server, model: name })).advice).toContain('Add /v1')
+  }
+})
+
+test('a model that the server does not list is doubted, unless any name will do', async () => {
+  const doubt = async (pages, model) => {
+    const { adapter, settings } = await rigOf(withPages(openai, pages))
+    const state = await adapter.probe({ ...settings, model })
+    expect(state.ready).toBe(true)
+    return state.doubt
+  }
+  expect(await doubt({}, 'scriptd')).toContain('The nearest: scripted')
+  expect(await doubt({ '/v1/models': { data: [{ id: 'tiny:latest' }] } }, 'tiny')).toBeUndefined()
+  expect(await doubt({ '/v1/models': undefined }, 'any')).toBeUndefined()
+  expect(await doubt({ ...LLAMA, '/props': {} }, 'any')).toBeUndefined()
+})
+
+test.each([
+  [429, 'insufficient_quota', 'You exceeded your current quota', 'auth', 'Add credit'],
+  [500, 'error', 'unable to load model: /models/sha256-1', 'unfit', 'Download the model again'],
+  [503, 'unavailable_error', 'Loading model', 'overloaded', 'Loading model'],
+  [404, 'error', 'No such model', 'unfit', /"tiny".*front matter.*ECHELON_MODEL_CEO/],
+])('a %i %s, "%s", is %s', async (status, type, message, reason, advice) => {
+  const { call, settings } = await rigOf(openai, { error: { status, type, message } })
+  settings.model = 'tiny'
+  expect((await call()).failure).toEqual({ reason, message: expect.stringMatching(advice) })
+})
+
 test('a tool call in prose is run, and other prose is followed by steps', async () => {
   const { call, at, steps } = await rigOf(openai, { text: `\`\`\`json\n${WRITE.text}\n\`\`\`` })
   await call({ tools: 'write' })

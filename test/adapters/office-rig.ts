@@ -7,7 +7,7 @@ import { z } from 'zod'
 
 /** A real MCP server on loopback, served as the office is. Its one tool, `ask`, is answered by `answer`. */
 export async function startOffice(
-  answer = (question, _signal) => `Answer to ${question}`,
+  answer = async (question) => `Answer to ${question}`,
   description = 'Ask.',
 ) {
   const token = `token-${crypto.randomUUID()}`
@@ -20,7 +20,7 @@ export async function startOffice(
       server.registerTool('ask', { description, inputSchema }, async ({ question }, { mcpReq }) => {
         const signal = AbortSignal.any([request.signal, mcpReq.signal])
         uses.push({ question, signal })
-        return { content: [{ type: 'text', text: await answer(question, signal) }] }
+        return { content: [{ type: 'text', text: await answer(question) }] }
       })
       return server
     }).fetch(request)
@@ -30,7 +30,7 @@ export async function startOffice(
   const listen = (port) => once(http.listen(port, '127.0.0.1'), 'listening')
   await listen(0)
   const { port } = http.address()
-  const stop = () => void http.close().closeAllConnections()
+  const stop = () => http.close().closeAllConnections()
   onTestFinished(stop)
   return { office: { url: `http://127.0.0.1:${port}/mcp`, token }, uses, stop, restart: () => listen(port) }
 }

@@ -18,7 +18,7 @@ describe.each([claude, codex, openai])('$name', (dialect) => {
       if (question === 'wrong') throw new Error('No such colleague')
       if (question !== 'crash') return `Answer to ${question}`
       stop()
-      setTimeout(restart, 1000)
+      setTimeout(() => void restart(), 1000)
       return never()
     })
     const look = dialect.shell('env; cat /proc/$PPID/cmdline /proc/$PPID/environ; grep -rs token- ~ $TMPDIR')

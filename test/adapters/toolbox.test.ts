@@ -75,6 +75,20 @@ test('a long file is read in pages, and a search says where it was cut', async (
   expect((await use('search', { text: 'line' })).text).toContain('[Cut here')
 })
 
+test('a very long line is read to its end, and a search shows the match in it', async () => {
+  const content = `first\n${'x🎬'.repeat(900)}NEEDLE${'y'.repeat(900)}\nlast`
+  const { use } = ground({ 'work/a.min.js': content })
+  let [whole, place] = ['', {}]
+  for (let pages = 0; place && pages < 10; pages++) {
+    const { text } = await use('read', { path: 'a.min.js', ...place })
+    const [, page, line, column] = text.match(/^(.*)\n\[Cut.* from line (\d+)(?:, column (\d+))?/s) ?? []
+    whole += line ? page + (column ? '' : '\n') : text
+    place = line && { line: Number(line), column: Number(column ?? 1) }
+  }
+  expect(whole).toBe(content)
+  expect((await use('search', { text: 'needle' })).text).toMatch(/^a.min.js:2:2604: .{97}NEEDLEy{97}\n$/)
+})
+
 test('a command gets no key, gives bounded output, leaves nothing running and can be stopped', async () => {
   const { use } = ground({})
   expect((await use('shell', { command: 'env' })).text).toMatch(/^(?!.*SECRET).*PATH=/s)

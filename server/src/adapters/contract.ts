@@ -26,9 +26,12 @@ export interface ModelServer {
   contextTokens: number | null
 }
 
-/** `model` is the one that the adapter found, when the settings name none. Calls are then given it. */
+/**
+ * `model` is the one that the adapter found, when the settings name none. Calls are then given it.
+ * `doubt` says why calls will probably fail, where only a call can show it.
+ */
 export type Readiness =
-  { ready: true; description: string; model?: string } | { ready: false; advice: string }
+  { ready: true; description: string; model?: string; doubt?: string } | { ready: false; advice: string }
 
 export type Conversation =
   /** Nothing is kept. */

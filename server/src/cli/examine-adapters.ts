@@ -1,16 +1,15 @@
-// The state of every adapter, and of each model that a rank or the fallback list names.
+// The state of every adapter, and of each model that a rank, an agent or the fallback list names.
 import type { AdapterSettings, Readiness } from '../adapters/contract.ts'
 import { loadAdapter } from '../adapters/registry.ts'
+import type { Version } from '../domain/agent-rows.ts'
 import { modelOf, Rank } from '../domain/agent.ts'
 import type { Models } from '../model-settings.ts'
 import type { Finding } from './examine.ts'
 
-export async function examineAdapters({
-  adapters,
-  allAdapters,
-  ranks,
-  fallback,
-}: Models): Promise<Finding[]> {
+export async function examineAdapters(
+  { adapters, allAdapters, ranks, fallback }: Models,
+  staff: Version[],
+): Promise<Finding[]> {
   const probes = new Map<string, Promise<Readiness>>()
   function probe(settings: AdapterSettings): Promise<Readiness> {
     const key = `${settings.name} ${settings.model}`
@@ -25,9 +24,10 @@ export async function examineAdapters({
     use = '',
   ): Promise<Finding> {
     const state = await probe(settings)
-    return state.ready
+    const fault = state.ready ? state.doubt : state.advice
+    return state.ready && !fault
       ? { name, result: 'ok', detail: `${state.description}${use}` }
-      : { name, result: needed ? 'fail' : 'note', detail: state.advice }
+      : { name, result: needed ? 'fail' : 'note', detail: fault ?? '' }
   }
 
   const candidates = await Promise.all(adapters.map(probe))
@@ -35,16 +35,23 @@ export async function examineAdapters({
   const each = Object.values(allAdapters).map((plain) => {
     const candidate = adapters.find(({ name }) => name === plain.name)
     const use = candidate === usual ? ' (in use)' : ` (to use it, set ECHELON_ADAPTER=${plain.name})`
-    return finding(plain.name, candidate ?? plain, !!candidate && !usual, use)
+    return finding(plain.name, candidate ?? plain, !!candidate && (!usual || candidate === usual), use)
   })
   const ofRanks = Rank.options.flatMap((rank) => {
     const own = (ranks[rank].adapter ?? ranks[rank].model) && modelOf(usual, [ranks[rank]])
     return own ? finding(rank, { ...allAdapters[own.adapter], model: own.model }, true, useOf(own.model)) : []
   })
+  const ofAgents = staff.flatMap(({ agent_id: id, profile, retired }) => {
+    const own =
+      !retired && (profile.adapter ?? profile.model) && modelOf(usual, [ranks[profile.rank], profile])
+    if (!own) return []
+    const found = finding('agent', { ...allAdapters[own.adapter], model: own.model }, true, useOf(own.model))
+    return found.then((each) => ({ ...each, detail: `${id}, on ${own.adapter}: ${each.detail}` }))
+  })
   const standIns = fallback.map(({ adapter, model }) =>
     finding('fallback', { ...allAdapters[adapter], model }, true, useOf(model)),
   )
-  return Promise.all([...each, ...ofRanks, ...standIns])
+  return Promise.all([...each, ...ofRanks, ...ofAgents, ...standIns])
 }
 
 const useOf = (model: string | null): string => (model ? ` (${model})` : '')

@@ -4,11 +4,13 @@ import { access, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { execa } from 'execa'
 import { type Config, loadConfig } from '../config.ts'
+import type { Version } from '../domain/agent-rows.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { describeState, serverState } from './company/health.ts'
 import { reachCompany } from './company/reach.ts'
 import { readCompany } from './company/runs.ts'
+import { readKnownStaff } from './company/staff.ts'
 import { examineAdapters } from './examine-adapters.ts'
 
 export interface Finding {
@@ -34,7 +36,7 @@ export async function examine(): Promise<Finding[]> {
     examineSandbox(config),
     examineServer(config),
     config.hosted ? attempt('supabase', () => checkSupabase(config)) : [],
-    examineAdapters(config),
+    examineModels(config),
   ])
   return [node, ...findings.flat()]
 }
@@ -78,6 +80,17 @@ async function examineSandbox({ sandbox, env }: Config): Promise<Finding> {
   }
 }
 
+async function examineModels(config: Config): Promise<Finding[]> {
+  let staff: Version[]
+  try {
+    staff = await readKnownStaff()
+  } catch (error) {
+    const detail = `Their own models were not looked at. ${messageOf(error)}`
+    return [...(await examineAdapters(config, [])), { name: 'agents', result: 'note', detail }]
+  }
+  return examineAdapters(config, staff)
+}
+
 async function examineServer(config: Config): Promise<Finding> {
   const state = await serverState(config)
   if (state !== 'ok') {
@@ -90,7 +103,7 @@ async function examineServer(config: Config): Promise<Finding> {
   return attempt('server', async () => {
     // The server has its own environment, and may lack an adapter that this shell has.
     const { advice } = await readCompany(await reachCompany(config))
-    if (advice) throw new Problem(`${describeState(config, state)} It has no agent CLI.\n${advice}`)
+    if (advice) throw new Problem(`${describeState(config, state)} No model is ready for it.\n${advice}`)
     return describeState(config, state)
   })
 }

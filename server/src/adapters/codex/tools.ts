@@ -29,14 +29,12 @@ export async function outfitFor(
     )
 
   const office = await officeTools(request, signal)
-  // A thread that began without the office's tools reaches them through the door.
   const door = officeDoor(request)
-  const isDoorOpen =
-    office.length > 0 && 'id' in conversation && !office.some(({ name }) => name === door.name)
-  const tools = [...open(request.tools), ...office, ...(isDoorOpen ? [door] : [])]
+  const withDoor = [...office.filter(({ name }) => name !== door.name), door]
+  // A thread that began without the office's tools reaches them through the door.
+  const tools = [...open(request.tools), ...(request.office && 'id' in conversation ? withDoor : office)]
   // A thread keeps the tools that it began with, and a later call in it may be allowed more than this one.
-  const declared =
-    conversation.mode === 'none' ? tools : [...open('write'), ...(office.length > 0 ? office : [door])]
+  const declared = conversation.mode === 'none' ? tools : [...open('write'), ...withDoor]
   const dynamicTools = declared.map(({ name, description, schema }) => ({
     type: 'function',
     name,

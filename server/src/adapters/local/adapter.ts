@@ -10,8 +10,12 @@ export function adapterFor(vendor: Vendor): Adapter {
     async probe({ server, model }) {
       if (!server) return { ready: false, advice: vendor.howToSetUp }
       try {
-        const { name, description } = await vendor.inspect(server, model, AbortSignal.timeout(PROBE_MS))
-        return { ready: true, description, ...(model ? {} : { model: name }) }
+        const { name, description, doubt } = await vendor.inspect(
+          server,
+          model,
+          AbortSignal.timeout(PROBE_MS),
+        )
+        return { ready: true, description, ...(doubt && { doubt }), ...(model ? {} : { model: name }) }
       } catch (error) {
         return { ready: false, advice: failureOf(error, server, vendor.howToStart).message }
       }
@@ -29,7 +33,12 @@ export function adapterFor(vendor: Vendor): Adapter {
         const served = await vendor.inspect(server, model, either)
         yield { type: 'result', output: yield* converse(served, settings, request, either) }
       } catch (error) {
-        const failure = failureOf(error, server, vendor.howToStart)
+        const failure = failureOf(
+          error,
+          server,
+          vendor.howToStart,
+          model ? { model, rank: request.agent.rank } : undefined,
+        )
         if (!signal.aborted || failure.reason === 'forbidden') yield { type: 'failure', failure }
       } finally {
         left.abort()

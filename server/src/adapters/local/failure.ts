@@ -1,5 +1,6 @@
 import { APICallError } from '@ai-sdk/provider'
 import { z } from 'zod'
+import type { Rank } from '../../domain/agent.ts'
 import { plainText } from '../../domain/excerpt.ts'
 import { messageOf } from '../../domain/problem.ts'
 import type { Failure, ModelServer } from '../contract.ts'
@@ -34,14 +35,20 @@ export function isAboutTools(error: unknown): boolean {
   return /\btools?\b|tool_c|jinja|failed to parse/i.test(wordsOf(error))
 }
 
-export function failureOf(error: unknown, server: ModelServer, howToStart: string): Failure {
-  const { message, ...failure } = classify(error, new URL(server.url).origin, howToStart)
+/** The model that a call was given by name, and the rank of its agent. */
+interface Named {
+  model: string
+  rank: Rank
+}
+
+export function failureOf(error: unknown, server: ModelServer, howToStart: string, named?: Named): Failure {
+  const { message, ...failure } = classify(error, new URL(server.url).origin, howToStart, named)
   // Some servers repeat the key that they refuse.
   const safe = server.key ? message.replaceAll(server.key, '[key]') : message
   return { ...failure, message: plainText(safe.slice(0, 2000)) }
 }
 
-function classify(error: unknown, origin: string, howToStart: string): Failure {
+function classify(error: unknown, origin: string, howToStart: string, named?: Named): Failure {
   if (error instanceof CallFailure) return { reason: error.reason, message: error.message }
   const words = wordsOf(error)
   const http = APICallError.isInstance(error) ? error : null
@@ -55,13 +62,29 @@ function classify(error: unknown, origin: string, howToStart: string): Failure {
   const message = `The model server at ${origin} answered ${status}: ${words}`
   if ([401, 402, 403].includes(status))
     return { reason: 'auth', message: `${message}\nCheck ECHELON_API_KEY.` }
+  // Unlike a rate limit, this does not pass with time.
+  if (http?.responseBody?.includes('insufficient_quota')) {
+    return { reason: 'auth', message: `${message}\nAdd credit to the account behind ECHELON_API_KEY.` }
+  }
   if (status === 404)
-    return { reason: 'unfit', message: `${message}\nCheck ECHELON_BASE_URL and ECHELON_MODEL.` }
+    return { reason: 'unfit', message: `${message}\nCheck ECHELON_BASE_URL.${whereNamed(named)}` }
   if (/requires more .*memory/.test(words)) {
     return { reason: 'unfit', message: `${message}\nLower ECHELON_CONTEXT_TOKENS, or use a smaller model.` }
+  }
+  // "Loading model" alone is llama.cpp at its start, which is worth the wait.
+  if (/(unable|failed) to load (the )?model|error loading model/i.test(words)) {
+    return {
+      reason: 'unfit',
+      message: `${message}\nDownload the model again, update the server, or use another model.`,
+    }
   }
   if (status !== 429 && status < 500) return { reason: 'other', message }
   const after = http?.responseHeaders?.['retry-after'] ?? ''
   const retryAt = /^[\d.]+$/.test(after) ? Date.now() + Math.round(Number(after) * 1000) : Date.parse(after)
   return { reason: status === 429 ? 'rate_limit' : 'overloaded', message, ...(retryAt ? { retryAt } : {}) }
+}
+
+function whereNamed(named?: Named): string {
+  if (!named) return ''
+  return ` Check the name "${named.model}" too. It is from the agent's front matter, else ECHELON_MODEL_${named.rank.toUpperCase()}, else ECHELON_MODEL, or for a stand-in ECHELON_FALLBACK.`
 }

@@ -1,7 +1,8 @@
 // Any server with OpenAI's Chat Completions API: llama.cpp, vLLM, LM Studio and the like.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { z } from 'zod'
-import type { Adapter } from '../contract.ts'
+import { nearest } from '../../domain/names.ts'
+import type { Adapter, ModelServer } from '../contract.ts'
 import { adapterFor } from './adapter.ts'
 import { CallFailure } from './failure.ts'
 import { ask, headersFor, isNotFound, patientFetch } from './http.ts'
@@ -23,23 +24,18 @@ export const openai: Adapter = adapterFor({
   howToStart: 'Start it, or correct ECHELON_BASE_URL.',
   async inspect(server, model, signal) {
     const baseURL = server.url.replace(/\/+$/, '')
-    const { data } = await ask(server, { url: `${baseURL}/models`, shape: Models }, signal).catch(
-      (error: unknown) => {
-        // A gateway may keep no list, and none is needed for a model that is named.
-        if (model && isNotFound(error)) return { data: [] }
-        throw error
-      },
-    )
+    const data = await listModels(server, baseURL, model, signal)
     const name = model ?? data.find(({ id }) => !/embed/i.test(id))?.id
     if (!name) throw new CallFailure('unfit', 'The server lists no model. Load one, or set ECHELON_MODEL.')
     const isLlama = data[0]?.owned_by === 'llamacpp'
     // With one model loaded, llama.cpp answers to any name.
-    const answering = isLlama && data.length === 1 ? data[0]?.id : name
+    const takesAnyName = isLlama && data.length === 1
+    const answering = takesAnyName ? data[0]?.id : name
     const propsUrl = `${baseURL.replace(/\/v1$/, '')}/props?${new URLSearchParams({ model: name }).toString()}`
     const props = isLlama ? await ask(server, { url: propsUrl, shape: Props }, signal) : {}
     const told = props.default_generation_settings?.n_ctx ?? data.find(({ id }) => id === name)?.max_model_len
     const contextTokens = Math.min(server.contextTokens ?? told ?? ASSUMED_CONTEXT, told ?? Infinity)
-    const doubt = (server.contextTokens ?? told) ? '' : ' (assumed: set ECHELON_CONTEXT_TOKENS)'
+    const assumed = (server.contextTokens ?? told) ? '' : ' (assumed: set ECHELON_CONTEXT_TOKENS)'
     const provider = createOpenAICompatible({
       name: 'server',
       baseURL,
@@ -50,7 +46,13 @@ export const openai: Adapter = adapterFor({
     })
     return {
       name,
-      description: `${answering} at ${new URL(baseURL).host}, context of ${contextTokens} tokens${doubt}`,
+      description: `${answering} at ${new URL(baseURL).host}, context of ${contextTokens} tokens${assumed}`,
+      doubt: takesAnyName
+        ? undefined
+        : doubtAbout(
+            name,
+            data.map(({ id }) => id),
+          ),
       model: provider.chatModel(name),
       contextTokens,
       hasTools: props.chat_template_caps?.supports_tools ?? true,
@@ -59,3 +61,33 @@ export const openai: Adapter = adapterFor({
     }
   },
 })
+
+async function listModels(
+  server: ModelServer,
+  baseURL: string,
+  model: string | null,
+  signal: AbortSignal,
+): Promise<z.infer<typeof Models>['data']> {
+  const listAt = (url: string): Promise<z.infer<typeof Models>> =>
+    ask(server, { url: `${url}/models`, shape: Models }, signal)
+  try {
+    return (await listAt(baseURL)).data
+  } catch (error) {
+    const isElsewhere = isNotFound(error) || error instanceof CallFailure
+    if (isElsewhere && !baseURL.endsWith('/v1') && (await listAt(`${baseURL}/v1`).catch(() => null))) {
+      throw new CallFailure('unfit', 'This server answers under /v1. Add /v1 to the end of ECHELON_BASE_URL.')
+    }
+    // A gateway may keep no list, and none is needed for a model that is named.
+    if (model && isNotFound(error)) return []
+    throw error
+  }
+}
+
+/** No refusal, because a gateway may take names that it does not list. */
+function doubtAbout(name: string, listed: string[]): string | undefined {
+  // Ollama lists NAME:latest and Gemini models/NAME, and OpenRouter takes NAME:variant.
+  const isIt = (id: string): boolean =>
+    [name, `${name}:latest`, `models/${name}`, name.replace(/:[^:]*$/, '')].includes(id)
+  if (listed.length === 0 || listed.some(isIt)) return undefined
+  return `The server does not list the model "${name}". The nearest: ${nearest(name, listed, 3).join(', ')}. Correct the name, unless you know that the server takes it.`
+}

@@ -5,6 +5,8 @@ import type { ModelServer } from '../contract.ts'
 export interface Served {
   name: string
   description: string
+  /** Why the server will probably refuse this model. */
+  doubt?: string
   model: LanguageModelV4
   contextTokens: number
   /** False when the server says that the model cannot call tools. */

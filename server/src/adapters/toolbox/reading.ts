@@ -13,17 +13,24 @@ export function readTool(request: CallRequest, maxChars: number): Tool {
   return defineTool({
     name: 'read',
     description: 'Read a file, from its start or from a line.',
-    input: z.object({ path: z.string(), line: z.number().optional() }),
+    input: z.object({ path: z.string(), line: z.number().optional(), column: z.number().optional() }),
     subject: (input) => input.path,
-    run({ path: name, line = 1 }) {
+    run({ path: name, line = 1, column = 1 }) {
       const first = Math.max(1, Math.floor(line))
       const lines = readText(readablePath(name, request), name).split('\n')
       if (first > lines.length) throw new Error(`${name} ends at line ${lines.length}.`)
-      const rest = lines.slice(first - 1).join('\n')
+      const skipped = Math.min(Math.max(0, Math.floor(column) - 1), lines[first - 1]?.length ?? 0)
+      const rest = lines
+        .slice(first - 1)
+        .join('\n')
+        .slice(skipped)
+        .toWellFormed()
       if (rest.length <= maxChars) return rest || '[empty]'
       const end = rest.lastIndexOf('\n', maxChars)
-      const shown = rest.slice(0, end < 0 ? maxChars : end).toWellFormed()
-      const next = first + shown.split('\n').length
+      // A character of two units is not cut in half.
+      const shown = rest.slice(0, end < 0 ? maxChars : end).replace(/\p{Cs}$/u, '')
+      const next =
+        end < 0 ? `${first}, column ${skipped + shown.length + 1}` : first + shown.split('\n').length
       return `${shown}\n[Cut here. The file has ${lines.length} lines. Read on from line ${next}.]`
     },
   })
@@ -76,9 +83,12 @@ function matchesIn(file: string, name: string, text: string): string[] {
     return []
   }
   const sought = text.toLowerCase()
-  return lines.flatMap((line, index) =>
-    line.toLowerCase().includes(sought)
-      ? `${name}:${index + 1}: ${line.slice(0, MATCH_CHARACTERS).toWellFormed()}`
-      : [],
-  )
+  return lines.flatMap((line, index) => {
+    const at = line.toLowerCase().indexOf(sought)
+    if (at < 0) return []
+    const centred = at - Math.max(0, Math.floor((MATCH_CHARACTERS - sought.length) / 2))
+    const start = Math.max(0, Math.min(centred, line.length - MATCH_CHARACTERS))
+    const column = start > 0 ? `:${start + 1}` : ''
+    return `${name}:${index + 1}${column}: ${line.slice(start, start + MATCH_CHARACTERS).toWellFormed()}`
+  })
 }

@@ -32,7 +32,7 @@ export async function status({ all, json }: StatusOptions): Promise<void> {
     paragraphs(
       company.adapter
         ? `Agents: ${company.adapter}, ${counted(company.slots, 'worker slot')}`
-        : `No agent CLI is ready, so orders stay queued.\n${company.advice ?? ''}`,
+        : `No model is ready, so orders stay queued.\n${company.advice ?? ''}`,
       company.halted ? `${oneLine(company.halted, 500)}\n  Go on with: echelon lift` : '',
       company.hold ? clean(noticeText('en', company.hold)) : '',
       runs.length > 0 ? runsTable(runs) : 'No runs yet. Give an order with: echelon order "what you want"',
