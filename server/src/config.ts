@@ -38,8 +38,8 @@ export interface Config extends Models {
   council: { tokens: number; quietMs: number }
   /** The budget of a chain of mail, how many children run at once, and how deep they may go. */
   office: { tokens: number; children: number; depth: number }
-  /** The terminal session that this process runs in, and how often dead ones are looked for. */
-  terminals: { own: string | null; healthMs: number }
+  /** The terminal session that this process runs in, how often dead ones are looked for, and the least time between revivals. */
+  terminals: { own: string | null; healthMs: number; cooldownMs: number }
   /** Work is stopped when less than this is free, in bytes. */
   floors: { memory: number; disk: number }
   /** The `.env` that the settings were read from, or would have been. */
@@ -83,6 +83,7 @@ const Settings = z.object({
   ECHELON_SPAWN_DEPTH: wholeNumber(0, 2).default(1),
   ECHELON_SESSION: z.string().optional(),
   ECHELON_SESSION_HEALTH_SECONDS: wholeNumber(1, 86_400).default(1800),
+  ECHELON_SESSION_COOLDOWN_SECONDS: wholeNumber(0, 86_400).default(300),
   ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
   ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
   ECHELON_PASS_ENV: z.string().default(''),
@@ -139,6 +140,7 @@ export function loadConfig(
     terminals: {
       own: settings.ECHELON_SESSION ?? null,
       healthMs: settings.ECHELON_SESSION_HEALTH_SECONDS * 1000,
+      cooldownMs: settings.ECHELON_SESSION_COOLDOWN_SECONDS * 1000,
     },
     floors: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
     dotenvFile: file,
@@ -151,6 +153,11 @@ export function loadConfig(
     },
     secrets: secretsIn(source),
   }
+}
+
+/** The environment alone, without `.env`. */
+export function shellVariables(): Variables {
+  return withoutBlanks(process.env)
 }
 
 function withoutBlanks(variables: NodeJS.ProcessEnv): Variables {
