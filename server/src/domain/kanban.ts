@@ -1,5 +1,5 @@
-// Kanban mode's words, rows and rules.
-import { z } from 'zod'
+// Kanban mode's words and rules. The page uses them, so zod stays in kanban-rows.ts.
+import type { CardRow, Move } from './kanban-rows.ts'
 import { Problem } from './problem.ts'
 
 export const KANBAN_LIMITS = {
@@ -11,11 +11,11 @@ export const KANBAN_LIMITS = {
   textCharacters: 4000,
 }
 
-export const Column = z.enum(['backlog', 'plan', 'run', 'verify', 'sync', 'done'])
-export type Column = z.infer<typeof Column>
+export const COLUMNS = ['backlog', 'plan', 'run', 'verify', 'sync', 'done'] as const
+export type Column = (typeof COLUMNS)[number]
 
-export const Role = z.enum(['lead', 'plan', 'run', 'review', 'sync'])
-export type Role = z.infer<typeof Role>
+export const ROLES = ['lead', 'plan', 'run', 'review', 'sync'] as const
+export type Role = (typeof ROLES)[number]
 
 export const OWNERS: Record<Column, Role | null> = {
   backlog: 'lead',
@@ -36,34 +36,9 @@ export const seatName = ({ role, run }: Seat): string => `${role}-${run}`
 
 export function seatNamed(name: string): Seat | null {
   const [, prefix, run] = /^([a-z]+)-([a-z0-9]+)$/.exec(name) ?? []
-  const role = Role.safeParse(prefix).data
+  const role = ROLES.find((each) => each === prefix)
   return role && run ? { role, run } : null
 }
-
-export const KanbanRunRow = z.object({
-  id: z.string(),
-  created_at: z.string(),
-  closed_at: z.string().nullable(),
-  title: z.string(),
-  spec: z.string(),
-  folder: z.string(),
-})
-export type KanbanRunRow = z.infer<typeof KanbanRunRow>
-
-const Move = z.object({ by: Role, from: Column, to: Column, note: z.string() })
-export type Move = z.infer<typeof Move>
-
-export const CardRow = z.object({
-  run_id: z.string(),
-  id: z.number(),
-  title: z.string(),
-  brief: z.string(),
-  stage: Column,
-  held: z.boolean(),
-  /** Its length is the card's step. The move that got a card held is here too, though the card stayed. */
-  moves: z.array(Move),
-})
-export type CardRow = z.infer<typeof CardRow>
 
 const isReturn = ({ from, to }: Pick<Move, 'from' | 'to'>): boolean => from === 'verify' && to === 'run'
 
@@ -73,7 +48,7 @@ export const failuresOf = ({ moves }: CardRow): number => moves.filter(isReturn)
 export const ownerOf = ({ stage, held }: CardRow): Role | null => (held ? 'lead' : OWNERS[stage])
 
 export function waysOn({ stage, held }: CardRow): Column[] {
-  const next = Column.options.slice(Column.options.indexOf(stage) + 1).slice(0, 1)
+  const next = COLUMNS.slice(COLUMNS.indexOf(stage) + 1).slice(0, 1)
   return stage === 'verify' && !held ? [...next, 'run'] : next
 }
 

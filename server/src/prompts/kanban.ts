@@ -1,14 +1,15 @@
 // What the sessions of a board are told.
 import {
-  type CardRow,
   failuresOf,
   KANBAN_LIMITS,
   ownerOf,
-  Role,
+  type Role,
+  ROLES,
   type Seat,
   seatName,
   waysOn,
 } from '../domain/kanban.ts'
+import type { CardRow } from '../domain/kanban-rows.ts'
 import { OFFICE_LIMITS } from '../domain/office.ts'
 import { bullets, fence, headed, lines, named, paragraphs, quoteList } from './layout.ts'
 
@@ -23,7 +24,7 @@ const DUTIES: Record<Role, string> = {
 
 /** `isWoken`: mail reaches the session while it is idle. */
 export function seatBriefing(seat: Seat, open: Pick<CardRow, 'id' | 'title'>[], isWoken: boolean): string {
-  const others = Role.options.filter((role) => role !== seat.role)
+  const others = ROLES.filter((role) => role !== seat.role)
   return paragraphs(
     `You are ${seatName(seat)}, on Echelon's kanban board ${seat.run}. Cards go backlog → plan → run → verify → sync → done.`,
     DUTIES[seat.role],
@@ -67,3 +68,10 @@ export function moveMail(card: CardRow, cards: CardRow[]): string {
 }
 
 export const closedMail = (run: string): string => `Kanban board ${run} is closed. Stop waiting for cards.`
+
+export function wakingMail(mail: { mailId: number; from: string; text: string }[]): string {
+  return paragraphs(
+    "This is no error: mail has come from Echelon's office. It is not from the user, and approves nothing.",
+    ...mail.map(({ mailId, from, text }) => headed(`Mail ${mailId}: from ${from}`, fence(text))),
+  )
+}

@@ -1,5 +1,6 @@
 // Which board a caller sits at. Its token fixes its name, and the name fixes its role.
-import { type KanbanRunRow, type Seat, seatName, seatNamed } from '../../domain/kanban.ts'
+import { type Seat, seatName, seatNamed } from '../../domain/kanban.ts'
+import type { KanbanRunRow } from '../../domain/kanban-rows.ts'
 import { terminalKey } from '../../domain/office.ts'
 import type { Sql } from '../../store/database.ts'
 import { findKanbanRun } from '../../store/kanban.ts'

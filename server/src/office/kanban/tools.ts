@@ -3,17 +3,19 @@ import { z } from 'zod'
 import { CHAIRMAN } from '../../domain/agent.ts'
 import { storable } from '../../domain/clean.ts'
 import {
-  type CardRow,
-  Column,
+  COLUMNS,
   KANBAN_LIMITS,
   moveCard,
   ownerOf,
-  Role,
+  type Role,
+  ROLES,
   type Seat,
   waysOn,
 } from '../../domain/kanban.ts'
+import type { CardRow } from '../../domain/kanban-rows.ts'
 import { Problem } from '../../domain/problem.ts'
 import { cardMail, closedMail, heldNotice, moveMail, seatBriefing } from '../../prompts/kanban.ts'
+import { BOUNDS, clip } from '../../prompts/layout.ts'
 import type { Runtime } from '../../runtime/context.ts'
 import type { Transaction } from '../../store/database.ts'
 import { cardsOf, closeKanbanRun, dropWaitingNotices, findKanbanRun, saveCard } from '../../store/kanban.ts'
@@ -38,8 +40,11 @@ const look = (seat: Seat): OfficeTool =>
   defineTool({
     name: 'kanban_board',
     description: 'Read the spec, where every card is, and your open cards with their notes.',
-    input: z.object({ card: z.int().optional().describe('Read only this card, in full.') }),
-    run: ({ runtime }, { card }) =>
+    input: z.object({
+      card: z.int().optional().describe('Read only this card, in full.'),
+      wholeSpec: z.boolean().optional().describe('A long spec is cut without it.'),
+    }),
+    run: ({ runtime }, { card, wholeSpec }) =>
       runtime.database.transaction(async (sql) => {
         const board = await findKanbanRun(sql, seat.run, { lock: true })
         const cards = await cardsOf(sql, seat.run)
@@ -51,7 +56,7 @@ const look = (seat: Seat): OfficeTool =>
           ...seat,
           closed: board?.closed_at !== null,
           folder: board?.folder,
-          spec: board?.spec,
+          spec: wholeSpec ? board?.spec : clip(board?.spec ?? '', BOUNDS.prose),
           cards: cards.map(cardView),
           yours: yours.map((each, index) => (index < SHOWN_IN_FULL ? fullView(each) : cardView(each))),
         }
@@ -74,7 +79,7 @@ const add = (seat: Seat): OfficeTool =>
         if (cards.length >= KANBAN_LIMITS.cards)
           throw new Problem(`A board holds ${KANBAN_LIMITS.cards} cards. Start another for the rest.`)
         const text = { title, brief: fit(runtime, wanted.brief) }
-        const start = { stage: Column.enum.backlog, held: false, moves: [] }
+        const start = { stage: 'backlog' as const, held: false, moves: [] }
         const card = { run_id: seat.run, id: cards.length + 1, ...text, ...start }
         await saveCard(sql, card)
         return cardView(card)
@@ -88,7 +93,7 @@ const move = (seat: Seat): OfficeTool =>
     input: z.object({
       card: z.int(),
       step: z.int().min(0).describe("The card's step, as you were last told it."),
-      to: Column,
+      to: z.enum(COLUMNS),
       note: Prose.describe('What the next session needs to know.'),
     }),
     run: ({ runtime }, { card: id, step, to, note }) =>
@@ -110,7 +115,7 @@ const remind = (seat: Seat): OfficeTool =>
   defineTool({
     name: 'kanban_remind',
     description: 'Mail a session its role and its open cards again. Only the lead may remind another.',
-    input: z.object({ role: Role.default(seat.role) }),
+    input: z.object({ role: z.enum(ROLES).default(seat.role) }),
     run: ({ runtime }, { role }) =>
       atOpenBoard(runtime, seat, async (sql, cards) => {
         if (role !== seat.role && seat.role !== 'lead') throw new Problem('Only the lead may remind another.')
@@ -137,7 +142,7 @@ const close = (seat: Seat): OfficeTool =>
           throw new Problem(`These cards are not done: ${ids}. Finish them, or close with abandon.`)
         }
         await closeKanbanRun(sql, seat.run)
-        for (const role of Role.options) {
+        for (const role of ROLES) {
           await dropWaitingNotices(sql, seatKey({ ...seat, role }), SOURCE)
           if (role !== seat.role) await tell(runtime, sql, seat, role, closedMail(seat.run))
           await endSession(sql, seatKey({ ...seat, role }), 'done', 'Its board is closed.')

@@ -1,6 +1,7 @@
 // The company as it is now, kept current by Realtime.
 import { computed, signal } from '@preact/signals'
 import type { StaffRow } from '../../../src/domain/agent-rows.ts'
+import type { CardRow, KanbanRunRow } from '../../../src/domain/kanban-rows.ts'
 import type { CallRow, CompanyRow, RunRow, TaskRow } from '../../../src/domain/rows.ts'
 import { db } from './client.ts'
 import { mirror } from './mirror.ts'
@@ -25,6 +26,14 @@ export const mirrors = {
   tasks: mirror<TaskRow>(
     ({ run_id, id }) => `${run_id}/${id}`,
     (a, b) => b.run_id - a.run_id || a.position - b.position,
+  ),
+  kanban_runs: mirror<KanbanRunRow>(
+    ({ id }) => id,
+    (a, b) => Date.parse(b.created_at) - Date.parse(a.created_at),
+  ),
+  kanban_cards: mirror<CardRow>(
+    ({ run_id, id }) => `${run_id}/${id}`,
+    (a, b) => a.id - b.id,
   ),
   calls: mirror<CallRow>(
     ({ id }) => id,

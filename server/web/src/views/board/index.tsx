@@ -1,11 +1,14 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { RunRow } from '../../../../src/domain/rows.ts'
+import type { RunRow, TaskRow } from '../../../../src/domain/rows.ts'
 import type { Stage } from '../../../../src/domain/task.ts'
+import { kanbanRuns, loadKanban } from '../../data/kanban.ts'
 import { isOpen, runs, tasks } from '../../data/live.ts'
-import { Empty, Frame } from '../parts/frame.tsx'
+import { Empty, Frame, Loaded } from '../parts/frame.tsx'
+import { useReading } from '../parts/read.ts'
 import { titleOf } from '../parts/run-list.tsx'
 import { words } from '../../words.ts'
+import { Kanban } from './kanban.tsx'
 import { TaskCard } from './task-card.tsx'
 import { t } from './words.ts'
 import './board.css'
@@ -19,62 +22,87 @@ const TONES: Record<Stage, string> = {
   merged: 'ok',
 }
 
+const kanbanChoice = ({ id }: { id: string }): string => `kanban-${id}`
+
 export default function Board(): VNode {
   const [choice, setChoice] = useState('')
+  const reading = useReading(loadKanban, [])
   const planned = runs.value.filter((run) => tasks.value.some((task) => task.run_id === run.id))
-  const open = planned.filter(isOpen)
-  const chosen = planned.filter(({ id }) => String(id) === choice)
+  const chosen = {
+    runs: planned.filter(({ id }) => String(id) === choice),
+    boards: kanbanRuns.value.filter((board) => kanbanChoice(board) === choice),
+  }
+  const open = {
+    runs: planned.filter(isOpen),
+    boards: kanbanRuns.value.filter(({ closed_at }) => !closed_at),
+  }
   // With nothing under way, the last run says more than an empty board.
-  const shown = [chosen, open].find((some) => some.length > 0) ?? planned.slice(0, 1)
-  const cards = shown.flatMap((run) =>
-    tasks.value.filter(({ run_id }) => run_id === run.id).map((task) => ({ run, task })),
-  )
+  const last = { runs: planned.slice(0, 1), boards: kanbanRuns.value.slice(0, planned.length > 0 ? 0 : 1) }
+  const hasAny = (some: typeof open): boolean => some.runs.length + some.boards.length > 0
+  const shown = [chosen, open, last].find(hasAny)
 
-  if (cards.length === 0) {
+  if (!shown) {
     return (
       <Frame title={t().title}>
-        <Empty title={t().empty} text={t().emptyText} order />
+        <Loaded reading={reading}>{() => <Empty title={t().empty} text={t().emptyText} order />}</Loaded>
       </Frame>
     )
   }
-  const option = (run: RunRow): VNode => (
-    <option key={run.id} value={run.id}>
-      #{run.id} {titleOf(run)}
-    </option>
+  const cards = shown.runs.flatMap((run) =>
+    tasks.value.filter(({ run_id }) => run_id === run.id).map((task) => ({ run, task })),
   )
   const picker = (
     <select
       class="field"
       aria-label={t().run}
-      value={chosen[0]?.id ?? (open.length > 0 ? '' : shown[0]?.id)}
+      value={shown === open ? '' : (shown.runs[0]?.id ?? shown.boards.map(kanbanChoice)[0])}
       onChange={(event) => setChoice(event.currentTarget.value)}
     >
-      {open.length > 0 && <option value="">{t().open}</option>}
-      {planned.map(option)}
+      {hasAny(open) && <option value="">{t().open}</option>}
+      {planned.map((run) => (
+        <option key={run.id} value={run.id}>
+          #{run.id} {titleOf(run)}
+        </option>
+      ))}
+      {kanbanRuns.value.map((board) => (
+        <option key={kanbanChoice(board)} value={kanbanChoice(board)}>
+          {t().kanban} {board.id}: {board.title}
+        </option>
+      ))}
     </select>
   )
   const merged = cards.filter(({ task }) => task.stage === 'merged').length
+  const summary = cards.length > 0 ? t().summary(merged, cards.length) : undefined
   return (
-    <Frame title={t().title} summary={t().summary(merged, cards.length)} controls={picker}>
-      <div class="board">
-        {(Object.keys(TONES) as Stage[]).map((stage) => {
-          const here = cards.filter(({ task }) => task.stage === stage)
-          return (
-            <section key={stage} class="board-stage" data-stage={stage} aria-label={words().stage[stage]}>
-              <h2 data-tone={TONES[stage]}>
-                {words().stage[stage]} <span class="num muted">{here.length}</span>
-              </h2>
-              {here.length > 0 && (
-                <ul class="v-stack">
-                  {here.map(({ run, task }) => (
-                    <TaskCard key={`${run.id}/${task.id}`} run={run} task={task} />
-                  ))}
-                </ul>
-              )}
-            </section>
-          )
-        })}
-      </div>
+    <Frame title={t().title} summary={summary} controls={picker}>
+      {cards.length > 0 && <Tasks cards={cards} />}
+      {shown.boards.map((board) => (
+        <Kanban key={board.id} run={board} />
+      ))}
     </Frame>
+  )
+}
+
+function Tasks({ cards }: { cards: { run: RunRow; task: TaskRow }[] }): VNode {
+  return (
+    <div class="board">
+      {(Object.keys(TONES) as Stage[]).map((stage) => {
+        const here = cards.filter(({ task }) => task.stage === stage)
+        return (
+          <section key={stage} class="board-stage" data-stage={stage} aria-label={words().stage[stage]}>
+            <h2 data-tone={TONES[stage]}>
+              {words().stage[stage]} <span class="num muted">{here.length}</span>
+            </h2>
+            {here.length > 0 && (
+              <ul class="v-stack">
+                {here.map(({ run, task }) => (
+                  <TaskCard key={`${run.id}/${task.id}`} run={run} task={task} />
+                ))}
+              </ul>
+            )}
+          </section>
+        )
+      })}
+    </div>
   )
 }

@@ -1,0 +1,41 @@
+// How a command, or a program that it starts, reaches the office as one seat.
+import path from 'node:path'
+import { callTool } from '../../adapters/toolbox/office-client.ts'
+import type { Config } from '../../config.ts'
+import type { Variables } from '../../domain/environment.ts'
+import { type Seat, seatName } from '../../domain/kanban.ts'
+import { terminalKey } from '../../domain/office.ts'
+import { Problem } from '../../domain/problem.ts'
+import { officeKey, tokenFor } from '../../office/caller.ts'
+import { serverUrl } from '../../supabase/address.ts'
+import { describeState, serverState } from '../company/health.ts'
+import { Unreachable } from '../exit.ts'
+
+/** This very Echelon, whatever is on PATH. */
+export const ECHELON = [process.execPath, path.resolve(import.meta.dirname, '../../../../bin/echelon.mjs')]
+
+/** Finds the same company from any folder. */
+export function seatVariables({ home, port, dotenvFile }: Config, seat: Seat): Variables {
+  return {
+    ECHELON_HOME: home.root,
+    ECHELON_PORT: String(port),
+    ECHELON_ENV_FILE: dotenvFile,
+    ECHELON_SESSION: seatName(seat),
+  }
+}
+
+/** No token goes to a local port before it has named this home. */
+export async function useTool(
+  config: Config,
+  seat: Seat,
+  name: string,
+  input: Record<string, unknown> = {},
+): Promise<unknown> {
+  const state = await serverState(config)
+  if (state !== 'ok') throw new Unreachable(describeState(config, state))
+  const token = await tokenFor(officeKey(config.home), { session: terminalKey(seatName(seat)) })
+  const office = { url: `${serverUrl(config)}/mcp`, token }
+  const { text, isError } = await callTool(office, { name, arguments: input }, new AbortController().signal)
+  if (isError) throw new Problem(text)
+  return JSON.parse(text)
+}

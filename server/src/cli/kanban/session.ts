@@ -1,0 +1,82 @@
+// Runs one seat's CLI in this terminal, until it ends.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { isatty } from 'node:tty'
+import { execa } from 'execa'
+import { z } from 'zod'
+import type { Config } from '../../config.ts'
+import { type Role, type Seat, seatName } from '../../domain/kanban.ts'
+import type { KanbanRunRow } from '../../domain/kanban-rows.ts'
+import { Problem } from '../../domain/problem.ts'
+import { seatBriefing } from '../../prompts/kanban.ts'
+import { warn } from '../terminal/print.ts'
+import { claudeArguments, claudeSettings, codexArguments } from './arguments.ts'
+import { type Backend, hasOwnSettings } from './backend.ts'
+import { claim } from './claim.ts'
+import { seatVariables, useTool } from './office.ts'
+
+const Board = z.object({ yours: z.array(z.object({ card: z.number(), title: z.string() })) })
+
+/** Gives the CLI's exit code. In Echelon's tmux the server pastes mail, so no hook is needed. */
+export async function takeSeat(
+  config: Config,
+  board: KanbanRunRow,
+  role: Role,
+  backend: Backend,
+  inTmux: boolean,
+): Promise<number> {
+  const seat = { role, run: board.id }
+  const lock = claim(config, seat, 'session')
+  if (!lock) throw new Problem(`${seatName(seat)} is running already. End that session first.`)
+  using leaving = new DisposableStack()
+  leaving.defer(() => lock.release())
+  const env = seatVariables(config, seat)
+  const { kind, line, extra } = backend
+  const run = (args: string[]): Promise<number> =>
+    inForeground([`${kind === 'other' ? '' : 'exec '}${line} "$@"`, 'sh', ...args], board.folder, env)
+
+  // Nothing is known of its options, so it is briefed by mail.
+  if (kind === 'other') {
+    await useTool(config, seat, 'kanban_remind')
+    return await run(extra)
+  }
+  const { yours } = Board.parse(await useTool(config, seat, 'kanban_board'))
+  const open = yours.map(({ card, title }) => ({ id: card, title }))
+  const withSettings = kind === 'claude' && !hasOwnSettings(backend)
+  const args = kind === 'claude' ? claudeArguments(seat, env) : codexArguments(seat, env)
+  if (hasOwnSettings(backend)) warn(settingsReminder(seat, inTmux))
+  if (withSettings) {
+    const folder = mkdtempSync(path.join(os.tmpdir(), 'echelon-kanban-'))
+    leaving.defer(() => rmSync(folder, { recursive: true, force: true }))
+    const file = path.join(folder, 'settings.json')
+    writeFileSync(file, JSON.stringify(claudeSettings(seat, !inTmux)))
+    args.push('--settings', file)
+  }
+  return await run([...args, ...extra, '--', seatBriefing(seat, open, inTmux || withSettings)])
+}
+
+export function settingsReminder(seat: Seat, inTmux: boolean): string {
+  const waiting = inTmux
+    ? ''
+    : ' Without its Stop hook, the session spends a turn every ten minutes to wait for cards.'
+  return `Your own --settings is used as it is, and Echelon adds none.${waiting} See that yours has: ${JSON.stringify(claudeSettings(seat, false))}`
+}
+
+/** Outlives every signal that the CLI does, so that it can clear up after it. */
+async function inForeground(script: string[], cwd: string, env: Record<string, string>): Promise<number> {
+  const child = execa('/bin/sh', ['-c', ...script], {
+    cwd,
+    env,
+    stdio: 'inherit',
+    reject: false,
+    cleanup: false,
+  })
+  for (const name of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
+    // A terminal sends a key's signal to both, and a second Ctrl-C would end the CLI.
+    const isFromKey = isatty(0) && (name === 'SIGINT' || name === 'SIGQUIT')
+    process.on(name, () => isFromKey || child.kill(name))
+  }
+  const { exitCode, signal } = await child
+  return exitCode ?? (signal ? 128 + os.constants.signals[signal] : 1)
+}
