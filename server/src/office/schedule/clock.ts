@@ -1,5 +1,33 @@
+// Cron's times are whole minutes, so one look just after each of them is never late.
+import { coalesce } from '../../coalesce.ts'
 import type { Runtime } from '../../runtime/context.ts'
+import { fireDue } from './fire.ts'
 
-export async function openClock(_runtime: Runtime): Promise<{ close(): Promise<void> }> {
-  return { close: async () => {} }
+const MINUTE_MS = 60_000
+/** A timer may go off a little early. */
+const MARGIN_MS = 200
+
+export async function openClock({ database, log }: Runtime): Promise<{ close(): Promise<void> }> {
+  let timer: NodeJS.Timeout | undefined
+  /** How far the database's clock is ahead of this machine's. */
+  let ahead = 0
+  const ticks = coalesce(
+    async () => {
+      const asked = Date.now()
+      try {
+        ahead = (await fireDue(database)).getTime() - asked
+      } finally {
+        timer = setTimeout(ticks.request, MINUTE_MS - ((Date.now() + ahead) % MINUTE_MS) + MARGIN_MS)
+      }
+    },
+    (error) => log.warn({ err: error }, 'Schedules wait for the database'),
+  )
+  ticks.request()
+  await ticks.settled()
+  return {
+    async close() {
+      await ticks.close()
+      clearTimeout(timer)
+    },
+  }
 }

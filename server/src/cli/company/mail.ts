@@ -1,0 +1,88 @@
+// Whom mail from outside can go to, and what came of it.
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { SupabaseClient } from '@supabase/supabase-js'
+import { z } from 'zod'
+import type { Config } from '../../config.ts'
+import { MailRow, SessionRow, terminalKey } from '../../domain/office.ts'
+import { MessageRow } from '../../domain/rows.ts'
+import { pick } from '../../office/directory.ts'
+import { readPresets } from '../../staff/agents.ts'
+import { readRoster } from '../../staff/copies.ts'
+import { readRegistry } from '../../terminals/registry.ts'
+import { allRows, firstRow, rows, unlessUnreachable } from './query.ts'
+
+const Addressee = SessionRow.pick({ key: true, name: true })
+type Addressee = z.infer<typeof Addressee>
+
+/** The key of the one agent or terminal session so named. With no server, it goes by the home's files. */
+export async function findRecipient(
+  config: Config,
+  db: SupabaseClient | undefined,
+  wanted: string,
+): Promise<string> {
+  const live = db && (await unlessUnreachable(readAddressBook(db)))
+  return pick(wanted, live?.length ? live : await keptAddressBook(config)).key
+}
+
+async function readAddressBook(db: SupabaseClient): Promise<Addressee[]> {
+  const [agents, terminals] = await Promise.all([
+    allRows(z.object({ id: z.string(), name: z.string() }), () =>
+      db.from('agents').select('id, name').eq('retired', false).order('id'),
+    ),
+    allRows(Addressee, () =>
+      db.from('sessions').select('key, name').eq('kind', 'terminal').eq('state', 'open').order('key'),
+    ),
+  ])
+  return [...agents.map(({ id, name }) => ({ key: id, name })), ...terminals]
+}
+
+async function keptAddressBook({ home }: Config): Promise<Addressee[]> {
+  const staff = (readRoster(home) ?? readPresets()).filter(({ retired }) => !retired)
+  return [
+    ...staff.map(({ agent_id, profile }) => ({ key: agent_id, name: profile.name })),
+    ...(await readRegistry(home)).map(({ name }) => ({ key: terminalKey(name), name })),
+  ]
+}
+
+export interface Answer {
+  /** `waiting` when the time ran out first. */
+  state: 'waiting' | 'done' | 'failed'
+  /** The last answer, or why it failed. Null when the recipient had nothing to say. */
+  text: string | null
+}
+
+/** Waits until all that follows from a message has ended, through any restart of the server. */
+export async function awaitAnswer(db: SupabaseClient, message: number, seconds: number): Promise<Answer> {
+  const deadline = Date.now() + seconds * 1000
+  for (let pause = 50; ; pause = Math.min(2 * pause, 2000)) {
+    const answer = await unlessUnreachable(readAnswer(db, message))
+    if (answer) return answer
+    if (Date.now() >= deadline) return { state: 'waiting', text: null }
+    await sleep(pause)
+  }
+}
+
+async function readAnswer(db: SupabaseClient, message: number): Promise<Answer | null> {
+  const mail = () => db.from('mail').select('state, answer').eq('message_id', message)
+  const said = (type: MessageRow['msg_type']): Promise<MessageRow | null> =>
+    firstRow(
+      MessageRow,
+      db
+        .from('messages')
+        .select()
+        .eq('parent_id', message)
+        .eq('msg_type', type)
+        .order('id', { ascending: false })
+        .limit(1),
+    )
+  const Progress = MailRow.pick({ state: true, answer: true })
+  const first = await firstRow(Progress, mail().order('id').limit(1))
+  if (first?.state === 'failed' || first?.state === 'stopped') return { state: 'failed', text: first.answer }
+  if (first && (await rows(Progress, mail().in('state', ['waiting', 'delivering']).limit(1))).length > 0)
+    return null
+  const alert = await said('alert')
+  if (alert) return { state: 'failed', text: alert.content }
+  // A terminal's mail is done once it is typed in, and is answered later.
+  if (!first || first.answer === null) return null
+  return { state: 'done', text: (await said('agent_message'))?.content ?? null }
+}

@@ -1,0 +1,69 @@
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Problem } from '../../domain/problem.ts'
+import { demand, type Launch, type Service, succeeds } from './contract.ts'
+
+/** How long the server has to stop before launchd kills it. */
+const EXIT_SECONDS = 60
+
+export function launchdService(id: string, userHome: string, uid: number): Service {
+  const name = `local.echelon.${id}`
+  const file = path.join(userHome, 'Library/LaunchAgents', `${name}.plist`)
+  const [domain, target] = [`gui/${uid}`, `gui/${uid}/${name}`]
+  const isLoaded = (): Promise<boolean> => succeeds('launchctl', 'print', target)
+
+  async function unload(): Promise<void> {
+    if (!(await isLoaded())) return
+    // It may return, and even fail, while the server is still stopping. Only the job's absence tells.
+    await succeeds('launchctl', 'bootout', target)
+    for (const deadline = Date.now() + (EXIT_SECONDS + 5) * 1000; await isLoaded(); await sleep(250)) {
+      if (Date.now() > deadline)
+        throw new Problem(`launchd did not stop the job. Try: launchctl bootout ${target}`)
+    }
+  }
+
+  return {
+    name,
+    file,
+    advice: 'It runs while you are logged in to the desktop, and not while the Mac sleeps.',
+    describe: (launch) => plist(name, launch),
+    async load() {
+      await unload()
+      await demand('launchctl', 'enable', target)
+      await demand('launchctl', 'bootstrap', domain, file)
+    },
+    unload,
+    isLoaded,
+  }
+}
+
+const escaped = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+const string = (text: string): string => `<string>${escaped(text)}</string>`
+
+function plist(label: string, { command, folder, env, log }: Launch): string {
+  const variables = Object.entries(env).map(([name, value]) => `<key>${escaped(name)}</key>${string(value)}`)
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>${string(label)}
+  <key>ProgramArguments</key>
+  <array>
+    ${command.map(string).join('\n    ')}
+  </array>
+  <key>WorkingDirectory</key>${string(folder)}
+  <key>EnvironmentVariables</key>
+  <dict>
+    ${variables.join('\n    ')}
+  </dict>
+  <key>StandardOutPath</key>${string(log)}
+  <key>StandardErrorPath</key>${string(log)}
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><true/>
+  <key>AbandonProcessGroup</key><true/>
+  <key>ExitTimeOut</key><integer>${EXIT_SECONDS}</integer>
+</dict>
+</plist>
+`
+}
