@@ -22,10 +22,13 @@ export async function startServer(config: Config, log: Logger): Promise<Server> 
   undo.adopt(claimHome(config.home), (lock) => lock.release())
   const http = undo.adopt(await listen(config), (open) => open.close())
   const { address, database, routes, secrets } = await startSupabase(config, log, undo)
-  const { runtime, readiness, wake } = await startRuntime({ config, log, database, secrets }, undo)
+  const running = await startRuntime({ config, log, database, secrets }, undo)
+  const { runtime, readiness, wake } = running
   undo.defer(await startPush(config, database, log))
   const doors = {
     '/mcp': async (request: Request) => (await import('./office/mcp.ts')).serveMcp(runtime, request),
+    '/prompt': async (request: Request) =>
+      (await import('./office/terminals/prompt-door.ts')).servePrompt(running, address.secretKey, request),
   }
   http.open({ routes, doors, publishableKey: address.publishableKey })
   undo.defer(wakeOnMessages(address, log, wake))

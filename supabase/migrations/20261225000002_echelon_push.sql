@@ -37,7 +37,7 @@ end $$;
 
 create trigger queue_pushes after insert on public.messages for each row
   when (new.msg_type in ('approval_request', 'alert', 'report')
-    or new.msg_type = 'agent_message' and new.payload -> 'question' = 'true')
+    or new.msg_type = 'agent_message' and (new.payload -> 'question' = 'true' or new.payload ->> 'session' like '@%'))
   execute function engine.queue_pushes();
 
 alter table public.push_subscriptions enable row level security;

@@ -28,6 +28,15 @@ const en: Texts = {
   fallback: (n) =>
     `${n.provider} is at its limit, so ${n.standIn} takes over. ${n.provider} is tried again at ${time(n.until, 'en-GB')}.`,
   chain: (n) => `Mail from ${n.from} to ${n.to} was not delivered.\n${n.detail}`,
+  terminal: (n) =>
+    `The terminal session ${n.session} ${
+      {
+        revived: 'had died, and was started again.',
+        dead: `has died. Start it with: echelon session start "${n.session}"`,
+        gave_up: `keeps dying, so it is no longer revived. Put that right, then run: echelon session start "${n.session}"`,
+        blocked: `has mail waiting, and takes no text. It may be asking you something: echelon session attach "${n.session}"`,
+      }[n.event]
+    }\n${n.detail}`.trimEnd(),
   flood: (n) => `A program in run ${n.run} printed without end, and was stopped.\n${n.detail}`,
   stuck: (n) =>
     `Run ${n.run} cannot store its progress. Echelon keeps trying; its log has the fault.\n${n.detail}`,
@@ -54,6 +63,15 @@ const ko: Texts = {
   fallback: (n) =>
     `${n.provider} 사용 한도에 도달해 ${n.standIn}에 작업을 넘깁니다. ${time(n.until, 'ko-KR')}에 다시 시도합니다.`,
   chain: (n) => `메일을 전달하지 못했습니다(${n.from} → ${n.to}).\n${n.detail}`,
+  terminal: (n) =>
+    `터미널 세션 ${n.session}: ${
+      {
+        revived: '종료되어 있어 다시 시작했습니다.',
+        dead: `종료되었습니다. 다시 시작하려면: echelon session start "${n.session}"`,
+        gave_up: `계속 종료되어 더는 되살리지 않습니다. 원인을 해결한 뒤 실행해 주세요: echelon session start "${n.session}"`,
+        blocked: `메일이 기다리고 있지만 입력을 받지 않습니다. 확인을 기다리는 중일 수 있습니다: echelon session attach "${n.session}"`,
+      }[n.event]
+    }\n${n.detail}`.trimEnd(),
   flood: (n) => `실행 ${n.run}의 프로그램이 끝없이 출력해 중단했습니다.\n${n.detail}`,
   stuck: (n) =>
     `실행 ${n.run}의 진행 상황을 저장하지 못하고 있습니다. 계속 시도하며, 원인은 로그에 있습니다.\n${n.detail}`,

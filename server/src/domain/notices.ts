@@ -35,6 +35,11 @@ export const Notice = z.discriminatedUnion('cause', [
   Hold,
   notice('fallback', { provider, standIn: z.string(), until: z.string() }),
   notice('chain', { from: z.string(), to: z.string(), detail }),
+  notice('terminal', {
+    session: z.string(),
+    event: z.enum(['revived', 'dead', 'gave_up', 'blocked']),
+    detail,
+  }),
   notice('flood', { run, detail }),
   notice('stuck', { run, detail }),
 ])

@@ -10,6 +10,7 @@ import { findMail, lastGiven } from '../store/mail.ts'
 import { saveSession } from '../store/sessions.ts'
 import { addressBook, pick } from './directory.ts'
 import { answerMail, newChain, postMail } from './post.ts'
+import { enrolRecipient } from './terminals/enrol.ts'
 
 export async function takeMail(
   runtime: Runtime,
@@ -18,6 +19,7 @@ export async function takeMail(
   payload: MailPayload,
 ): Promise<void> {
   if (payload.session) return takeAnswer(runtime, sql, payload.session, payload.reply_to, message.content)
+  await enrolRecipient(runtime, sql, message.agent_id)
   const recipient = pick(message.agent_id, await addressBook(runtime, sql, null))
   await saveSession(sql, recipient)
   const chain = newChain(runtime, {

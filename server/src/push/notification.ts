@@ -19,6 +19,7 @@ const en = {
   sil4: 'An outward action needs your approval',
   request: 'Your decision is needed',
   question: 'The CEO has a question',
+  terminal: 'A terminal session has answered',
   scram: 'Everything is stopped',
   alert: 'Something needs your attention',
   done: 'Done',
@@ -31,6 +32,7 @@ const ko: typeof en = {
   sil4: '외부 작업 승인이 필요합니다',
   request: '결정이 필요합니다',
   question: 'CEO의 질문이 있습니다',
+  terminal: '터미널 세션이 답했습니다',
   scram: '모든 작업이 정지되었습니다',
   alert: '확인이 필요합니다',
   done: '완료',
@@ -42,15 +44,25 @@ const ko: typeof en = {
 export function notificationOf({ message, title, language }: Push): Notification {
   return {
     title: { en, ko }[language][headingOf(message)],
-    body: [shorten(title ?? '', 100), shorten(detailOf(message, language), 300)].filter(Boolean).join('\n'),
+    body: [shorten(terminalOf(message) ?? title ?? '', 100), shorten(detailOf(message, language), 300)]
+      .filter(Boolean)
+      .join('\n'),
     lang: language,
     tag: `message-${message.id}`,
     run: message.run_id,
   }
 }
 
-function headingOf({ msg_type, payload: { kind, status } }: MessageRow): keyof typeof en {
-  if (msg_type === 'agent_message') return 'question'
+function terminalOf({ msg_type, payload: { session } }: MessageRow): string | null {
+  return msg_type === 'agent_message' && typeof session === 'string' && session.startsWith('@')
+    ? session
+    : null
+}
+
+function headingOf(message: MessageRow): keyof typeof en {
+  const { msg_type, payload } = message
+  const { kind, status } = payload
+  if (msg_type === 'agent_message') return terminalOf(message) ? 'terminal' : 'question'
   if (msg_type === 'approval_request') return kind === 'plan' || kind === 'sil4' ? kind : 'request'
   if (msg_type === 'report' && typeof status === 'string' && status in en) return status as keyof typeof en
   return kind === 'scram' ? kind : 'alert'

@@ -7,6 +7,7 @@ import { redactor } from '../guards/secrets.ts'
 import { openFloor } from '../office/floor.ts'
 import { openPostman } from '../office/postman.ts'
 import { openClock } from '../office/schedule/clock.ts'
+import { openTerminals } from '../office/terminals/start.ts'
 import { openRunners } from '../runner/runners.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { openStaff } from '../staff/staff.ts'
@@ -86,6 +87,7 @@ export async function startRuntime(
   const inbox = closing(openInbox(runtime))
   closing(openCouncil(runtime))
   closing(await openClock(runtime))
+  const terminals = closing(openTerminals(runtime))
   const publishHold = holdPublisher(runtime)
   const sweep = coalesce(
     async () => {
@@ -93,6 +95,7 @@ export async function startRuntime(
       await runtime.brake.sync()
       await dispatcher.sweep()
       postman.request()
+      terminals.request()
       await collectOutbox(runtime).finally(inbox.request)
       await publishHold()
       await runtime.staff.sync()

@@ -1,12 +1,13 @@
 // tmux, on Echelon's own socket and with no configuration of the user's.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { execa, type Options } from 'execa'
 import { pickVariables, type Variables } from '../domain/environment.ts'
 import { Problem } from '../domain/problem.ts'
 import type { Home } from '../home.ts'
+import { makeTerminalsFolder } from './folder.ts'
 import { shellWords } from './shell.ts'
 
 export interface Launch {
@@ -24,12 +25,13 @@ export interface Pane {
   exitCode: number | null
   pid: number
   tty: string
-  startedAt: number
   /** When someone who is attached last pressed a key. */
   typedAt: number | null
 }
 
 export interface Tmux {
+  /** False when no session was ever started in this home. It starts no process. */
+  wasUsed(): boolean
   panes(): Promise<Pane[]>
   find(name: string): Promise<Pane | undefined>
   isAlive(name: string): Promise<boolean>
@@ -51,7 +53,7 @@ const SOCKET = 'tmux.sock'
 const SOCKET_BYTES = 100
 const TIMEOUT_MS = 20_000
 const NO_SERVER = /no server running|error connecting to .*No such file|server exited|no current target/
-const FORMAT = `#{session_name} #{pane_dead} #{pane_dead_status} #{pane_pid} #{pane_tty} #{session_created} #{session_attached} #{session_activity} #{@agent}`
+const FORMAT = `#{session_name} #{pane_dead} #{pane_dead_status} #{pane_pid} #{pane_tty} #{session_attached} #{session_activity} #{@agent}`
 
 /** tmux rewrites dots and colons in a name, and expands `#`. */
 const encoded = (name: string): string =>
@@ -104,8 +106,7 @@ export function openTmux(home: Home, variables: Variables): Tmux {
     const { name } = launch
     const earlier = await find(name)
     if (earlier?.alive) return false
-    await mkdir(home.root, { recursive: true })
-    await mkdir(home.terminals, { recursive: true, mode: 0o700 })
+    await makeTerminalsFolder(home)
     const script = `launch-${randomUUID()}.sh`
     await writeFile(path.join(home.terminals, script), launchScript(launch), { mode: 0o600 })
     const command = ['/bin/sh', path.join(home.terminals, script)]
@@ -128,10 +129,11 @@ export function openTmux(home: Home, variables: Variables): Tmux {
     find,
     start,
     kill,
+    wasUsed: () => existsSync(socket),
     isAlive: async (name) => (await find(name))?.alive ?? false,
     async paste(name, text) {
       const buffer = ['-b', randomUUID()]
-      const paste = ['paste-buffer', '-p', '-d', ...buffer, '-t', agent(name)]
+      const paste = ['paste-buffer', '-p', '-r', '-d', ...buffer, '-t', agent(name)]
       await run(['load-buffer', ...buffer, '-', ';', ...leaveCopyMode(agent(name)), ...paste], {
         input: pasteable(text),
       })
@@ -155,7 +157,7 @@ export function openTmux(home: Home, variables: Variables): Tmux {
 const leaveCopyMode = (pane: string): string[] => ['copy-mode', '-q', '-t', pane, ';']
 
 function paneOf(line: string): Pane[] {
-  const [name = '', dead, status, pid, tty = '', created, attached, activity, isAgent] = line.split(' ')
+  const [name = '', dead, status, pid, tty = '', attached, activity, isAgent] = line.split(' ')
   if (isAgent !== '1') return []
   return [
     {
@@ -164,7 +166,6 @@ function paneOf(line: string): Pane[] {
       exitCode: status ? Number(status) : null,
       pid: Number(pid),
       tty,
-      startedAt: Number(created) * 1000,
       typedAt: attached === '0' ? null : Number(activity) * 1000,
     },
   ]

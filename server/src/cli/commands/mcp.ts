@@ -47,7 +47,10 @@ export async function bridge(options: { name?: string }): Promise<void> {
     server.setRequestHandler('tools/call', ({ params }, { mcpReq: { signal } }) =>
       visit(config, name, (office) =>
         office.callTool({ name: params.name, arguments: params.arguments }, { signal, timeout: CALL_MS }),
-      ).catch((error: unknown) => ({ isError: true, content: [{ type: 'text', text: explain(error) }] })),
+      ).catch((error: unknown) => ({
+        isError: true,
+        content: [{ type: 'text' as const, text: explain(error) }],
+      })),
     )
     return server
   })

@@ -52,12 +52,23 @@ export function declareOrders(program: Command): void {
 
   program
     .command('reply')
-    .description("Answer the CEO's question, amend a live run, or follow up on an ended one")
-    .argument('<run>', "the run's number", parseId)
-    .argument('[text...]', 'the reply; standard input when left out')
+    .description(
+      "Answer the CEO's question, amend a live run, or follow up on an ended one. In a terminal session, answer a mail",
+    )
+    .usage('[options] <run> [text...]')
+    .argument(
+      '[words...]',
+      "the run's number, or in a session the mail's, then the reply; standard input when left out",
+    )
+    .option('--session <name>', 'answer as this terminal session; ECHELON_SESSION by default')
     .allowUnknownOption()
-    .addHelpText('after', examples('reply 4 "Use SQLite, not Postgres"'))
-    .action(async (run: number, words: string[]) => (await import('../commands/reply.ts')).reply(run, words))
+    .addHelpText(
+      'after',
+      examples('reply 4 "Use SQLite, not Postgres"', 'reply --session shop 12 "The tests pass"'),
+    )
+    .action(async (words: string[], options: { session?: string }) =>
+      (await import('../commands/reply.ts')).reply(words, options),
+    )
 
   program
     .command('status')

@@ -17,6 +17,7 @@ const NOTICES: Record<Notice['cause'], true> = {
   flood: true,
   stuck: true,
   chain: true,
+  terminal: true,
   fallback: true,
   unready: true,
 }

@@ -1,0 +1,46 @@
+// Copies the registry into `sessions`, where the office looks names up.
+import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { z } from 'zod'
+import { terminalKey } from '../../domain/office.ts'
+import type { Problem } from '../../domain/problem.ts'
+import { findTerminal, type Terminal } from '../../domain/terminal.ts'
+import type { Runtime } from '../../runtime/context.ts'
+import type { Sql } from '../../store/database.ts'
+import { insertAlert } from '../../store/messages.ts'
+import { saveSession, stopTree } from '../../store/sessions.ts'
+import { makeTerminalsFolder } from '../../terminals/folder.ts'
+import { readJson, writeJson } from '../../terminals/json-file.ts'
+import { readRegistry } from '../../terminals/registry.ts'
+
+const enrol = (sql: Sql, { name, description }: Terminal): Promise<void> =>
+  saveSession(sql, { key: terminalKey(name), kind: 'terminal', name, description })
+
+/** Mail can come for a session before the next sweep has seen it in the registry. */
+export async function enrolRecipient({ config }: Runtime, sql: Sql, recipient: string): Promise<void> {
+  const terminal = findTerminal(recipient, await readRegistry(config.home).catch(() => []))
+  if (terminal) await enrol(sql, terminal)
+}
+
+/** The result touches the database only when the registry has changed. */
+export function enrolment({ config: { home }, database }: Runtime): () => Promise<void> {
+  // Tells a session that was removed from one that joined by itself and never was registered.
+  const file = path.join(home.terminals, 'enrolled.json')
+  let last: Terminal[] | string = []
+  return async () => {
+    const registry = await readRegistry(home).catch((error: Problem) => error.message)
+    const enrolled = (await readJson(file, z.array(z.string()))) ?? []
+    if (typeof registry === 'string') {
+      if (registry !== last) await insertAlert(database, { content: registry, payload: { kind: 'error' } })
+    } else {
+      const names = registry.map(({ name }) => name)
+      if (isDeepStrictEqual([registry, names], [last, enrolled])) return
+      for (const terminal of registry) await enrol(database, terminal)
+      for (const name of enrolled.filter((each) => !names.includes(each)))
+        await stopTree(database, terminalKey(name), 'The session was removed from the registry.')
+      await makeTerminalsFolder(home)
+      await writeJson(file, names)
+    }
+    last = registry
+  }
+}

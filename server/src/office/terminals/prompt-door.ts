@@ -1,0 +1,71 @@
+// POST /prompt: mail for a terminal session, from whoever holds the secret key.
+import { hash, randomUUID, timingSafeEqual } from 'node:crypto'
+import { z } from 'zod'
+import { mapStrings, storable } from '../../domain/clean.ts'
+import { MAX_ORDER_BYTES } from '../../domain/messages.ts'
+import { terminalKey } from '../../domain/office.ts'
+import { messageOf, Problem } from '../../domain/problem.ts'
+import { pickTerminal, routeByPrefix } from '../../domain/terminal.ts'
+import type { Running } from '../../runtime/start.ts'
+import { Outage } from '../../store/database.ts'
+import { insertOrder } from '../../store/messages.ts'
+import { listTerminals } from '../../store/sessions.ts'
+import { messageIdOf } from '../../store/terminal-mail.ts'
+import { readRegistry } from '../../terminals/registry.ts'
+
+const Prompt = z.object({
+  text: z.string(),
+  session: z.string().max(100).nullish(),
+  source: z.string().max(100).nullish(),
+})
+type Prompt = z.infer<typeof Prompt>
+
+const refuse = (status: number, message: string, headers = {}): Response =>
+  Response.json({ message }, { status, headers })
+
+export async function servePrompt(running: Running, secretKey: string, request: Request): Promise<Response> {
+  if (request.method !== 'POST') return refuse(405, 'Send a POST.', { allow: 'POST' })
+  const given = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? ''
+  if (!timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secretKey, 'buffer')))
+    return refuse(401, 'Send "Authorization: Bearer KEY", with the SUPABASE_KEY that "echelon env" prints.')
+
+  const prompt = Prompt.safeParse(await request.json().catch(() => null))
+  if (!prompt.success)
+    return refuse(400, `Send JSON of the form {text, session, source}.\n${z.prettifyError(prompt.error)}`)
+  if (Buffer.byteLength(prompt.data.text) > MAX_ORDER_BYTES)
+    return refuse(413, `The text may hold ${MAX_ORDER_BYTES} bytes. Put it in a file and send the path.`)
+  try {
+    return await store(running, mapStrings(prompt.data, storable), request.headers.get('idempotency-key'))
+  } catch (error) {
+    if (error instanceof Outage)
+      return refuse(503, 'The database gives no answer. Send it again in a moment.')
+    if (error instanceof Problem) return refuse(404, error.message)
+    throw error
+  }
+}
+
+async function store({ runtime, wake }: Running, prompt: Prompt, once: string | null): Promise<Response> {
+  const { config, database } = runtime
+  const registry = await readRegistry(config.home).catch(messageOf)
+  if (typeof registry === 'string') return refuse(503, registry)
+  const routed = prompt.session?.trim()
+    ? {
+        name: pickTerminal(prompt.session, [...registry, ...(await listTerminals(database))]).name,
+        text: prompt.text,
+      }
+    : routeByPrefix(prompt.text, registry)
+  if (!routed) return refuse(400, "Name the session, or start the text with a session's prefix.")
+  if (!/[^\s\p{Cc}\u200b]/u.test(routed.text)) return refuse(400, 'The text is empty.')
+
+  const key = `prompt:${once ? hash('sha256', `${routed.name}/${once}`) : randomUUID()}`
+  const payload = { source: prompt.source?.trim() || 'http' }
+  await insertOrder(database, {
+    key,
+    msg_type: 'mail',
+    agent_id: terminalKey(routed.name),
+    content: routed.text,
+    payload,
+  })
+  wake()
+  return Response.json({ id: await messageIdOf(database, key), session: routed.name }, { status: 202 })
+}

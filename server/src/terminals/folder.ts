@@ -1,0 +1,26 @@
+import { mkdir } from 'node:fs/promises'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Problem } from '../domain/problem.ts'
+import type { Home } from '../home.ts'
+import { tryLock } from '../lock.ts'
+
+const LOCK_WAIT_MS = 60_000
+
+/** Only this folder is private: as root, Postgres runs as another user and must be able to enter the home. */
+export async function makeTerminalsFolder(home: Home, ...inside: string[]): Promise<string> {
+  const folder = path.join(home.terminals, ...inside)
+  await mkdir(home.root, { recursive: true })
+  await mkdir(folder, { recursive: true, mode: 0o700 })
+  return folder
+}
+
+/** Commands and the server change the registry and the sessions one at a time. */
+export async function inTurn<Result>(home: Home, work: () => Promise<Result>): Promise<Result> {
+  const file = path.join(await makeTerminalsFolder(home), 'turn.lock')
+  for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(25)) {
+    const lock = tryLock(file)
+    if (lock) return work().finally(() => lock.release())
+  }
+  throw new Problem('Another command is still changing the sessions. Try again when it has ended.')
+}

@@ -1,0 +1,50 @@
+// What a session is started with. It is the same whether a command or the server starts it.
+import { hash } from 'node:crypto'
+import { stat } from 'node:fs/promises'
+import path from 'node:path'
+import type { Config } from '../config.ts'
+import { Problem } from '../domain/problem.ts'
+import type { Terminal } from '../domain/terminal.ts'
+import { makeTerminalsFolder } from './folder.ts'
+import { writeJson, writeWhole } from './json-file.ts'
+import { shellWords } from './shell.ts'
+import type { Launch } from './tmux.ts'
+
+const BIN = path.resolve(import.meta.dirname, '../../../bin/echelon.mjs')
+
+export async function requireFolder({ name, project_path: folder }: Terminal): Promise<void> {
+  if ((await stat(folder).catch(() => null))?.isDirectory()) return
+  throw new Problem(
+    `${folder} is not a folder. Make it, or name another with: echelon session add "${name}" PATH`,
+  )
+}
+
+export async function launchOf(config: Config, terminal: Terminal): Promise<Launch> {
+  const { home, port, dotenvFile, allAdapters, env } = config
+  const { name, project_path: cwd, launch_cmd: command } = terminal
+  await requireFolder(terminal)
+  const own = {
+    ECHELON_HOME: home.root,
+    ECHELON_PORT: String(port),
+    ECHELON_ENV_FILE: dotenvFile,
+    ECHELON_SESSION: name,
+  }
+
+  const bin = await makeTerminalsFolder(home, 'bin')
+  await writeWhole(
+    path.join(bin, 'echelon'),
+    `#!/bin/sh\nexec ${shellWords([process.execPath, BIN])} "$@"\n`,
+    0o700,
+  )
+  const mcpFile = path.join(
+    await makeTerminalsFolder(home, 'mcp'),
+    `${hash('sha256', name).slice(0, 16)}.json`,
+  )
+  await writeJson(mcpFile, {
+    mcpServers: { echelon: { command: process.execPath, args: [BIN, 'mcp'], env: own } },
+  })
+
+  const signIns = { ...allAdapters.codex.env, ...allAdapters.claude.env }
+  const PATH = [bin, env.PATH].filter(Boolean).join(path.delimiter)
+  return { name, cwd, command, env: { ...signIns, ...own, PATH, ECHELON_MCP_CONFIG: mcpFile } }
+}

@@ -1,0 +1,91 @@
+// Starting and stopping a session at the user's word.
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Config } from '../config.ts'
+import { Problem } from '../domain/problem.ts'
+import type { Terminal } from '../domain/terminal.ts'
+import { inTurn } from './folder.ts'
+import { launchOf } from './launch.ts'
+import { freshRecord, saveRecord } from './records.ts'
+import type { Pane, Tmux } from './tmux.ts'
+
+/** A command that cannot be run has ended by then. */
+const FIRST_BREATH_MS = 500
+const LOOK_MS = 100
+const LAST_LINES = 8
+
+export type Started = 'started' | 'relaunched' | 'running'
+export type Stopped = 'stopped' | 'forced' | 'not running'
+
+export async function startTerminal(config: Config, tmux: Tmux, terminal: Terminal): Promise<Started> {
+  const { name } = terminal
+  const outcome = await inTurn(config.home, async () => {
+    await saveRecord(config.home, freshRecord(name))
+    const earlier = await tmux.find(name)
+    if (earlier?.alive || !(await tmux.start(await launchOf(config, terminal)))) return 'running'
+    return earlier ? 'relaunched' : 'started'
+  })
+  if (outcome === 'running' || !(await endsWithin(tmux, name, FIRST_BREATH_MS))) return outcome
+  const pane = await tmux.find(name)
+  throw new Problem(
+    `${name} ended at once. Check its launch command.\n${pane ? await lastWords(tmux, pane) : ''}`,
+  )
+}
+
+/** Ctrl-C as a person would press it, then SIGTERM halfway through the grace, then SIGKILL. */
+export async function stopTerminal(
+  { home, terminals }: Config,
+  tmux: Tmux,
+  { name, protected: isProtected }: Pick<Terminal, 'name' | 'protected'>,
+  graceMs: number,
+): Promise<Stopped> {
+  if (isProtected)
+    throw new Problem(
+      `${name} is protected. To stop it, first run: echelon session add "${name}" --no-protected`,
+    )
+  if (name === terminals.own)
+    throw new Problem(`This command runs inside ${name}. Stop it from another terminal.`)
+  await inTurn(home, () => saveRecord(home, { ...freshRecord(name), stopped: true }))
+  const pane = await tmux.find(name)
+  if (!pane) return 'not running'
+  const outcome = pane.alive ? await end(tmux, pane, graceMs) : 'not running'
+  await tmux.kill(name)
+  return outcome
+}
+
+async function end(tmux: Tmux, { name, pid }: Pane, graceMs: number): Promise<Stopped> {
+  // An agent takes the first to end its turn, and asks for one more to leave.
+  let ended = false
+  for (const deadline = Date.now() + graceMs / 2; !ended && Date.now() < deadline;) {
+    await tmux.press(name, 'C-c')
+    ended = await endsWithin(tmux, name, 3 * LOOK_MS)
+  }
+  if (!ended) {
+    signalGroup(pid, 'SIGTERM')
+    ended = await endsWithin(tmux, name, graceMs / 2)
+  }
+  // Also whatever it left behind.
+  signalGroup(pid, 'SIGKILL')
+  return ended ? 'stopped' : 'forced'
+}
+
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal)
+  } catch {
+    // The group has ended.
+  }
+}
+
+async function endsWithin(tmux: Tmux, name: string, ms: number): Promise<boolean> {
+  const deadline = Date.now() + ms
+  while (await tmux.isAlive(name)) {
+    if (Date.now() >= deadline) return false
+    await sleep(LOOK_MS)
+  }
+  return true
+}
+
+export async function lastWords(tmux: Tmux, { name }: Pane): Promise<string> {
+  const lines = (await tmux.screen(name, 50)).split('\n').map((line) => line.trimEnd())
+  return lines.filter(Boolean).slice(-LAST_LINES).join('\n').slice(-2000)
+}

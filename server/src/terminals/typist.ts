@@ -1,0 +1,44 @@
+// Types a mail into an agent's prompt. Enter would answer a dialog, so it is pressed only on text that has shown.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { execa } from 'execa'
+import type { Variables } from '../domain/environment.ts'
+import type { Pane, Tmux } from './tmux.ts'
+
+const SHOW_MS = 3000
+const LOOK_MS = 50
+const SCROLLBACK = 2000
+/** Someone who has typed this recently may be in the middle of a prompt. */
+const TYPING_MS = 10_000
+
+/** They hold nothing that a menu could take for a key. The first also keeps a mail from being a slash command. */
+export function marksOf(mail: number): { opening: string; closing: string } {
+  const digits = String(mail).replace(/\d/g, (digit) => '₀₁₂₃₄₅₆₇₈₉'.charAt(Number(digit)))
+  return { opening: `⟦${digits}⟩`, closing: `⟨${digits}⟧` }
+}
+
+export const isInUse = ({ typedAt }: Pane): boolean => typedAt !== null && Date.now() - typedAt < TYPING_MS
+
+/** Until a program takes its terminal out of line mode, the kernel echoes for it, and cuts a long line short. */
+export async function readsKeys({ tty }: Pane, env: Variables): Promise<boolean> {
+  const device = process.platform === 'linux' ? '-F' : '-f'
+  const { stdout } = await execa('stty', [device, tty, '-a'], { env, extendEnv: false })
+  return /\s-icanon\b/.test(stdout)
+}
+
+export async function shows(
+  tmux: Tmux,
+  name: string,
+  mark: string,
+  waitMs: number = SHOW_MS,
+): Promise<boolean> {
+  const deadline = Date.now() + waitMs
+  while (!(await tmux.screen(name)).replace(/\s/g, '').includes(mark)) {
+    if (Date.now() >= deadline) return false
+    await sleep(LOOK_MS)
+  }
+  return true
+}
+
+export async function everShowed(tmux: Tmux, name: string, mark: string): Promise<boolean> {
+  return (await tmux.screen(name, SCROLLBACK)).replace(/\s/g, '').includes(mark)
+}

@@ -1,0 +1,54 @@
+// A company with project folders and tmux on its own socket.
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { onTestFinished, test } from 'vitest'
+import { whichCommandSync } from 'which-command'
+import { killOutright } from '../../scripts/rig/processes.ts'
+import { homeAt } from '../../server/src/home.ts'
+import { shellWords } from '../../server/src/terminals/shell.ts'
+import { openTmux } from '../../server/src/terminals/tmux.ts'
+import { type Company, until } from '../support/company.ts'
+import { processesIn } from '../support/processes.ts'
+
+export const STAND_IN = shellWords([process.execPath, path.join(import.meta.dirname, 'stand-in.mjs')])
+
+export function withTmux(name: string, body: () => Promise<void>) {
+  test(name, async ({ skip }) => {
+    skip(!process.env.CI && !whichCommandSync('tmux'), 'tmux is not installed')
+    await body()
+  })
+}
+
+export function deskOf(company: Company) {
+  const tmux = openTmux(homeAt(company.home), company.env)
+  const projects = path.join(company.folder, 'projects')
+  onTestFinished(async ({ task }) => {
+    await company.close()
+    for (const { name, pid, alive } of await tmux.panes()) {
+      if (task.result?.state === 'fail') console.log(name, (await tmux.screen(name)).trimEnd())
+      if (alive) killOutright(-pid)
+      await tmux.kill(name)
+    }
+    await until(() => processesIn(projects).length === 0)
+  })
+  return {
+    tmux,
+    session: (...args: string[]) => company.cli(['session', ...args]),
+    project(name: string) {
+      mkdirSync(path.join(projects, name), { recursive: true })
+      return path.join(projects, name)
+    },
+  }
+}
+
+/** What the stand-in has written down. */
+export function noted(folder: string, what: 'prompts' | 'keys' | 'ignored' | 'goodbye'): string[] {
+  const file = path.join(folder, `${what}.jsonl`)
+  const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : []
+  return lines.map((line) => JSON.parse(line))
+}
+
+export const answersOf = (company: Company) =>
+  company.sql<{ content: string; parent_id: number | null; agent_id: string }>(
+    `select content, parent_id, agent_id from messages where msg_type = 'agent_message' order by id`,
+  )

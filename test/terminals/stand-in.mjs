@@ -1,0 +1,44 @@
+// A scripted stand-in for an interactive agent. It appends each submitted prompt to prompts.jsonl in its folder.
+// While a file named `dialog` is there, it ignores pastes and takes Enter for a yes.
+import { appendFileSync, existsSync } from 'node:fs'
+
+const [OPEN, CLOSE] = ['\x1b[200~', '\x1b[201~']
+const note = (file, value) => appendFileSync(file, `${JSON.stringify(value)}\n`)
+let [input, prompt, asking] = ['', '', existsSync('dialog')]
+
+process.stdin.setRawMode(true).setEncoding('utf8')
+process.stdout.write(`\x1b[?2004h${asking ? 'Proceed?' : '>'} `)
+setInterval(() => {
+  if (asking && !(asking = existsSync('dialog'))) process.stdout.write('\n> ')
+}, 50)
+
+process.stdin.on('data', (chunk) => {
+  for (input += chunk; input;) {
+    if (input.startsWith(OPEN.slice(0, input.length))) {
+      const end = input.indexOf(CLOSE)
+      if (end < 0) return
+      paste(input.slice(OPEN.length, end))
+      input = input.slice(end + CLOSE.length)
+    } else {
+      press(input[0])
+      input = input.slice(1)
+    }
+  }
+})
+
+function paste(text) {
+  if (asking) return note('ignored.jsonl', text)
+  prompt += text
+  process.stdout.write(text)
+}
+
+function press(key) {
+  if (key === '\x03') {
+    note('goodbye.jsonl', true)
+    process.exit(0)
+  }
+  if (key !== '\r' || asking) return note('keys.jsonl', key)
+  note('prompts.jsonl', prompt)
+  prompt = ''
+  process.stdout.write('\n> ')
+}
