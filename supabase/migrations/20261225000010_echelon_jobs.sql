@@ -25,7 +25,7 @@ create view public.mail_threads with (security_invoker) as
     (select coalesce(sum(tokens), 0)::bigint from public.calls where chain = sums.chain) as tokens,
     (select sum(cost_usd) from public.calls where chain = sums.chain) as cost_usd
   from (
-    select chain, min(id) as first_id, max(id) as last_id, count(*) as mails,
+    select chain, min(id) as first_id, max(id) as last_id, max(ended_at) as ended_at, count(*) as mails,
       count(*) filter (where state = 'waiting') as waiting,
       count(*) filter (where state = 'delivering') as delivering,
       count(*) filter (where state = 'failed') as failed,

@@ -64,6 +64,7 @@ export const words = dictionary({
       diagnosis: 'Asking five whys',
       remedies: 'Listing remedies',
       choice: 'Choosing a remedy',
+      mail: 'Reading mail',
     } as Record<string, string>,
     request: {
       plan: 'Plan approval',
@@ -77,6 +78,9 @@ export const words = dictionary({
     decision: 'Decision',
     chairman: 'Chairman',
     run: (id: number) => `Run ${id}`,
+    mail: 'Mail',
+    schedule: (id: number) => `Schedule ${id}`,
+    outside: (source: string | null) => (source ? `Outside (${source})` : 'Outside'),
     tokens: 'Tokens',
     cost: 'Cost',
     budget: 'Budget',
@@ -131,6 +135,7 @@ export const words = dictionary({
       diagnosis: '원인 분석 중',
       remedies: '해결책 찾는 중',
       choice: '해결책 고르는 중',
+      mail: '메일 읽는 중',
     },
     request: {
       plan: '계획 승인',
@@ -144,6 +149,9 @@ export const words = dictionary({
     decision: '결재',
     chairman: '회장',
     run: (id) => `실행 ${id}`,
+    mail: '메일',
+    schedule: (id) => `예약 ${id}`,
+    outside: (source) => (source ? `외부 (${source})` : '외부'),
     tokens: '토큰',
     cost: '비용',
     budget: '예산',
@@ -159,6 +167,13 @@ export const words = dictionary({
 export function nameOf(agent: string): string {
   if (agent === 'chairman') return words().chairman
   return shownName(everyAgent.value.find(({ id }) => id === agent)?.name ?? agent)
+}
+
+/** A call or a child goes by its agent's name and the start of its own suffix. */
+export function sessionName(key: string): string {
+  if (key.startsWith('@')) return key
+  const [agent = '', ...suffixes] = key.split(/(?=[#/])/)
+  return [nameOf(agent), ...suffixes.map((suffix) => suffix.slice(0, 5))].join(' ')
 }
 
 export const requestName = (kind: string): string => words().request[kind] ?? words().decision

@@ -9,7 +9,7 @@ import { pick } from '../../office/directory.ts'
 import { readPresets } from '../../staff/agents.ts'
 import { readRoster } from '../../staff/copies.ts'
 import { readRegistry } from '../../terminals/registry.ts'
-import { allRows, firstRow, rows, unlessUnreachable } from './query.ts'
+import { allRows, firstRow, unlessUnreachable } from './query.ts'
 
 const Addressee = SessionRow.pick({ key: true, name: true })
 type Addressee = z.infer<typeof Addressee>
@@ -63,7 +63,17 @@ export async function awaitAnswer(db: SupabaseClient, message: number, seconds: 
 }
 
 async function readAnswer(db: SupabaseClient, message: number): Promise<Answer | null> {
-  const mail = () => db.from('mail').select('state, answer').eq('message_id', message)
+  const firstMail = (states: MailRow['state'][]): Promise<Pick<MailRow, 'state' | 'answer'> | null> =>
+    firstRow(
+      MailRow.pick({ state: true, answer: true }),
+      db
+        .from('mail')
+        .select('state, answer')
+        .eq('message_id', message)
+        .in('state', states)
+        .order('id')
+        .limit(1),
+    )
   const said = (type: MessageRow['msg_type']): Promise<MessageRow | null> =>
     firstRow(
       MessageRow,
@@ -75,11 +85,9 @@ async function readAnswer(db: SupabaseClient, message: number): Promise<Answer |
         .order('id', { ascending: false })
         .limit(1),
     )
-  const Progress = MailRow.pick({ state: true, answer: true })
-  const first = await firstRow(Progress, mail().order('id').limit(1))
+  const first = await firstMail(MailRow.shape.state.options)
   if (first?.state === 'failed' || first?.state === 'stopped') return { state: 'failed', text: first.answer }
-  if (first && (await rows(Progress, mail().in('state', ['waiting', 'delivering']).limit(1))).length > 0)
-    return null
+  if (first && (await firstMail(['waiting', 'delivering']))) return null
   const alert = await said('alert')
   if (alert) return { state: 'failed', text: alert.content }
   // A terminal's mail is done once it is typed in, and is answered later.

@@ -45,14 +45,10 @@ async function sendOnce(
   db: SupabaseClient,
   draft: Outgoing,
 ): Promise<{ message: MessageRow; repeated: boolean }> {
-  try {
-    return { message: await send(db, draft), repeated: false }
-  } catch (error) {
-    if (error instanceof Unreachable) throw error
-    const earlier = await firstRow(MessageRow, db.from('messages').select().eq('key', draft.key))
-    if (!earlier) throw error
-    return { message: earlier, repeated: true }
-  }
+  const insert = db.from('messages').upsert(draft, { onConflict: 'key', ignoreDuplicates: true })
+  const inserted = await firstRow(MessageRow, insert.select())
+  const message = inserted ?? (await oneRow(MessageRow, db.from('messages').select().eq('key', draft.key)))
+  return { message, repeated: !inserted }
 }
 
 export function sendReply(db: SupabaseClient, run: RunRow, content: string): Promise<MessageRow> {

@@ -13,6 +13,7 @@ import { Boundary } from '../ui/Boundary.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { nameOf, words } from '../words.ts'
+import { Answered } from './Answered.tsx'
 import { splitHeadline, textOf } from './text.ts'
 
 const t = dictionary({
@@ -80,10 +81,12 @@ function addressee({ agent_id, payload }: MessageRow): string | null {
 
 function Order({ message }: Props): VNode {
   const to = addressee(message)
+  const { schedule } = message.payload
   return (
     <article class="order" aria-label={words().chairman}>
       <p class="plain">{message.content}</p>
       <footer>
+        {typeof schedule === 'number' && <span>{words().schedule(schedule)}</span>}
         {to && <span>→ {to}</span>}
         {message.parent_id !== null && <RepliedRun parent={message.parent_id} />}
         <Time message={message} />
@@ -93,7 +96,7 @@ function Order({ message }: Props): VNode {
 }
 
 function Speech({ message }: Props): VNode {
-  const { plan, texts } = message.payload
+  const { plan, texts, mail_id: mail } = message.payload
   const text = textOf(message)
   const inCouncil = runsById.value.get(message.run_id ?? 0)?.route === 'council'
   return (
@@ -106,8 +109,14 @@ function Speech({ message }: Props): VNode {
             {words().route.council}
           </span>
         )}
+        {typeof mail === 'number' && (
+          <a class="chip" data-tone="info" href={`#/mail/${mail}`}>
+            {words().mail}
+          </a>
+        )}
         <Time message={message} />
       </header>
+      <Answered message={message} />
       {texts ? <p class="plain">{plan ? splitHeadline(text)[0] : text}</p> : <Markdown text={text} />}
       {Boolean(plan) && (
         <Fold summary={t().plan}>
@@ -151,6 +160,7 @@ function Alert({ message }: Props): VNode {
           {detail && <p class="plain">{detail}</p>}
         </>
       )}
+      <Answered message={message} />
     </article>
   )
 }

@@ -16,6 +16,7 @@ export const ROUTES: Record<string, Route> = {
   chat: { tab: { icon: 'chat', en: 'Chat', ko: '대화' }, View: Chat },
   board: { tab: { icon: 'board', en: 'Board', ko: '보드' }, load: () => import('../views/board/index.tsx') },
   org: { tab: { icon: 'org', en: 'Org', ko: '조직도' }, load: () => import('../views/org/index.tsx') },
+  mail: { tab: { icon: 'mail', en: 'Mail', ko: '메일' }, load: () => import('../views/mail/index.tsx') },
   costs: { tab: { icon: 'costs', en: 'Costs', ko: '비용' }, load: () => import('../views/costs/index.tsx') },
   projects: {
     tab: { icon: 'projects', en: 'Projects', ko: '프로젝트' },

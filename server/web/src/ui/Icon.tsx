@@ -5,6 +5,7 @@ const PATHS = {
   chat: 'M4 5h16v11H10l-4 4v-4H4z',
   board: 'M4 4h4v16H4zM10 4h4v10h-4zM16 4h4v13h-4z',
   org: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
+  mail: 'M3 5h18v14H3zM3 7l9 6 9-6',
   costs: 'M4 4v16h16M9 16v-4M13 16V7M17 16v-6',
   projects: 'M3 5h7l2 3h9v11H3z',
   history: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2',

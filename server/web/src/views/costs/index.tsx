@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { isUnknown, sumOf } from '../../../../src/domain/cfo.ts'
-import { runs } from '../../data/live.ts'
+import { runningCalls, runs } from '../../data/live.ts'
 import { formatNumber } from '../../i18n.ts'
 import { Choice } from '../parts/choice.tsx'
 import { Empty, Frame, Loaded } from '../parts/frame.tsx'
@@ -23,7 +23,11 @@ export default function Costs(): VNode {
   const [measure, setMeasure] = useState<Measure>('tokens')
   // A run's tokens change when one of its calls ends.
   const spent = runs.value.reduce((sum, { tokens }) => sum + tokens, 0)
-  const reading = useReading((signal) => readLedger(period, signal), [period, spent, runsMark()])
+  const deliveries = runningCalls.value
+    .filter(({ run_id }) => run_id === null)
+    .map(({ id }) => id)
+    .join()
+  const reading = useReading((signal) => readLedger(period, signal), [period, spent, deliveries, runsMark()])
   const controls = (
     <div class="costs-controls">
       <Choice
@@ -55,7 +59,7 @@ function Charts({ days, rows, titles, reported, measure }: Ledger & { measure: M
   const total = sumOf(rows)
   const runLabel = (id: number | null): VNode | string =>
     id === null ? (
-      t().noRun
+      <a href="#/mail">{t().noRun}</a>
     ) : (
       <a href={`#/run/${id}`}>
         <span class="muted num">#{id}</span> {titleOf({ title: titles.get(id) ?? '' })}

@@ -15,7 +15,7 @@ export const t = dictionary({
     byDay: 'By day',
     byAgent: 'By agent',
     byRun: 'By run',
-    noRun: 'Outside any run',
+    noRun: 'Mail outside any run',
     unknown: 'Unknown',
     unknownPrice: 'Price unknown',
     unpriced: (count: string) =>
@@ -45,7 +45,7 @@ export const t = dictionary({
     byDay: '일별',
     byAgent: '에이전트별',
     byRun: '실행별',
-    noRun: '실행 외 호출',
+    noRun: '실행 외 메일',
     unknown: '가격 미상',
     unknownPrice: '가격 미상',
     unpriced: (count) =>

@@ -6,6 +6,7 @@ import { readRows } from '../parts/read.ts'
 /** Handoffs repeat what these say, and decisions and controls are one word each. */
 export const SEARCHED = [
   'user_message',
+  'mail',
   'agent_message',
   'opord',
   'debate',
@@ -17,6 +18,10 @@ export const SEARCHED = [
 
 export type Found = Pick<MessageRow, 'id' | 'created_at' | 'run_id' | 'agent_id' | 'content'> & {
   msg_type: (typeof SEARCHED)[number]
+  /** Of an answer to mail. */
+  mail: string | null
+  /** The terminal that wrote a row of type `mail`. */
+  session: string | null
 }
 
 /** macOS can paste Hangul as separate letters, which NFC joins again. */
@@ -58,7 +63,9 @@ export function findMessages(words: string[], limit: number, signal: AbortSignal
     () => {
       const query = db
         .from('messages')
-        .select('id, created_at, run_id, agent_id, msg_type, content')
+        .select(
+          'id, created_at, run_id, agent_id, msg_type, content, mail:payload->>mail_id, session:payload->>session',
+        )
         .in('msg_type', SEARCHED)
       for (const word of words) void query.filter('content', 'imatch', literal(word))
       return query.order('id', { ascending: false })

@@ -18,6 +18,7 @@ export const t = dictionary({
     noneFiltered: 'No run has this status.',
     types: {
       user_message: 'Order',
+      mail: 'Mail',
       agent_message: 'Reply',
       opord: 'OPORD',
       debate: 'Debate',
@@ -43,6 +44,7 @@ export const t = dictionary({
     noneFiltered: '이 상태인 실행이 없습니다.',
     types: {
       user_message: '지시',
+      mail: '메일',
       agent_message: '답변',
       opord: '작전 명령',
       debate: '토론',

@@ -1,0 +1,46 @@
+import type { VNode } from 'preact'
+import type { MailRow } from '../../../../src/domain/office.ts'
+import { formatCost, formatTokens } from '../../i18n.ts'
+import { sessionName, type Tone, words } from '../../words.ts'
+import type { Spend } from './read.ts'
+import { t } from './words.ts'
+
+export const TONES: Record<MailRow['state'], Tone> = {
+  waiting: 'neutral',
+  delivering: 'accent',
+  done: 'ok',
+  failed: 'danger',
+  stopped: 'warn',
+}
+
+export const sessionLink = (key: string): string => `#/mail/session=${encodeURIComponent(key)}`
+
+export function StateChip({ state }: Pick<MailRow, 'state'>): VNode {
+  return (
+    <span class="chip" data-tone={TONES[state]}>
+      {t().state[state]}
+    </span>
+  )
+}
+
+/** A script names its own `source`, so that never stands in for a sender. */
+export function Route({
+  sender,
+  source,
+  recipient,
+}: Pick<MailRow, 'sender' | 'source' | 'recipient'>): VNode {
+  return (
+    <strong>
+      {sender === null ? words().outside(source) : sessionName(sender)} → {sessionName(recipient)}
+    </strong>
+  )
+}
+
+export function Spent({ tokens, cost_usd }: Spend): VNode {
+  return (
+    <span>
+      {t().tokens(formatTokens(tokens))}
+      {cost_usd !== null && ` · ${formatCost(cost_usd)}`}
+    </span>
+  )
+}
