@@ -1,5 +1,5 @@
-// A real MCP client at the office's door.
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+// The office's tools as plain functions, over the official MCP client.
+import { callTool, type Office } from '../../server/src/adapters/toolbox/office-client.ts'
 
 export interface OfficeAnswer {
   /** The words of a refusal. */
@@ -9,13 +9,9 @@ export interface OfficeAnswer {
 
 export type UseOffice = (tool: string, input?: Record<string, unknown>) => Promise<OfficeAnswer>
 
-export async function joinOffice({ url, token }: { url: string; token: string }): Promise<UseOffice> {
-  const client = new Client({ name: 'rig', version: '0' })
-  const requestInit = { headers: { authorization: `Bearer ${token}` } }
-  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }))
+export function joinOffice(office: Office): UseOffice {
   return async (name, input = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: input }, { timeout: 600_000 })
-    const text = content[0]?.type === 'text' ? content[0].text : ''
+    const { text, isError } = await callTool(office, { name, arguments: input }, new AbortController().signal)
     return isError ? { refused: text } : (JSON.parse(text) as OfficeAnswer)
   }
 }

@@ -25,8 +25,6 @@ const task = (id, more = {}) => ({
   ...more,
 })
 
-let joined
-
 const tools = {
   call,
   folder,
@@ -55,10 +53,7 @@ const tools = {
     while (!fs.existsSync(path.join(folder, `gate-${name}`))) await sleep(20)
   },
   /** Uses one of the office's tools. */
-  async office(tool, input) {
-    joined ??= await (await import('./office-client.ts')).joinOffice(call.office)
-    return joined(tool, input)
-  },
+  office: async (tool, input) => (await import('./office-client.ts')).joinOffice(call.office)(tool, input),
   fail(error) {
     emit({ type: 'error', message: 'Scripted failure', ...error })
     process.exit(1)

@@ -1,0 +1,160 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { startClaudeCompany } from '../support/claude-company.ts'
+import { startCompany, until } from '../support/company.ts'
+import { makeRepository } from '../support/git.ts'
+import { ask, grant, post, quiet } from './rig.ts'
+
+test('260 items over five children are each done exactly once, across a kill of the server', async () => {
+  const company = await startCompany({
+    mail: async ({ call, office, fs, folder, gate }) => {
+      const [, from] =
+        /^Items from (\d+)$/m.exec(call.prompt.split(/^## Mail \d+: your task/m)[1] ?? '') ?? []
+      if (from) {
+        for (let item = Number(from); item < Number(from) + 52; item++) {
+          if (item % 52 === 26) await gate(from === '0' ? 'while-down' : 'after')
+          fs.appendFileSync(`${folder}/items`, `${item}\n`)
+        }
+        return { text: `Did 52 from ${from}` }
+      }
+      if (/^## Mail \d+: the result/m.test(call.prompt)) return { text: 'Noted' }
+      const spawnAll = async () => {
+        for (let first = 0; first < 260; first += 52)
+          await office('sessions_spawn', { task: `Items from ${first}`, idempotencyKey: `from ${first}` })
+      }
+      await spawnAll()
+      await office('sessions_yield', { timeoutSeconds: 600 })
+      await gate('after')
+      // Having lost the server, it cannot know what was stored, and asks for all of it again.
+      await spawnAll()
+      const { mail } = await office('sessions_yield', { timeoutSeconds: 600 })
+      return { text: mail.map(({ text }) => text).join('\n') }
+    },
+  })
+  const items = () =>
+    readFileSync(`${company.folder}/items`, { encoding: 'utf8', flag: 'a+' }).split('\n').slice(0, -1)
+  const { id } = await post(company, 'data-analyst', 'Do 260 items')
+  await until(() => items().length === 130)
+
+  await company.stop('SIGKILL')
+  company.openGate('while-down')
+  await until(() => company.calls().some(({ endedAt }) => endedAt))
+  await company.start()
+  company.openGate('after')
+  await quiet(company)
+
+  expect(
+    items()
+      .map(Number)
+      .toSorted((a, b) => a - b),
+  ).toEqual([...Array(260).keys()])
+  const answers = await company.sql('select content from messages where parent_id = $1', [id])
+  expect(answers.map(({ content }) => content.match(/Did 52/g).length)).toEqual([5])
+  expect(company.calls()).toHaveLength(6)
+  expect(await company.sql('select sum(tokens)::int as tokens from calls')).toEqual([{ tokens: 660 }])
+})
+
+test('a child has no more than its parent, and can be steered and killed', async () => {
+  const company = await startCompany(
+    {
+      mail: async ({ call, office, gate, fs, folder }) => {
+        if (/^## Mail \d+: from cto/m.test(call.prompt)) return { text: 'Steered' }
+        if (/^Wait as/m.test(call.prompt)) {
+          fs.writeFileSync(`${folder}/gate-${/^Wait as (\w+)/m.exec(call.prompt)[1]}`, '')
+          await gate('never')
+        }
+        if (/^## Mail \d+: your task/m.test(call.prompt))
+          return { text: `${call.agent}: ${(await office('sessions_spawn', { task: 'Deeper' })).refused}` }
+        const refused = (await office('sessions_spawn', { task: 'x', agent: 'cfo' })).refused
+        await office('sessions_spawn', { task: 'Try', agent: 'dba' })
+        for (const label of ['a', 'b']) await office('sessions_spawn', { task: `Wait as ${label}`, label })
+        await gate('a').then(() => gate('b'))
+        await office('subagents', { action: 'steer', target: 'a', message: 'Stop waiting' })
+        await office('subagents', { action: 'kill', target: 'b' })
+        const { mail } = await office('sessions_yield', { timeoutSeconds: 600 })
+        const { children } = await office('subagents')
+        return {
+          text: JSON.stringify({ refused, results: mail.map(({ text }) => text).toSorted(), children }),
+        }
+      },
+    },
+    { ECHELON_SPAWN_SLOTS: '3' },
+  )
+  await grant(company, 'cto', 'spawn: [dba]')
+  const { refused, results, children } = JSON.parse((await ask(company, 'cto', 'Delegate')).content)
+  expect(refused).toMatch(/"cfo" is not on your allow list: cto, dba/)
+  expect(results).toEqual(['Steered', expect.stringMatching(/^dba: Children may go 1 deep/)])
+  expect(children.map(({ state }) => state).toSorted()).toEqual(['done', 'done', 'stopped'])
+
+  // Children that spend without end share one budget with their parent.
+  company.script({
+    mail: async ({ call, office, emit, sleep }) => {
+      if (/^## Mail \d+: your task/m.test(call.prompt))
+        for (;;) await sleep(10, emit({ type: 'usage', input_tokens: 0, output_tokens: 100 }))
+      for (const task of ['x', 'y', 'z']) await office('sessions_spawn', { task })
+      return { text: 'Started' }
+    },
+  })
+  await ask(company, 'qa', 'Spend', { budget_tokens: 20_000 })
+  await quiet(company)
+  const [{ tokens }] = await company.sql(`select sum(tokens)::int as tokens from calls where agent_id = 'qa'`)
+  expect(tokens).toBeGreaterThanOrEqual(20_000)
+  expect(tokens).toBeLessThan(40_000)
+})
+
+test("a worker's children write in its worktree at its run's cost, two deep in a pool of one", async () => {
+  const company = await startCompany(
+    {
+      plan: async ({ office }) => {
+        await office('sessions_spawn', { task: 'Too early' })
+        await office('sessions_yield', { timeoutSeconds: 600 })
+      },
+      work: async ({ office }) => {
+        await office('sessions_spawn', { task: 'Pass on' })
+        await office('sessions_yield', { timeoutSeconds: 600 })
+      },
+      mail: async ({ call, office, write }) => {
+        if (/^Write$/m.test(call.prompt)) write('a.txt')
+        if (/^Pass on$/m.test(call.prompt)) {
+          await office('sessions_spawn', { task: 'Write' })
+          await office('sessions_yield', { timeoutSeconds: 600 })
+        }
+        return { text: 'Done' }
+      },
+    },
+    { ECHELON_SPAWN_DEPTH: '2', ECHELON_SPAWN_SLOTS: '1' },
+  )
+  const repository = await makeRepository(`${company.folder}/shop`, { 'old.txt': 'old' })
+  await company.cli(['project', 'add', repository])
+  const run = await company.complete('Make a file', { project: 'shop' })
+  expect(run).toMatchObject({ status: 'done', tokens: 110 * company.calls().length })
+  expect(company.calls('mail').map(({ writable }) => writable)).toEqual([false, true, true])
+  expect(company.calls('evaluate')[0].office).toBeNull()
+})
+
+test('Claude Code asks a colleague, and forks a child that leaves its own conversation alone', async () => {
+  const use = (name, input) => ({ tools: [{ name: `mcp__echelon__${name}`, input }] })
+  const reply = (text) => ({ reply: { text, actions: [] } })
+  const seen = []
+  const { company } = await startClaudeCompany(({ agent, prompt, toolResults }, request) => {
+    if (agent === 'dba') return reply('Add an index')
+    seen.push(JSON.stringify(request))
+    if (/^## Mail \d+: your task/m.test(prompt)) return reply('The child is done')
+    if (!/^Delegate$/m.test(prompt)) return reply('I will')
+    const steps = [
+      use('sessions_send', { to: 'dba', message: 'Why slow?' }),
+      use('sessions_spawn', { task: 'A side job', context: 'fork' }),
+      use('sessions_yield', {}),
+    ]
+    return steps[toolResults.length] ?? reply(JSON.stringify(toolResults))
+  })
+  await ask(company, 'cto', 'Remember the word 파랑새')
+  const { content } = await ask(company, 'cto', 'Delegate')
+  expect(content).toContain('Add an index')
+  expect(content).toContain('The child is done')
+  expect(seen.find((request) => request.includes('working in the background'))).toContain('파랑새')
+
+  await ask(company, 'cto', 'And now?')
+  expect(seen.at(-1)).toContain('파랑새')
+  expect(seen.at(-1)).not.toContain('working in the background')
+})
