@@ -40,6 +40,15 @@ describe.each([claude, codex, openai])('$name', (dialect) => {
   })
 })
 
+test.each([claude, codex])('$name passes on a long result whole', async (dialect) => {
+  const long = 'mail '.repeat(14_000).trim()
+  const { office } = await startOffice(async () => long)
+  const { call } = await rigOf(dialect, {
+    tools: [{ name: `${dialect.officePrefix ?? ''}ask`, input: LUNCH.arguments }],
+  })
+  expect((await call({ office })).seen.raw.includes(long)).toBe(true)
+})
+
 test('an office that is down when the call begins is reached through the door', async () => {
   const { office, stop, restart } = await startOffice()
   const { call, model } = await rigOf(openai, door(LUNCH), door({}))

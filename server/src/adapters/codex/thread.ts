@@ -4,6 +4,9 @@ import type { Account } from './account.ts'
 import { SkillList, ThreadOpened } from './protocol.ts'
 import type { Outfit } from './tools.ts'
 
+/** Codex would cut the middle out of a long result, such as a page of a file or many children's mail. */
+const RESULT_TOKENS = 50_000
+
 /** Resolves with the thread's id. */
 export async function openThread(
   server: AppServer,
@@ -17,7 +20,10 @@ export async function openThread(
     model: settings.model ?? account.config.model,
     modelProvider: account.config.model_provider ?? 'openai',
     baseInstructions: outfit.instructions.toWellFormed(),
-    config: { 'skills.config': found.map(({ path }) => ({ path, enabled: false })) },
+    config: {
+      'skills.config': found.map(({ path }) => ({ path, enabled: false })),
+      tool_output_token_limit: RESULT_TOKENS,
+    },
   }
   const opened =
     'id' in conversation
