@@ -59,6 +59,8 @@ withTmux(
     await until(
       async () => (await company.sql(`select from mail where text = '1' and state = 'done'`)).length > 0,
     )
+    // The mail is queued above the question, which is still open.
+    await until(async () => /⟨₄⟧.*Do you want to proceed\?\s+❯ 1\. Yes/s.test(await tmux.screen('shop')))
     expect((await session('stop', 'shop')).stdout).toBe('shop: stopped')
     expect(existsSync(path.join(folder, 'unapproved'))).toBe(false)
   },

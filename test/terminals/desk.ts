@@ -34,7 +34,7 @@ export function deskOf(company: Company) {
   return {
     tmux,
     session: (...args: string[]) => company.cli(['session', ...args]),
-    project(name: string) {
+    project: (name: string) => {
       mkdirSync(path.join(projects, name), { recursive: true })
       return path.join(projects, name)
     },

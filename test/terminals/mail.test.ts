@@ -158,6 +158,10 @@ withTmux(
     await tmux.start({ name: 'other', cwd: folder, command: `exec ${STAND_IN}`, env: company.env })
     await company.cli(['reply', '--session', 'other', 'I am here'])
     await until(async () => (await answersOf(company)).length === 1)
+    await tmux.start({ name: 'shell', cwd: folder, command: ['bash', '--norc'], env: company.env })
+    await company.cli(['reply', '--session', 'shell', 'So am I'])
+    await until(async () => (await use('sessions_list', {})).includes('@shell'))
+    await use('sessions_send', { to: 'shell', message: 'touch ran', timeoutSeconds: 0 })
     const waiting = use('sessions_send', { to: 'other', message: 'ping', timeoutSeconds: 600 })
     expect(await until(() => noted(folder, 'prompts')[0])).toContain('from @mine\n\nping')
 
@@ -165,7 +169,9 @@ withTmux(
     expect(await waiting).toContain('did not answer')
     await company.start()
     await use('sessions_send', { replyTo: mail.mailId, message: '반가워요' })
-    expect((await answersOf(company))[1]).toMatchObject({ content: '반가워요', agent_id: '@mine' })
+    expect((await answersOf(company))[2]).toMatchObject({ content: '반가워요', agent_id: '@mine' })
+
+    expect((await tmux.screen('shell')).trim()).toMatch(/^bash\S*$/)
 
     await session('add', 'shop', folder, '--description', 'Sells tea')
     await until(async () => (await use('sessions_list', {})).includes('Sells tea'))

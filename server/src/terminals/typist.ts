@@ -6,6 +6,7 @@ import type { Pane, Tmux } from './tmux.ts'
 
 const SHOW_MS = 3000
 const LOOK_MS = 50
+const SHELL = /[\s/-](sh|ash|bash|dash|ksh|zsh|t?csh|fish|nu|pwsh)\s*$/
 const SCROLLBACK = 2000
 /** Someone who has typed this recently may be in the middle of a prompt. */
 const TYPING_MS = 10_000
@@ -23,6 +24,13 @@ export async function readsKeys({ tty }: Pane, env: Variables): Promise<boolean>
   const device = process.platform === 'linux' ? '-F' : '-f'
   const { stdout } = await execa('stty', [device, tty, '-a'], { env, extendEnv: false })
   return /\s-icanon\b/.test(stdout)
+}
+
+/** As after a launch command of the form `claude; bash`. A shell would run the mail. */
+export async function isAtShell({ tty }: Pane, env: Variables): Promise<boolean> {
+  const args = ['-o', 'stat=', '-o', 'comm=', '-t', tty.replace('/dev/', '')]
+  const { stdout } = await execa('ps', args, { env, extendEnv: false, lines: true })
+  return stdout.filter((line) => /^\s*\S*\+/.test(line)).every((foreground) => SHELL.test(foreground))
 }
 
 export async function shows(

@@ -12,7 +12,7 @@ import { moveMail, nextForTerminals } from '../../store/terminal-mail.ts'
 import { makeTerminalsFolder } from '../../terminals/folder.ts'
 import { readRegistry } from '../../terminals/registry.ts'
 import type { Pane, Tmux } from '../../terminals/tmux.ts'
-import { everShowed, isInUse, marksOf, readsKeys, shows } from '../../terminals/typist.ts'
+import { everShowed, isAtShell, isInUse, marksOf, readsKeys, shows } from '../../terminals/typist.ts'
 
 const BLOCKED_MS = 120_000
 
@@ -126,6 +126,7 @@ async function takesText({ config }: Runtime, tmux: Tmux, pane: Pane, attempt: A
   const { opening } = marksOf(attempt.mail)
   const screen = await tmux.screen(name)
   if (!screen.trim() || screen === attempt.refusedBy || !(await readsKeys(pane, config.env))) return false
+  if (await isAtShell(pane, config.env)) return false
   if (!screen.includes(opening)) await tmux.paste(name, `${opening} `)
   if (await shows(tmux, name, opening)) return true
   attempt.refusedBy = screen
