@@ -175,6 +175,20 @@ withTmux(
 
     await session('add', 'shop', folder, '--description', 'Sells tea')
     await until(async () => (await use('sessions_list', {})).includes('Sells tea'))
+
+    // The CEO delegates, and the answer comes to the order's thread after the run has ended.
+    company.script({
+      intake: async ({ office }) => {
+        await office('sessions_send', { to: '@other', message: 'Count the stock', timeoutSeconds: 0 })
+        return { route: 'answer', sil: 1, text: 'Passed on.' }
+      },
+    })
+    const run = await company.order('Ask other about the stock')
+    await company.settled(run)
+    expect(await until(() => noted(folder, 'prompts')[1])).toMatch(/from ceo#.*Count the stock/s)
+    await company.cli(['reply', '--session', 'other', 'Twelve tins'])
+    await until(async () => (await company.messages(run)).some(({ content }) => content === 'Twelve tins'))
+
     const copy = await foundCompany()
     const archive = path.join(company.folder, 'company.tar.gz')
     expect(await company.cli(['backup', archive])).toMatchObject({ exitCode: 0 })

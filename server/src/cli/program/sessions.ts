@@ -3,8 +3,10 @@ import type { AddOptions } from '../commands/session-registry.ts'
 import type { Format } from '../terminal/print.ts'
 import { examples } from './help.ts'
 
-const registry = () => import('../commands/session-registry.ts')
-const life = () => import('../commands/session-life.ts')
+const registry = (): Promise<typeof import('../commands/session-registry.ts')> =>
+  import('../commands/session-registry.ts')
+const life = (): Promise<typeof import('../commands/session-life.ts')> =>
+  import('../commands/session-life.ts')
 
 function parseSeconds(text: string): number {
   if (/^\d{1,4}$/.test(text)) return Number(text)
