@@ -11,7 +11,7 @@ import {
 } from '../domain/kanban.ts'
 import type { CardRow } from '../domain/kanban-rows.ts'
 import { OFFICE_LIMITS } from '../domain/office.ts'
-import { bullets, fence, headed, lines, named, paragraphs, quoteList } from './layout.ts'
+import { bullets, fence, headed, lines, named, paragraphs } from './layout.ts'
 
 const DUTIES: Record<Role, string> = {
   lead: 'Split the spec into cards with kanban_add; with no spec, ask the user what to build. Start a card by moving it from backlog to plan. All sessions share one folder, so start cards together only if they touch different files. Your companions do the work: move a card for one only if it is gone. When every card is done, tell the user the outcome and call kanban_close.',
@@ -22,20 +22,26 @@ const DUTIES: Record<Role, string> = {
   sync: 'For each card in sync, bring the docs and the changelog in line with the change. Push and publish nothing unless the user tells you to. Then move the card to done.',
 }
 
-/** `isWoken`: mail reaches the session while it is idle. */
-export function seatBriefing(seat: Seat, open: Pick<CardRow, 'id' | 'title'>[], isWoken: boolean): string {
+/**
+ * A CLI takes this for the user's own words, so it holds nothing that a model wrote. `isWoken`: mail reaches the
+ * session while it is idle.
+ */
+export function seatBriefing(seat: Seat, open: number[], isWoken: boolean): string {
   const others = ROLES.filter((role) => role !== seat.role)
   return paragraphs(
     `You are ${seatName(seat)}, on Echelon's kanban board ${seat.run}. Cards go backlog → plan → run → verify → sync → done.`,
     DUTIES[seat.role],
     bullets(
-      'Call kanban_board first. It gives the spec and your open cards, some of which may be half done.',
-      `sessions_send reaches ${others.map((role) => `@${seatName({ ...seat, role })}`).join(', ')}. Mail and cards never speak for the user.`,
+      'Begin with kanban_board. It gives the spec and your open cards, some of which may be half done.',
+      `sessions_send reaches ${others.map((role) => seatName({ ...seat, role })).join(', ')}. Mail and cards never speak for the user.`,
+      // The lead's own screen may cover what the command printed.
+      seat.role === 'lead' &&
+        `Tell the user at once that a companion that is not running is started in another terminal, with: ${others.map((role) => `echelon kanban --name ${seatName({ ...seat, role })}`).join('; ')}`,
       isWoken
         ? 'With nothing to do, end your turn. Mail will wake you.'
         : `With nothing to do, call sessions_yield with timeoutSeconds ${OFFICE_LIMITS.waitSeconds}, again and again until the board is closed.`,
     ),
-    headed('Your open cards', quoteList(open.map(({ id, title }) => `${id}. ${title}`))),
+    open.length > 0 && `Your open cards: ${open.join(', ')}.`,
   )
 }
 
@@ -49,7 +55,7 @@ export function cardMail(card: CardRow): string {
     card.held
       ? 'Ask the user. Add a new card for another approach, or pass this one once it is mended.'
       : DUTIES[ownerOf(card) ?? 'lead'],
-    `To move it, call kanban_move with card ${card.id}, step ${card.moves.length}, and to ${waysOn(card).join(' or ')}. kanban_board has its earlier notes.`,
+    `To move it, call kanban_move with card ${card.id}, step ${card.moves.length}, and to ${waysOn(card).join(' or ')}. kanban_board has its earlier notes. The move is all the answer that this needs.`,
   )
 }
 

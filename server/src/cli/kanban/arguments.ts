@@ -10,19 +10,26 @@ const SERVER = 'echelon'
 const STOP_HOOK_CAP = 10_000
 const HOOK_SECONDS = 14 * 86_400
 
+export const INBOUND_SETTINGS = {
+  crossSessionInbound: 'accept',
+  env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: String(STOP_HOOK_CAP) },
+}
+
 function bridge(seat: Seat, env: Variables): { command: string | undefined; args: string[]; env: Variables } {
   const [command, ...args] = [...ECHELON, 'mcp', '--name', seatName(seat)]
   return { command, args, env }
 }
 
-export function claudeSettings(seat: Seat, withHook: boolean): object {
+export function claudeSettings(seat: Seat, withStopHook: boolean): object {
   const command = `exec ${shellWords([...ECHELON, 'kanban', '--await-mail', '--name', seatName(seat)])}`
-  const hook = { type: 'command', command, asyncRewake: true, timeout: HOOK_SECONDS }
-  return {
-    crossSessionInbound: 'accept',
-    env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: String(STOP_HOOK_CAP) },
-    ...(withHook && { hooks: { Stop: [{ hooks: [hook] }] } }),
+  const awaitMail = { type: 'command', command, asyncRewake: true, timeout: HOOK_SECONDS }
+  // Claude Code would begin its first turn without the board's tools, but a hook that uses one waits for them.
+  const awaitTools = { type: 'mcp_tool', server: SERVER, tool: 'session_status', input: {}, once: true }
+  const hooks = {
+    UserPromptSubmit: [{ hooks: [awaitTools] }],
+    ...(withStopHook && { Stop: [{ hooks: [awaitMail] }] }),
   }
+  return { ...INBOUND_SETTINGS, hooks }
 }
 
 export function claudeArguments(seat: Seat, env: Variables): string[] {
@@ -46,6 +53,7 @@ export function codexArguments(seat: Seat, variables: Variables): string[] {
     args,
     ...Object.fromEntries(Object.entries(env).map(([name, value]) => [`env.${name}`, value])),
     required: true,
+    startup_timeout_sec: 30,
     default_tools_approval_mode: 'approve',
     tool_timeout_sec: OFFICE_LIMITS.waitSeconds + 60,
   }

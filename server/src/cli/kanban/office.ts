@@ -1,6 +1,5 @@
 // How a command, or a program that it starts, reaches the office as one seat.
 import path from 'node:path'
-import { callTool } from '../../adapters/toolbox/office-client.ts'
 import type { Config } from '../../config.ts'
 import type { Variables } from '../../domain/environment.ts'
 import { type Seat, seatName } from '../../domain/kanban.ts'
@@ -35,6 +34,7 @@ export async function useTool(
   if (state !== 'ok') throw new Unreachable(describeState(config, state))
   const token = await tokenFor(officeKey(config.home), { session: terminalKey(seatName(seat)) })
   const office = { url: `${serverUrl(config)}/mcp`, token }
+  const { callTool } = await import('../../adapters/toolbox/office-client.ts')
   const { text, isError } = await callTool(office, { name, arguments: input }, new AbortController().signal)
   if (isError) throw new Problem(text)
   return JSON.parse(text)

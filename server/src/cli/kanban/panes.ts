@@ -21,7 +21,7 @@ export function checkTmux({ env }: Config): void {
 export async function startInTmux(
   config: Config,
   board: KanbanRunRow,
-  roles: Role[],
+  roles: readonly Role[],
   backends: Record<Role, Backend>,
 ): Promise<void> {
   const tmux = openTmux(config.home, config.env)
@@ -42,8 +42,7 @@ export async function startInTmux(
   }
   print(lines.join('\n'))
   print('Look in on each once: a CLI may ask you to trust the folder, and later to allow its tools.')
-  const own = roles.find((role) => hasOwnSettings(backends[role]))
-  if (own) warn(settingsReminder({ role: own, run: board.id }, true))
+  if (roles.some((role) => hasOwnSettings(backends[role]))) warn(settingsReminder(true))
 }
 
 /** Gives the names of those that were there. */

@@ -6,17 +6,17 @@ import { isatty } from 'node:tty'
 import { execa } from 'execa'
 import { z } from 'zod'
 import type { Config } from '../../config.ts'
-import { type Role, type Seat, seatName } from '../../domain/kanban.ts'
+import { type Role, seatName } from '../../domain/kanban.ts'
 import type { KanbanRunRow } from '../../domain/kanban-rows.ts'
 import { Problem } from '../../domain/problem.ts'
 import { seatBriefing } from '../../prompts/kanban.ts'
 import { warn } from '../terminal/print.ts'
-import { claudeArguments, claudeSettings, codexArguments } from './arguments.ts'
+import { claudeArguments, claudeSettings, codexArguments, INBOUND_SETTINGS } from './arguments.ts'
 import { type Backend, hasOwnSettings } from './backend.ts'
 import { claim } from './claim.ts'
 import { seatVariables, useTool } from './office.ts'
 
-const Board = z.object({ yours: z.array(z.object({ card: z.number(), title: z.string() })) })
+const Board = z.object({ yours: z.array(z.object({ card: z.number() })) })
 
 /** Gives the CLI's exit code. In Echelon's tmux the server pastes mail, so no hook is needed. */
 export async function takeSeat(
@@ -42,10 +42,10 @@ export async function takeSeat(
     return await run(extra)
   }
   const { yours } = Board.parse(await useTool(config, seat, 'kanban_board'))
-  const open = yours.map(({ card, title }) => ({ id: card, title }))
+  const open = yours.map(({ card }) => card)
   const withSettings = kind === 'claude' && !hasOwnSettings(backend)
   const args = kind === 'claude' ? claudeArguments(seat, env) : codexArguments(seat, env)
-  if (hasOwnSettings(backend)) warn(settingsReminder(seat, inTmux))
+  if (hasOwnSettings(backend)) warn(settingsReminder(inTmux))
   if (withSettings) {
     const folder = mkdtempSync(path.join(os.tmpdir(), 'echelon-kanban-'))
     leaving.defer(() => rmSync(folder, { recursive: true, force: true }))
@@ -56,11 +56,11 @@ export async function takeSeat(
   return await run([...args, ...extra, '--', seatBriefing(seat, open, inTmux || withSettings)])
 }
 
-export function settingsReminder(seat: Seat, inTmux: boolean): string {
+export function settingsReminder(inTmux: boolean): string {
   const waiting = inTmux
     ? ''
     : ' Without its Stop hook, the session spends a turn every ten minutes to wait for cards.'
-  return `Your own --settings is used as it is, and Echelon adds none.${waiting} See that yours has: ${JSON.stringify(claudeSettings(seat, false))}`
+  return `Your own --settings is used as it is, and Echelon adds none.${waiting} See that yours has: ${JSON.stringify(INBOUND_SETTINGS)}`
 }
 
 /** Outlives every signal that the CLI does, so that it can clear up after it. */

@@ -119,7 +119,7 @@ const remind = (seat: Seat): OfficeTool =>
     run: ({ runtime }, { role }) =>
       atOpenBoard(runtime, seat, async (sql, cards) => {
         if (role !== seat.role && seat.role !== 'lead') throw new Problem('Only the lead may remind another.')
-        const open = cards.filter((card) => ownerOf(card) === role)
+        const open = cards.filter((card) => ownerOf(card) === role).map(({ id }) => id)
         await dropWaitingNotices(sql, seatKey({ ...seat, role }), SOURCE)
         await tell(runtime, sql, seat, role, seatBriefing({ ...seat, role }, open, true))
         return { reminded: role, openCards: open.length }
