@@ -53,6 +53,8 @@ export interface Config extends Models {
   actionEnv: Variables
   /** Values that must appear in no log, row or report. */
   secrets: string[]
+  /** The `ECHELON_*` names that are set, and that nothing reads. */
+  unknownNames: string[]
 }
 
 const LAN_VALUES = 'on, off or an IPv4 address of this machine'
@@ -97,6 +99,9 @@ const Settings = z.object({
   SUPABASE_PUBLISHABLE_KEY: z.string().optional(),
 })
 type Settings = z.infer<typeof Settings>
+
+export const SETTING_NAMES = [...Object.keys(Settings.shape), 'ECHELON_ENV_FILE']
+const SET_BY_ECHELON = ['ECHELON_RUNNER', 'ECHELON_MCP_CONFIG']
 
 /** Reads the settings from the environment and from `.env` in the working folder. The environment wins. */
 export function loadConfig(
@@ -152,6 +157,9 @@ export function loadConfig(
       ...allowListed(source, ['SSH_AUTH_SOCK', ...settings.ECHELON_ACTION_ENV.split(/[\s,]+/)]),
     },
     secrets: secretsIn(source),
+    unknownNames: Object.keys(source).filter(
+      (name) => /^ECHELON_/i.test(name) && ![...SETTING_NAMES, ...SET_BY_ECHELON].includes(name),
+    ),
   }
 }
 

@@ -26,6 +26,14 @@ test('fails a model that the server does not list', async () => {
   expect([exitCode, details('openai', 'fail')]).toEqual([1, [expect.stringContaining('nearest: scripted')]])
 })
 
+test('notes a name that is no setting, with the nearest that is', async () => {
+  const { exitCode, details } = await doctor(
+    await onOpenai({ ECHELON_MODLE: 'x', ECHELON_MODEL_CEO: 'scripted' }),
+  )
+  expect(details('settings', 'note')).toEqual([expect.stringMatching(/^ECHELON_MODLE .* ECHELON_MODEL\.$/)])
+  expect(exitCode).toBe(0)
+})
+
 test("probes what an agent's front matter names", async () => {
   const company = await onOpenai()
   const own = { ceo: { model: 'scripted' }, cfo: { model: 'large' }, cto: { adapter: 'ollama' } }

@@ -3,8 +3,9 @@ import { constants, existsSync } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { execa } from 'execa'
-import { type Config, loadConfig } from '../config.ts'
+import { type Config, loadConfig, SETTING_NAMES } from '../config.ts'
 import type { Version } from '../domain/agent-rows.ts'
+import { nearest as nearestNames } from '../domain/names.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { describeState, serverState } from './company/health.ts'
@@ -38,7 +39,12 @@ export async function examine(): Promise<Finding[]> {
     config.hosted ? attempt('supabase', () => checkSupabase(config)) : [],
     examineModels(config),
   ])
-  return [node, ...findings.flat()]
+  return [node, ...config.unknownNames.map(unknownSetting), ...findings.flat()]
+}
+
+function unknownSetting(name: string): Finding {
+  const detail = `${name} is no setting, so it has no effect. The nearest is ${nearestNames(name, SETTING_NAMES, 1).join()}.`
+  return { name: 'settings', result: 'note', detail }
 }
 
 async function attempt(name: string, check: () => Promise<string>): Promise<Finding> {
