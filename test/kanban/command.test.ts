@@ -86,21 +86,21 @@ test('five sessions in tmux take a card to done, though one is restarted', async
 
   const backends = ['--backend', standIn, '--backend', 'sync=false']
   const seeded = await kanban('Export orders', '--tmux', ...backends, '--', '--fast', '$HOME')
-  const [{ id }] = await company.sql('select id from kanban_runs')
+  const [{ id }] = await company.sql<{ id: string }>('select id from kanban_runs')
   expect(seeded.stdout).toContain(`Kanban run ${id}`)
   await until(async () => (await card())?.stage === 'sync' && !(await tmux.isAlive(`sync-${id}`)))
   expect(await tmux.screen(`run-${id}`, 500)).toContain('Started with ["--fast","$HOME"]')
 
   // As if the session that died had been given its mail.
   await company.sql(`update mail set state = 'done' where recipient like '@sync-%'`)
-  const resumed = await kanban('--resume', String(id), '--tmux', '--backend', standIn)
+  const resumed = await kanban('--resume', id, '--tmux', '--backend', standIn)
   expect(String(resumed.stdout).match(/\S+(?=: started)/g)).toEqual([`sync-${id}`])
   await until(async () => (await card()).stage === 'done')
   expect((await card()).moves).toMatchObject(
     ['lead', 'plan', 'run', 'review', 'run', 'review', 'sync'].map((by) => ({ by, note: `By ${by}-${id}` })),
   )
 
-  expect((await kanban('--close', String(id))).stdout).toContain('Closed board')
+  expect((await kanban('--close', id)).stdout).toContain('Closed board')
   expect(await tmux.panes()).toEqual([])
   expect((await kanban('--list')).stdout).toMatch(/closed +1\/1/)
   expect((await kanban('--name', `run-${id}`, '--backend', standIn)).stderr).toContain('is closed')

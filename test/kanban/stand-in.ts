@@ -5,7 +5,7 @@ import { officeKey, tokenFor } from '../../server/src/office/caller.ts'
 
 const { ECHELON_HOME, ECHELON_PORT, ECHELON_SESSION } = process.env
 const token = await tokenFor(officeKey(homeAt(ECHELON_HOME!)), { session: `@${ECHELON_SESSION}` })
-const office = await joinOffice({ url: `http://127.0.0.1:${ECHELON_PORT}/mcp`, token })
+const office = joinOffice({ url: `http://127.0.0.1:${ECHELON_PORT}/mcp`, token })
 
 async function act(mail: string) {
   const [, card, step, next] = /with card (\d+), step (\d+), and to (\w+)/.exec(mail) ?? []

@@ -14,8 +14,8 @@ test('cards move only in order, by their owner, once, and go back only so often'
   const other = await seatedBoard(company, 'bbb222')
 
   for (const name of ['shop', 'plan-ccc333', 'boss-aaa111'])
-    await expect((await terminal(company, name))('kanban_board')).rejects.toThrow('not found')
-  await expect(plan('kanban_add', { title: 'a', brief: 'a' })).rejects.toThrow('not found')
+    expect((await (await terminal(company, name))('kanban_board')).refused).toContain('not found')
+  expect((await plan('kanban_add', { title: 'a', brief: 'a' })).refused).toContain('not found')
   expect(
     (await company.client(company.keys().publishableKey).from('kanban_cards').select()).error,
   ).not.toBeNull()
