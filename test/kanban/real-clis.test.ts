@@ -58,7 +58,7 @@ test('an idle Claude Code is woken for each card, and finds its open card after 
   const CARDS = 2
   for (let card = 1; card <= CARDS; card++) {
     // The hook that is waiting outlives the server.
-    if (card === CARDS) await company.stop().then(company.start)
+    if (card === CARDS) await company.stop().then(() => company.start())
     await lead('kanban_add', { title: `Card ${card}`, brief: 'Brief' })
     await walk(lead, card, ['plan'])
     await until(async () => (await column(card)) === 'run' && idle.length === card + 1)
