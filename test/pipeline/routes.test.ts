@@ -38,3 +38,17 @@ test("the CEO's question waits for the chairman, and the answer is kept", () => 
   expect(sim.run.decisions).toEqual([{ kind: 'answer', text: 'The old one', question: 'Which shop?' }])
   expect(sim.strip.status).toBe('done')
 })
+
+test('an order for a change is planned even if the CEO only answers it, and the claim is not shown', () => {
+  const intake = () => ({ route: 'answer', wants: 'change', sil: 1, text: 'I have added the file.' })
+  const sim = new Simulator({ intake }).play()
+  expect(sim.calls).toEqual(['intake ceo', 'plan backend-lead'])
+  expect(sim.strip).toMatchObject({ status: 'waiting', sil: 2 })
+  expect(sim.posts('agent_message')).toEqual([])
+})
+
+test.each([undefined, 'information'])('an answer of any SIL ends the run when `wants` is %s', (wants) => {
+  const sim = new Simulator({ intake: () => ({ route: 'answer', wants, sil: 3 }) }).play()
+  expect(sim.calls).toEqual(['intake ceo'])
+  expect(sim.strip.status).toBe('done')
+})

@@ -60,9 +60,12 @@ const Delegations = z.array(Delegation).min(1).max(12)
 /** The reply that each kind of call must give, whatever the adapter. */
 export const Replies = {
   intake: z.object({
+    // A model writes in this order, so it says what is wanted before it chooses a route.
+    // One that cannot tell copies the first value, so that is the one whose result gets checked.
+    title: z.string().max(300),
+    wants: z.enum(['change', 'information']).optional().describe('What the chairman asks for.'),
     route: Route,
     sil: Sil,
-    title: z.string().max(300),
     text: Prose.describe('The answer, the question, or a one-line acknowledgement.'),
     project: z
       .string()
@@ -106,8 +109,8 @@ export const Replies = {
   staffing: z.object({
     action: z.enum(['hire', 'edit', 'retire']),
     agent: AgentDraft,
-    as_is: z.boolean().default(false),
     text: Prose,
+    as_is: z.boolean().default(false),
   }),
   council: z.object({ direction: Prose, proposals: z.array(Proposal).max(3) }),
   diagnosis: Diagnosis,

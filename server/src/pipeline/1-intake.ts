@@ -25,8 +25,9 @@ export function classifyOrder(turn: Turn): void {
   if (run.order.convened) run.title = phrases(run).council.convenes(run.order.project ?? '')
 }
 
-export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
+export function takeIntake(turn: Turn, job: Job, given: Reply<'intake'>): void {
   const { run } = turn
+  const reply = withoutEmptyClaim(given)
   const route = routeOf(run, reply)
   const question = route === 'clarify'
   if ((route === 'answer' || question) && !reply.text.trim())
@@ -55,6 +56,12 @@ export function takeIntake(turn: Turn, job: Job, reply: Reply<'intake'>): void {
     if (route !== 'operation')
       addSection(run, CEO, { domain: domainOf(run, route, reply), objective: run.title })
   }
+}
+
+/** An answer changes nothing, so it cannot end an order for a change. Its text, often "I have done it", goes too. */
+function withoutEmptyClaim(reply: Reply<'intake'>): Reply<'intake'> {
+  const isEmpty = reply.route === 'answer' && reply.wants === 'change'
+  return isEmpty ? { ...reply, route: 'direct', text: '' } : reply
 }
 
 /** Work on a reported defect takes the bugfix route whatever the model chose, unless the chairman waived it. */

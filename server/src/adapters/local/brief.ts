@@ -5,7 +5,7 @@ import type { Tool } from '../toolbox/tool.ts'
 import { openToolbox } from '../toolbox/toolbox.ts'
 import type { Question } from './ask.ts'
 import { ASIDE } from './history.ts'
-import { grammarOf, outline, type Schema } from './schema.ts'
+import { grammarOf, inOrder, outline, type Schema } from './schema.ts'
 import { stepGuide, stepSchema } from './steps.ts'
 
 /** In characters for each token of context. They come to about a sixth and a sixteenth of it. */
@@ -19,6 +19,7 @@ export type Mode = 'tools' | 'steps' | 'reply'
 export interface Brief {
   prompt: string
   tools: Tool[]
+  /** What a reply must meet. A question may ask for more, but not every server holds the model to that. */
   grammar: Schema
   question(mode: Mode, hasActed: boolean): Question
 }
@@ -35,20 +36,24 @@ export function briefFor(
 ): Brief {
   const tools = [...openToolbox(settings, request, resultCharacters(contextTokens)), ...office]
   const skills = skillsText(request.agent.folder, contextTokens * SKILLS_SHARE)
-  const system = `${request.instructions}\n\n${skills}`.trim()
-  const grammar = grammarOf(request.schema)
+  const persona = `${request.instructions}\n\n${skills}`.trim()
+  // Once in, the guide stays: after any change here the server reads the whole conversation again.
+  let system = persona
+  const asked = inOrder(request.schema)
+  const grammar = grammarOf(asked)
   const writable = request.tools === 'write'
   const first = writable ? 'Do the work with your tools first. ' : ''
   return {
-    prompt: `${request.prompt}\n\n${ASIDE} ${first}Your reply is one JSON object: ${outline(request.schema)}`,
+    prompt: `${request.prompt}\n\n${ASIDE} ${first}Your reply is one JSON object: ${outline(asked)}`,
     tools,
-    grammar,
+    grammar: grammarOf(request.schema),
     question(mode, hasActed) {
       if (mode === 'reply') return { system, grammar }
       if (mode === 'tools') return { system, tools }
       // Left the choice, a small model reports work that it never began.
       const reply = hasActed || !writable ? grammar : null
-      return { system: `${system}\n\n${stepGuide(tools)}`, grammar: stepSchema(tools, reply) }
+      system = `${persona}\n\n${stepGuide(tools)}`
+      return { system, grammar: stepSchema(tools, reply) }
     },
   }
 }

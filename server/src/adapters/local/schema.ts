@@ -27,6 +27,14 @@ export function grammarOf(schema: Schema): Schema {
   }
 }
 
+/** A grammar moves optional fields to the end, where a small model skips them. One that comes early is meant to be written there. */
+export function inOrder(schema: Schema): Schema {
+  const { properties, required = [] } = schema
+  if (!properties) return schema
+  const names = Object.keys(properties)
+  return { ...schema, required: names.slice(0, names.findLastIndex((name) => required.includes(name)) + 1) }
+}
+
 /** The schema in the manner of a TypeScript type, which takes far fewer tokens. */
 export function outline(schema: Schema): string {
   const { properties, required = [], items, anyOf = schema.oneOf, minimum = 0, maximum = Infinity } = schema

@@ -38,8 +38,9 @@ export function intakeRequest({ run, company }: Briefing): Request {
       SILS,
     ],
     reply: bullets(
-      '`route` and `sil`: as above.',
       '`title`: the outcome wanted, in a few words that make sense alone. Those below you do not see the conversation, so name whatever "it" or "that" stands for.',
+      '`wants`: `change` if the chairman asks for files to be added, edited or fixed, which an `answer` cannot do. `information` if your text is all that is needed.',
+      '`route` and `sil`: as above.',
       '`text`: what the chairman reads: the answer, the question, or one line to say that a plan will follow.',
       '`project`: for work, and for a standing decision. The exact name of the project to continue. For a new one, the name the chairman gave, or else a short one that no project has.',
       '`domain`: for `direct` and `bugfix`. One of the domains above.',
