@@ -24,7 +24,7 @@ export const spawn = defineTool({
     label: z
       .string()
       .max(100)
-      .regex(/^\P{C}*$/u)
+      .refine((label) => !/\p{C}/u.test(label), 'must be one line of text')
       .optional(),
     context: z.enum(['isolated', 'fork']).default('isolated').describe('`fork` gives it your conversation.'),
     idempotencyKey: Key,
