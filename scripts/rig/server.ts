@@ -81,11 +81,12 @@ export async function prepareServer(folder: string, settings: Variables): Promis
     crashed: crash.signal,
     start,
     stop,
-    client: (key = keys().secretKey) => createClient(url, key, { auth: { persistSession: false } }),
+    client: (key = settings.SUPABASE_KEY ?? keys().secretKey) =>
+      createClient(settings.SUPABASE_URL ?? url, key, { auth: { persistSession: false } }),
     output: () => output,
     pid: () => running?.pid,
     async sql<Row>(text: string, values: unknown[] = []) {
-      const connection = await connectTo(keys().dbUrl)
+      const connection = await connectTo(settings.SUPABASE_DB_URL ?? keys().dbUrl)
       return (await connection.query(text, values).finally(() => connection.end())).rows as Row[]
     },
     async close() {

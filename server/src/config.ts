@@ -5,6 +5,7 @@ import path from 'node:path'
 import { parse } from 'dotenv'
 import { z } from 'zod'
 import { allowListed, type Variables } from './domain/environment.ts'
+import { HostName } from './domain/host.ts'
 import { Problem } from './domain/problem.ts'
 import { secretsIn } from './guards/secrets.ts'
 import { type Home, homeAt } from './home.ts'
@@ -27,6 +28,8 @@ export interface Config extends Models {
   lan: string | null
   /** The origin of an HTTPS proxy in front of the server. */
   publicUrl: string | null
+  /** The name that this host is to take, and how long it may be silent before others take over. */
+  host: { name: string | null; leaseMs: number }
   slots: number
   /** How long a call may be silent, how long it may take in all, and how long one check may take. */
   timeouts: { silenceMs: number; callMs: number; checkMs: number }
@@ -72,6 +75,12 @@ const Settings = z.object({
     .default('off'),
   ECHELON_PUBLIC_URL: z.string().refine(isHttpsOrigin, 'an https:// address with no path').optional(),
   ...ModelSettings.shape,
+  ECHELON_HOST: z
+    .string()
+    .toLowerCase()
+    .refine((name) => HostName.safeParse(name).success, 'a name of letters, digits and dashes')
+    .optional(),
+  ECHELON_LEASE_SECONDS: wholeNumber(3, 86_400).default(120),
   ECHELON_SLOTS: wholeNumber(1, 64).default(3),
   ECHELON_SILENCE_SECONDS: wholeNumber(1, 86_400).default(900),
   ECHELON_CALL_SECONDS: wholeNumber(1, 86_400).default(7200),
@@ -125,6 +134,7 @@ export function loadConfig(
     lan: settings.ECHELON_LAN === 'off' ? null : settings.ECHELON_LAN.replace('on', EVERY_INTERFACE),
     publicUrl: URL.parse(settings.ECHELON_PUBLIC_URL ?? '')?.origin ?? null,
     ...modelsOf(settings, { source, env, cwd, folder: home.adapters }),
+    host: { name: settings.ECHELON_HOST ?? null, leaseMs: settings.ECHELON_LEASE_SECONDS * 1000 },
     slots: settings.ECHELON_SLOTS,
     timeouts: {
       silenceMs: settings.ECHELON_SILENCE_SECONDS * 1000,

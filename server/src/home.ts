@@ -9,6 +9,8 @@ export interface Home {
   lock: string
   /** Left by `echelon scram` when it could not reach the server. */
   scram: string
+  /** This data folder's name among the hosts. */
+  host: string
   database: string
   /** Orders written while the server was stopped. */
   outbox: string
@@ -37,6 +39,7 @@ export function homeAt(root: string): Home {
     keys: at('keys.json'),
     lock: at('server.lock'),
     scram: at('scram'),
+    host: at('host.json'),
     database: at('database'),
     outbox: at('outbox'),
     projects: at('projects'),

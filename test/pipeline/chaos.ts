@@ -169,12 +169,13 @@ export function respond(dice: Dice, sim: Simulator) {
   return decide(dice, sim, dice.pick(requests))
 }
 
-/** The chairman acts unasked, or an event arrives late or a second time. */
+/** The chairman acts unasked, a host dies, or an event arrives late or a second time. */
 export function meddle(dice: Dice, sim: Simulator, history) {
   const asked = sim.posts('approval_request').map(({ id }) => id)
   dice.pick([
     () => sim.send({ type: 'replied', text: dice.pick(['Make it blue', 'Add a login']) }),
     () => sim.send({ type: 'pause' }),
+    () => sim.move(),
     () => sim.send({ type: dice.chance(15) ? 'cancel' : 'resume' }),
     () => decide(dice, sim, dice.pick([...asked, 0])),
     () => decide(dice, sim, dice.pick([...sim.strip.requests, 0].slice(0, 2))),

@@ -113,6 +113,12 @@ export class Simulator {
     return this.send({ type: 'decided', request, verdict, note, budget, ...more })
   }
 
+  /** The host dies with all that was in flight. */
+  move() {
+    this.flying = []
+    return this.send({ type: 'moved', site: { path: '/elsewhere', managed: true } })
+  }
+
   /** Plays up to the request, approves it, and plays on. */
   approve(until?: Job['step']['kind']) {
     return this.play().decide('approve').play(until)

@@ -52,6 +52,10 @@ export async function restoreCompany(
   const found = await database.transaction(async (sql) => {
     await loadDatabase(sql, { folder, manifest, hosted: hosted !== null })
     await relocateRows(sql, move)
+    // The first server to start takes over all that was theirs.
+    await sql.query(
+      'update public.projects set host = null, home = null; update public.runs set host = null; delete from public.hosts',
+    )
     await halt(sql, manifest)
     signal.throwIfAborted()
     return survey(sql)

@@ -37,6 +37,12 @@ const en: Texts = {
         blocked: `has mail waiting, and takes no text. It may be asking you something: echelon session attach "${n.session}"`,
       }[n.event]
     }\n${n.detail}`.trimEnd(),
+  moved: (n) =>
+    `The host ${n.from} has gone silent. Run ${n.run} goes on at ${n.to}, from its last merged commit.`,
+  stranded: (n) =>
+    `The host ${n.host} has gone silent, and run ${n.run} waits for it to return.\n${n.detail}`,
+  unshared: (n) =>
+    `The work on ${n.project} could not be pushed to its remote, so no other host could take it over now.\n${n.detail}`,
   flood: (n) => `A program in run ${n.run} printed without end, and was stopped.\n${n.detail}`,
   stuck: (n) =>
     `Run ${n.run} cannot store its progress. Echelon keeps trying; its log has the fault.\n${n.detail}`,
@@ -72,6 +78,12 @@ const ko: Texts = {
         blocked: `메일이 기다리고 있지만 입력을 받지 않습니다. 확인을 기다리는 중일 수 있습니다: echelon session attach "${n.session}"`,
       }[n.event]
     }\n${n.detail}`.trimEnd(),
+  moved: (n) =>
+    `호스트 ${n.from}의 응답이 없습니다. 실행 ${n.run}은(는) 마지막으로 병합된 커밋부터 ${n.to}에서 이어집니다.`,
+  stranded: (n) =>
+    `호스트 ${n.host}의 응답이 없어, 실행 ${n.run}은(는) 호스트가 돌아올 때까지 기다립니다.\n${n.detail}`,
+  unshared: (n) =>
+    `${n.project}의 작업을 원격 저장소에 푸시하지 못해, 지금은 다른 호스트가 이어받을 수 없습니다.\n${n.detail}`,
   flood: (n) => `실행 ${n.run}의 프로그램이 끝없이 출력해 중단했습니다.\n${n.detail}`,
   stuck: (n) =>
     `실행 ${n.run}의 진행 상황을 저장하지 못하고 있습니다. 계속 시도하며, 원인은 로그에 있습니다.\n${n.detail}`,

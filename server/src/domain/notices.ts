@@ -40,6 +40,9 @@ export const Notice = z.discriminatedUnion('cause', [
     event: z.enum(['revived', 'dead', 'gave_up', 'blocked']),
     detail,
   }),
+  notice('moved', { run, from: z.string(), to: z.string() }),
+  notice('stranded', { run, host: z.string(), detail }),
+  notice('unshared', { project: z.string(), detail }),
   notice('flood', { run, detail }),
   notice('stuck', { run, detail }),
 ])

@@ -58,6 +58,7 @@ export const SessionRow = z.object({
   parent: z.string().nullable(),
   state: z.enum(['open', 'done', 'failed', 'stopped']),
   call_id: z.string().nullable(),
+  host: z.string().nullable(),
   rights: ChildRights.nullable(),
   result: z.string().nullable(),
 })

@@ -44,6 +44,7 @@ export const RunRow = z.object({
   cost_usd: z.number().nullable(),
   workspace: z.string().nullable(),
   commit: z.string().nullable(),
+  host: z.string().nullable().default(null),
 })
 export type RunRow = z.infer<typeof RunRow>
 
@@ -98,6 +99,13 @@ export const ProjectRow = z.object({
   phase_pinned: z.boolean().default(false),
   builds: z.number().default(0),
   deployed: z.boolean().default(false),
+  host: z.string().nullable().default(null),
+  /** Where its history is kept for other hosts. */
+  remote: z.string().nullable().default(null),
+  /** The commit that the next run builds on. Kept only on a hosted Supabase. */
+  tip: z.string().nullable().default(null),
+  /** What it goes back to, while another host stands in. */
+  home: z.object({ host: z.string(), path: z.string(), managed: z.boolean() }).nullable().default(null),
 })
 export type ProjectRow = z.infer<typeof ProjectRow>
 
@@ -123,10 +131,6 @@ export const DiffRow = z.object({
   truncated: z.boolean(),
 })
 export type DiffRow = z.infer<typeof DiffRow>
-
-/** A row of the view `host_status`. */
-export const HostRow = z.object({ name: z.string(), seen_at: z.string().nullable(), online: z.boolean() })
-export type HostRow = z.infer<typeof HostRow>
 
 /** One agent's calls for one run in one hour. `unpriced` counts those whose price is unknown. */
 export const CostRow = z.object({

@@ -66,6 +66,7 @@ export async function deliveryOrders(
     task_id: null,
     agent_id: agent.id,
     kind: 'mail',
+    host: runtime.host.name,
     chain: cause.chain,
   }
   await openCall(database, { ...entry, writable, adapter: adapter.name, model })
@@ -108,14 +109,14 @@ export function overBudget({ budget_tokens }: Chain): string {
 }
 
 async function conversationOf(
-  { database }: Runtime,
+  runtime: Runtime,
   { id, session, mail }: Delivery,
   agent: Agent,
   adapter: string,
 ): Promise<Conversation> {
   const kept = await openConversation(
-    database,
-    sessionConversation(session.key, speakerOf(agent, adapter)),
+    runtime.database,
+    sessionConversation(session.key, speakerOf(runtime, agent, adapter)),
     id,
     true,
   )

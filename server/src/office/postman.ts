@@ -11,7 +11,7 @@ import { failureOf, INTERRUPTED } from '../runtime/job.ts'
 import { CLEARANCE_MS } from '../runtime/routing.ts'
 import { Cutoff, superviseCall } from '../runtime/supervise.ts'
 import { Outage } from '../store/database.ts'
-import { mailbox, markMail } from '../store/mail.ts'
+import { mailbox, markMail, waitingOn } from '../store/mail.ts'
 import { findSession, sessionsWithMail, setSessionCall } from '../store/sessions.ts'
 import { type Delivery, deliveryOrders, sessionConversation } from './delivery-orders.ts'
 import type { Desk } from './floor.ts'
@@ -25,7 +25,7 @@ export function openPostman(runtime: Runtime): Coalesced {
   let closed = false
   const rounds = coalesce(
     async () => {
-      for (const { key, kind } of await sessionsWithMail(database)) {
+      for (const { key, kind } of await sessionsWithMail(database, runtime.host.name)) {
         if (closed || floor.desks.has(key)) continue
         const desk: Desk = { control: new AbortController(), done: Promise.resolve() }
         floor.desks.set(key, desk)
@@ -91,12 +91,14 @@ async function attend(runtime: Runtime, key: string, lane: 'agent' | 'child', de
   if (delivery) await deliver(runtime, delivery, signal)
 }
 
-function claim({ database }: Runtime, key: string): Promise<Delivery | null> {
+function claim({ database, host }: Runtime, key: string): Promise<Delivery | null> {
   return database.transaction(async (sql) => {
     const session = await findSession(sql, key, { lock: true })
-    if (!session) return null
+    if (!session || (session.call_id && session.host !== host.name)) return null
     const id = session.call_id ?? randomUUID()
-    const [first, ...rest] = await mailbox(sql, key, session.call_id ? 'delivering' : 'waiting')
+    const [first, ...rest] = await (session.call_id
+      ? mailbox(sql, key, 'delivering')
+      : waitingOn(sql, key, host.name))
     if (!first) return null
     const mail: Delivery['mail'] = [
       first,
@@ -107,7 +109,7 @@ function claim({ database }: Runtime, key: string): Promise<Delivery | null> {
       mail.map((each) => each.id),
       { state: 'delivering', call_id: id },
     )
-    await setSessionCall(sql, key, id)
+    await setSessionCall(sql, key, { id, host: host.name })
     return { id, session, mail }
   })
 }

@@ -70,6 +70,8 @@ export type Happening =
       budget: number | null
       files?: AgentFiles
     }
+  /** Another host has taken the run over. `site` is the project's repository there. */
+  | { type: 'moved'; site: Pick<RunProject, 'path' | 'managed'> | null }
   | { type: 'pause' }
   | { type: 'resume' }
   | { type: 'cancel' }

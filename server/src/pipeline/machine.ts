@@ -17,6 +17,7 @@ import { catchUp, checkFinalCommit, deliver } from './delivery.ts'
 import type { RunEvent } from './events.ts'
 import { act, jumpTo, step, when } from './glue.ts'
 import { isConcluded, isSettled } from './jobs.ts'
+import { takeMove } from './move.ts'
 import { enterIssue } from './regression.ts'
 import { hasJobsToRelease, releaseJobs } from './release.ts'
 import { takeCharge, takeResult } from './results.ts'
@@ -119,6 +120,7 @@ export const machine = setup({
     charged: { actions: act(takeCharge) },
     replied: { actions: act(takeReply) },
     decided: { actions: act(takeDecision) },
+    moved: { actions: act(takeMove) },
     pause: { actions: act(pause) },
     resume: { actions: act(resume) },
     cancel: { actions: act(cancel) },

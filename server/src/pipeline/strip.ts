@@ -11,7 +11,10 @@ import { proposal } from './plan.ts'
 import { openRequests } from './requests.ts'
 import type { StoredRun } from './stored.ts'
 
-export type RunStrip = Omit<RunRow, 'id' | 'created_at' | 'updated_at' | 'message_id' | 'requests'> & {
+export type RunStrip = Omit<
+  RunRow,
+  'id' | 'created_at' | 'updated_at' | 'message_id' | 'requests' | 'host'
+> & {
   /** Ids of the posts that wait for a decision. */
   requests: number[]
 }

@@ -79,6 +79,9 @@ export interface Runners {
   /** Whether any work is being followed. */
   isBusy(): boolean
   readMeter(name: string): number
+  addToMeter(name: string, tokens: number): void
+  /** The time at which every runner stops by itself, unless it is put off again. Null for never. */
+  setDeadline(time: number | null): void
   listMeters(): string[]
   removeMeter(name: string): Promise<void>
   /** Ends the spare runner. Work in flight goes on, unless `stopAll` came first. */

@@ -5,6 +5,7 @@ import { loadAdapter } from '../adapters/registry.ts'
 import { tryLock } from '../lock.ts'
 import { runCall } from './call.ts'
 import type { RunnerSettings } from './contract.ts'
+import { watchDeadline } from './deadline.ts'
 import { endProcesses, MARK } from './processes.ts'
 import { runShell } from './shell.ts'
 import { type Assignment, spoolAt, writeWhole } from './spool.ts'
@@ -29,6 +30,7 @@ const lock = tryLock(spool.lock, 1000)
 if (!lock || existsSync(spool.holder) || existsSync(spool.end)) process.exit()
 writeWhole(spool.holder, { pid: process.pid, mark }, { flush: false })
 process.stdout.write('holding\n')
+watchDeadline(root, control)
 
 try {
   const duty = { root, spool, mark, control }

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises'
 import path from 'node:path'
 import type { AdapterEvent } from '../adapters/contract.ts'
 import type { Cut, Runners, RunnerSettings } from './contract.ts'
+import { writeDeadline } from './deadline.ts'
 import { follow } from './follow.ts'
 import { openLauncher } from './launcher.ts'
 import { openMeter } from './meters.ts'
@@ -27,6 +28,12 @@ export function openRunners(settings: RunnerSettings): Runners {
     await starting.get(id)?.catch(() => {})
     stopping.add(id)
     await stopWork(at(id), patienceMs).finally(() => stopping.delete(id))
+  }
+
+  function meterOf(name: string): (tokens: number) => number {
+    const meter = meters.get(name) ?? openMeter(root, name)
+    meters.set(name, meter)
+    return meter
   }
 
   async function following<End>(id: string, onEvent?: (event: AdapterEvent) => void): Promise<End> {
@@ -57,11 +64,9 @@ export function openRunners(settings: RunnerSettings): Runners {
       await rm(at(id).folder, { recursive: true, force: true })
     },
     listMeters: () => readdirSync(path.join(root, 'meters')),
-    readMeter(name) {
-      const meter = meters.get(name) ?? openMeter(root, name)
-      meters.set(name, meter)
-      return meter(0)
-    },
+    readMeter: (name) => meterOf(name)(0),
+    addToMeter: (name, tokens) => void meterOf(name)(tokens),
+    setDeadline: (time) => writeDeadline(root, time),
     removeMeter(name) {
       meters.delete(name)
       return rm(meterAt(root, name), { force: true })

@@ -17,6 +17,8 @@ export interface Brake {
   during(store: () => Promise<void>): Promise<void>
   /** Stops everything now, and keeps trying to store the halt. False if the server stopped before it could. */
   scram(scram: Scram): Promise<boolean>
+  /** A host that cannot reach the database would not hear a SCRAM, so it stops until it can. */
+  cutOff(isCutOff: boolean): void
   /** Follows what the database says. */
   sync(): Promise<void>
   close(): Promise<void>
@@ -27,6 +29,7 @@ export async function openBrake(database: Database, runners: Runners, log: Logge
   let [stored, shown]: [boolean, boolean | null] = [false, null]
   let pending = 0
   let closed = false
+  let isAlone = false
 
   const stopAll = (): void =>
     void runners.stopAll().catch((error: unknown) => log.error({ err: error }, 'Could not stop every runner'))
@@ -63,7 +66,15 @@ export async function openBrake(database: Database, runners: Runners, log: Logge
 
   await sync()
   return {
-    isOn: () => stored || pending > 0,
+    isOn: () => stored || pending > 0 || isAlone,
+    cutOff(isCutOff) {
+      if (isCutOff === isAlone) return
+      isAlone = isCutOff
+      if (isAlone) stopAll()
+      log.warn(
+        isAlone ? 'This host is cut off from the database, and has stopped its work' : 'This host is back',
+      )
+    },
     during,
     async scram(scram) {
       log.error(scram, 'SCRAM')

@@ -59,11 +59,12 @@ export async function callOrders(
       task_id: task?.id ?? null,
       agent_id: agent.id,
       kind: call.kind,
+      host: runtime.host.name,
       chain: cause?.chain,
     }
     await openCall(sql, { ...entry, writable: room.tools === 'write', adapter: adapter.name, model })
     if (!run.begun) await applyEvent(runtime, sql, { run: run.id, key: 'begun' }, { type: 'begun' })
-    return conversationFor(sql, attempt, call, speakerOf(agent, adapter.name))
+    return conversationFor(sql, attempt, call, speakerOf(runtime, agent, adapter.name))
   })
   log.info({ agent: agent.id, kind: call.kind, task: task?.id }, 'Call started')
 

@@ -80,7 +80,7 @@ export async function outcomeOf(
   const { reason, message } = failure
   const agent = runtime.staff.find(call.agent)
   if (reason === 'conversation_lost' && agent) {
-    const key = keyFor(speakerOf(agent, await provider()))
+    const key = keyFor(speakerOf(runtime, agent, await provider()))
     if (key) await forgetConversation(database, key)
   }
   if (reason === 'flood' && run !== null)

@@ -9,8 +9,9 @@ import { act } from './act.ts'
 import { runChecks } from './checks.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { storeDiffs } from './diffs.ts'
+import { deliver } from './hosts/share.ts'
 import { enterIssue, writeNotes } from './memory.ts'
-import { repositoryOf } from './places.ts'
+import { projectOf, repositoryOf } from './places.ts'
 import { openProject } from './project.ts'
 import { keepWork } from './rescue.ts'
 import { applyStaffing } from './staffing.ts'
@@ -37,7 +38,7 @@ export async function doChore(
       return catchUp(runtime, run, chore.commit)
     case 'deliver':
       await storeDiffs(runtime, run, run.integration, chore.commit)
-      return { delivered: await repositoryOf(runtime, run).deliver(chore.commit) }
+      return { delivered: await deliver(runtime, projectOf(run), chore.commit) }
     case 'act':
       return act(runtime, attempt, chore)
     case 'vet_staffing':

@@ -7,16 +7,17 @@ import type { Floor } from '../office/floor.ts'
 import type { Runners } from '../runner/contract.ts'
 import type { Staff } from '../staff/staff.ts'
 import type { Database } from '../store/database.ts'
-import type { JobQueue, JobRef } from '../store/jobs.ts'
+import type { JobQueue, JobRef, QueuedJob } from '../store/jobs.ts'
 import type { Workspace } from '../workspace/contract.ts'
 import type { Brake } from './brake.ts'
 import type { Gates } from './gates.ts'
+import type { Host } from './hosts/lease.ts'
 import type { Lanes } from './lanes.ts'
 import type { Provider } from './provider.ts'
 
 /** What committed transactions tell the rest of this server. The sweeps make up for any that a crash loses. */
 export interface Signals {
-  queued: []
+  queued: [jobs: QueuedJob[]]
   withdrawn: [job: JobRef]
   tidy: [run: number]
   /** Mail was posted, answered or stopped. */
@@ -28,6 +29,7 @@ export interface Runtime {
   config: Config
   log: Logger
   database: Database
+  host: Host
   queue: JobQueue
   runners: Runners
   workspace: Workspace

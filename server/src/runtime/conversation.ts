@@ -5,17 +5,21 @@ import type { Call } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import { openConversation } from '../store/conversations.ts'
 import type { Sql } from '../store/database.ts'
-import type { Attempt } from './context.ts'
+import type { Attempt, Runtime } from './context.ts'
 
 /** Past these sizes in tokens, starting again from stored facts is cheaper than reading it all once more. */
 export const LARGEST = { worker: 150_000, staff: 40_000 }
 
 /**
- * Whose conversation it is. No adapter can read another's, and with the version in it an edit restarts
+ * Whose conversation it is. No adapter or host can read another's, and with the version in it an edit restarts
  * an agent's conversations and leaves a call in flight alone.
  */
-export function speakerOf({ id, version }: Pick<Agent, 'id' | 'version'>, adapter: string): string {
-  return `${id}@${version}/${adapter}`
+export function speakerOf(
+  { config, host }: Runtime,
+  { id, version }: Pick<Agent, 'id' | 'version'>,
+  adapter: string,
+): string {
+  return `${id}@${version}/${adapter}${config.hosted ? `/${host.name}` : ''}`
 }
 
 /** The evaluator always starts afresh, and at intake the CEO is given the whole company from the database. */

@@ -37,7 +37,7 @@ export function openCouncil(runtime: Runtime): { close(): Promise<void> } {
 async function consider(runtime: Runtime, mark: Mark): Promise<void> {
   const { config, database, redact } = runtime
   const project = await projectById(database, mark.project_id)
-  if (!project) return
+  if (project?.host !== runtime.host.name) return
   const { tip, commits } = await foreignCommits(project, config.env, mark.tip)
   const stored = await newsSince(database, mark)
   const news = [...stored, ...commits]

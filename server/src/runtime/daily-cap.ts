@@ -7,6 +7,9 @@ export function dayMeter(): string {
   return `day-${new Date().toLocaleDateString('sv')}`
 }
 
+/** The part of the day's meter that other hosts have spent. */
+export const othersMeter = (): string => `${dayMeter()}-others`
+
 /** It is kept without a cap too, so that one set at noon knows of the morning. */
 export function dayLimit({ config }: Runtime): CallLimits['meters'][number] {
   return { name: dayMeter(), limit: config.dailyTokens ?? Number.MAX_SAFE_INTEGER, cut: 'cap' }

@@ -1,6 +1,5 @@
 // Takes jobs from the queue, and keeps hold of each until its result is stored.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { coalesce } from '../coalesce.ts'
 import { messageOf } from '../domain/problem.ts'
 import { tellChairman } from '../store/company.ts'
 import { Outage } from '../store/database.ts'
@@ -19,7 +18,7 @@ export interface Dispatcher {
 }
 
 export async function openDispatcher(runtime: Runtime): Promise<Dispatcher> {
-  const { queue, signals, log } = runtime
+  const { host, queue, signals, log } = runtime
   const inHand = new Map<string, { job: QueuedJob; control: AbortController; done: Promise<void> }>()
   let closed = false
 
@@ -54,15 +53,11 @@ export async function openDispatcher(runtime: Runtime): Promise<Dispatcher> {
   }
 
   // Work that outlived the last server takes its places first, or new work would run beside it.
-  const survivors = (await queue.unfinished()).filter(({ id }) => hasStarted(runtime, id))
+  const survivors = (await queue.unfinished(host.name)).filter(({ id }) => hasStarted(runtime, id))
   await Promise.all(survivors.map(begin))
   const take = (jobs: QueuedJob[]): void => jobs.forEach((job) => void begin(job))
 
-  const claiming = coalesce(
-    async () => take(await queue.claim()),
-    (error) => log.warn({ err: error }, 'New jobs wait for the database'),
-  )
-  signals.on('queued', claiming.request)
+  signals.on('queued', take)
   signals.on('withdrawn', (ref) => {
     for (const { job, control } of inHand.values())
       if (job.run === ref.run && job.job === ref.job) control.abort()
@@ -70,12 +65,14 @@ export async function openDispatcher(runtime: Runtime): Promise<Dispatcher> {
 
   return {
     async sweep() {
-      take(await queue.unfinished())
+      const jobs = await queue.unfinished(host.name)
+      take(jobs)
+      for (const { id, stop } of jobs) if (stop) inHand.get(id)?.control.abort()
     },
     async close() {
       closed = true
       for (const { control } of inHand.values()) control.abort(SHUTDOWN)
-      await Promise.all([claiming.close(), ...[...inHand.values()].map(({ done }) => done)])
+      await Promise.all([...inHand.values()].map(({ done }) => done))
     },
   }
 }

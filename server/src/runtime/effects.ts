@@ -1,10 +1,14 @@
-// One effect of a transition, inside its transaction. Jobs are queued together, in transition.ts.
+// The effects of a transition, inside its transaction.
 import type { Effect } from '../pipeline/effects.ts'
+import type { StoredRun } from '../pipeline/stored.ts'
+import { isOver } from '../pipeline/strip.ts'
 import { halt } from '../store/company.ts'
 import type { Transaction } from '../store/database.ts'
+import { nudgeHosts } from '../store/hosts.ts'
 import { insertOrder, insertPost } from '../store/messages.ts'
 import { saveApproval } from '../store/projects.ts'
 import type { Runtime } from './context.ts'
+import { placeRun } from './hosts/placement.ts'
 import { remember } from './memory.ts'
 import { projectLike } from './project.ts'
 import { hireOfficer } from './staffing.ts'
@@ -20,8 +24,6 @@ export async function carryOutEffect(
       return insertPost(sql, run, effect.post)
     case 'save_approval':
       return saveApproval(sql, effect)
-    case 'stop_job':
-      return sql.afterCommit(() => runtime.signals.emit('withdrawn', { run, job: effect.job }))
     case 'scram':
       await halt(sql, effect.scram)
       return sql.afterCommit(() => void runtime.brake.during(async () => {}))
@@ -41,7 +43,43 @@ export async function carryOutEffect(
       return project && remember(runtime, sql, { project: project.id, text: effect.text })
     }
     case 'start_job':
+    case 'stop_job':
     case 'tidy':
       return
   }
+}
+
+/** The effects that are for the run's host, which may not be this one. */
+export async function orderWork(
+  runtime: Runtime,
+  sql: Transaction,
+  stored: StoredRun,
+  effects: Effect[],
+): Promise<void> {
+  const { queue, signals } = runtime
+  const run = stored.context.id
+  const jobsTo = (type: 'start_job' | 'stop_job'): number[] =>
+    effects.flatMap((effect) => (effect.type === type ? effect.job : []))
+  const [starts, stops] = [jobsTo('start_job'), jobsTo('stop_job')]
+  const tidies = isOver(stored) || effects.some(({ type }) => type === 'tidy')
+  if (starts.length + stops.length === 0 && !tidies) return
+
+  const host = await placeRun(runtime, sql, stored.context, starts)
+  const queued =
+    starts.length > 0
+      ? await queue.add(
+          sql,
+          host,
+          starts.map((job) => ({ run, job })),
+        )
+      : []
+  if (host !== runtime.host.name) {
+    for (const job of stops) await queue.askToStop(sql, { run, job })
+    return nudgeHosts(sql)
+  }
+  sql.afterCommit(() => {
+    for (const job of stops) signals.emit('withdrawn', { run, job })
+    signals.emit('queued', queued)
+    if (tidies) signals.emit('tidy', run)
+  })
 }

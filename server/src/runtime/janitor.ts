@@ -7,12 +7,12 @@ import { chainMeterName } from '../office/pass.ts'
 import { isOver } from '../pipeline/strip.ts'
 import { callsInFlight } from '../store/calls.ts'
 import { forgetTaskConversations } from '../store/conversations.ts'
-import { listProjects } from '../store/projects.ts'
+import { projectsOn } from '../store/projects.ts'
 import { liveRunIds, loadRun, runExists } from '../store/runs.ts'
 import type { Repository } from '../workspace/contract.ts'
 import { runMeter } from './call-orders.ts'
 import type { Runtime } from './context.ts'
-import { dayMeter } from './daily-cap.ts'
+import { dayMeter, othersMeter } from './daily-cap.ts'
 import { jobWorktree, repositoryOf } from './places.ts'
 import { rescueWorktree } from './rescue.ts'
 import { jobIdOf } from './supervise.ts'
@@ -73,14 +73,14 @@ async function tidyTaskWorktree(runtime: Runtime, repository: Repository, name: 
 
 /** Everything is listed before the jobs are, so what a new job makes meanwhile is not taken for litter. */
 async function tidyAll(runtime: Runtime): Promise<void> {
-  const { config, database, queue, runners, workspace, log } = runtime
-  const repositories = (await listProjects(database)).map((project) => workspace.open(project))
+  const { config, database, host, queue, runners, workspace, log } = runtime
+  const repositories = (await projectsOn(database, host.name)).map((project) => workspace.open(project))
   const worktrees = await Promise.all(repositories.map((repository) => repository.listWorktrees()))
   const [spools, meters, scratch] = [runners.list(), runners.listMeters(), await readdir(config.home.scratch)]
   const calls = await callsInFlight(database)
-  const jobs = new Set([...(await queue.unfinished()), ...calls].map(({ id }) => id))
+  const jobs = new Set([...(await queue.unfinished(host.name)), ...calls].map(({ id }) => id))
   const chains = calls.flatMap(({ chain }) => (chain ? [chainMeterName(chain)] : []))
-  const liveMeters = [dayMeter(), ...chains, ...(await liveRunIds(database)).map(runMeter)]
+  const liveMeters = [dayMeter(), othersMeter(), ...chains, ...(await liveRunIds(database)).map(runMeter)]
 
   for (const id of spools.filter((spool) => !jobs.has(jobIdOf(spool)))) {
     await (runners.ageMs(id) > SPOOL_LIFE_MS ? runners.remove(id) : runners.stop(id))

@@ -12,6 +12,7 @@ import { makeCall } from './call.ts'
 import { doChore } from './chores.ts'
 import { isCleared } from './clearance.ts'
 import type { Attempt, Runtime } from './context.ts'
+import { shareResult } from './hosts/share.ts'
 import { CLEARANCE_MS } from './routing.ts'
 import { settle } from './settle.ts'
 import { Cutoff, hasStarted, stopRunnersOf } from './supervise.ts'
@@ -82,9 +83,11 @@ async function admit(
 
 async function perform(runtime: Runtime, attempt: Attempt): Promise<Outcome> {
   const { step } = attempt.job
-  return isCall(step)
-    ? makeCall(runtime, attempt, step)
+  const outcome: Outcome = isCall(step)
+    ? await makeCall(runtime, attempt, step)
     : { ok: true, result: await doChore(runtime, attempt, step) }
+  if (outcome.ok) await shareResult(runtime, attempt.run, step, outcome.result)
+  return outcome
 }
 
 export function failureOf(error: unknown, log: Runtime['log']): Outcome {

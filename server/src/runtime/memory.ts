@@ -32,6 +32,7 @@ import { insertAlert } from '../store/messages.ts'
 import { pastRuns } from '../store/past-runs.ts'
 import { projectById } from '../store/projects.ts'
 import type { Runtime } from './context.ts'
+import { deliver } from './hosts/share.ts'
 import { repositoryOf } from './places.ts'
 
 const RETRY_MS = 30_000
@@ -109,7 +110,7 @@ export function flushDecisions(runtime: Runtime): Promise<void> {
     const unwritten = await unwrittenDecisions(database)
     for (const [id, rows] of Map.groupBy(unwritten, (row) => row.project_id)) {
       const project = await projectById(database, id)
-      if (!project || Date.now() < (retryAt.get(project.path) ?? 0)) continue
+      if (project?.host !== runtime.host.name || Date.now() < (retryAt.get(project.path) ?? 0)) continue
       try {
         if (await writeDecisions(runtime, project, rows)) await markWritten(database, rows)
       } catch (error) {
@@ -148,7 +149,7 @@ async function writeDecisions(runtime: Runtime, project: Project, rows: Decision
     { say: wordsFor(decisions), time, message: 'Record the standing decisions' },
   )
   await tellRefused(runtime, project, refused)
-  return commit === base || repository.deliver(commit)
+  return commit === base || deliver(runtime, project, commit)
 }
 
 function withDecisions(entries: Entries, decisions: string[]): Entries {

@@ -3,7 +3,7 @@ import { mkdir, rm } from 'node:fs/promises'
 import path from 'node:path'
 import type { CallRequest } from '../adapters/contract.ts'
 import { type Call, isCall } from '../domain/job.ts'
-import type { Run } from '../domain/run.ts'
+import type { Run, RunProject } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { mayDelegate } from '../office/in-runs.ts'
 import { taskOfStep } from '../pipeline/tasks.ts'
@@ -22,9 +22,13 @@ const PLANNING = ['opord', 'directive', 'plan', 'diagnosis', 'remedies']
 export const taskWorktree = (run: number, key: number): string => `run-${run}-task-${key}`
 export const jobWorktree = (job: string): string => `job-${job}`
 
-export function repositoryOf({ workspace }: Runtime, run: Run): Repository {
+export function projectOf(run: Run): RunProject {
   if (!run.project) throw new Error(`Run ${run.id} has no project yet`)
-  return workspace.open(run.project)
+  return run.project
+}
+
+export function repositoryOf({ workspace }: Runtime, run: Run): Repository {
+  return workspace.open(projectOf(run))
 }
 
 export async function openTaskWorktree(runtime: Runtime, run: Run, task: Task): Promise<Room> {

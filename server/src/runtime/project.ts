@@ -16,6 +16,7 @@ import {
   taskHistory,
 } from '../store/projects.ts'
 import type { Runtime } from './context.ts'
+import { movingTip } from './hosts/share.ts'
 import { recall } from './memory.ts'
 
 const NO_MEMORY = { notes: '', dashboard: '', checklist: { done: 0, total: 0 } }
@@ -24,7 +25,12 @@ export async function openProject(runtime: Runtime, run: Run): Promise<Results['
   const { database, workspace } = runtime
   const row = (await findProject(database, run)) ?? (await makeProject(runtime, run))
   const { id, name, path, branch, managed, settings } = row
-  const { base, empty } = await workspace.open(row).openRun()
+  const { base, empty } = await movingTip(
+    runtime,
+    row,
+    () => workspace.open(row).openRun(),
+    (opened) => opened.base,
+  )
   const history = await taskHistory(database, id)
   const sized = (size: Size): number =>
     tokensForSize(
@@ -58,11 +64,11 @@ export async function knownProject(sql: Sql, wanted: string): Promise<ProjectRow
   )
 }
 
-async function findProject(sql: Sql, { id, projectName }: Run): Promise<ProjectRow | undefined> {
+export async function findProject(sql: Sql, { id, projectName }: Run): Promise<ProjectRow | undefined> {
   return (projectName === null ? undefined : await projectLike(sql, projectName)) ?? projectMadeFor(sql, id)
 }
 
-function makeProject({ database, workspace }: Runtime, run: Run): Promise<ProjectRow> {
+function makeProject({ database, host, workspace }: Runtime, run: Run): Promise<ProjectRow> {
   return database.transaction(async (sql) => {
     const id = await reserveProjectId(sql)
     const madeMeanwhile = await findProject(sql, run)
@@ -71,6 +77,6 @@ function makeProject({ database, workspace }: Runtime, run: Run): Promise<Projec
     const wanted = (run.projectName ?? run.title).normalize().slice(0, 60).toWellFormed().trim() || 'project'
     let name = wanted
     for (let copy = 2; await projectByName(sql, name); copy++) name = `${wanted}-${copy}`
-    return insertProject(sql, { id, name, ...(await workspace.create(id, name)) }, run.id)
+    return insertProject(sql, { id, name, host: host.name, ...(await workspace.create(id, name)) }, run.id)
   })
 }

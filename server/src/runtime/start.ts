@@ -12,6 +12,7 @@ import { openRunners } from '../runner/runners.ts'
 import { probeSandbox } from '../sandbox/probe.ts'
 import { openStaff } from '../staff/staff.ts'
 import type { Database } from '../store/database.ts'
+import { NUDGES } from '../store/hosts.ts'
 import { openJobQueue } from '../store/jobs.ts'
 import { checkLiveRuns } from '../store/runs.ts'
 import { openWorkspace } from '../workspace/workspace.ts'
@@ -21,7 +22,8 @@ import type { Runtime, Signals } from './context.ts'
 import { openCouncil } from './council.ts'
 import { openDispatcher } from './dispatcher.ts'
 import { openGates } from './gates.ts'
-import { openHeartbeat } from './heartbeat.ts'
+import { join, openLease } from './hosts/lease.ts'
+import { openPeers } from './hosts/peers.ts'
 import { collectOutbox, openEmergencyInbox, openInbox } from './inbox.ts'
 import { openJanitor } from './janitor.ts'
 import { openLanes } from './lanes.ts'
@@ -59,6 +61,7 @@ export async function startRuntime(
     staff: await openStaff(config.home, database, log),
     runners,
     queue: closing(await openJobQueue(database, log)),
+    host: await join(config, database),
     provider: closing(await openProvider(config, database, log)),
     gates: await openGates(database, log),
     brake: closing(await openBrake(database, runners, log)),
@@ -77,7 +80,8 @@ export async function startRuntime(
   // After the rows, so that a waiting `lift` cannot undo it.
   closing(await openWatchman(runtime, emergencies.request))
 
-  closing(await openHeartbeat(runtime))
+  const peers = closing(openPeers(runtime))
+  const lease = closing(await openLease(runtime, peers.request))
   closing(openJanitor(runtime))
   // Before the jobs, so that a call which outlived the last server finds its children being followed.
   const postman = closing(openPostman(runtime))
@@ -104,6 +108,16 @@ export async function startRuntime(
     (error) => log.warn({ err: error }, 'A sweep failed'),
   )
   closing(sweep)
+  const nudged = coalesce(
+    async () => {
+      if (!runtime.host.hasPeers) lease.renew()
+      await runtime.brake.sync()
+      await dispatcher.sweep()
+      runtime.signals.emit('mail')
+    },
+    (error) => log.warn({ err: error }, "Another host's news waits for the sweep"),
+  )
+  if (config.hosted) closing(database.listen(NUDGES, closing(nudged).request))
   undo.use(setInterval(sweep.request, SWEEP_MS[config.hosted ? 'hosted' : 'embedded']))
   sweep.request()
   return {

@@ -10,7 +10,8 @@ import { assignMessage } from '../store/messages.ts'
 import { createRun, journal, loadRun, saveRun } from '../store/runs.ts'
 import { closeBooks } from './books.ts'
 import type { Runtime } from './context.ts'
-import { carryOutEffect } from './effects.ts'
+import { carryOutEffect, orderWork } from './effects.ts'
+import { firstHost } from './hosts/placement.ts'
 
 export async function startRun(
   runtime: Runtime,
@@ -19,7 +20,7 @@ export async function startRun(
   order: Opening['order'],
   language?: Language,
 ): Promise<void> {
-  const id = await createRun(sql, message)
+  const id = await createRun(sql, message, await firstHost(runtime, sql))
   await assignMessage(sql, message, id)
   const roster = runtime.staff.list().map((agent) => Member.parse(agent))
   const opening = { id, order, language, roster, slots: runtime.config.slots, at: Date.now() }
@@ -44,17 +45,14 @@ async function record(
   { stored, effects }: Advance,
   before: StoredRun | null,
 ): Promise<void> {
-  const { queue, signals, log } = runtime
+  const { log } = runtime
   const run = stored.context.id
   for (const effect of effects) await carryOutEffect(runtime, sql, run, effect)
   await saveRun(sql, stored, before)
   if (isOver(stored) && before && !isOver(before)) await closeBooks(runtime, sql, stored.context)
 
-  const jobs = effects.flatMap((effect) => (effect.type === 'start_job' ? [{ run, job: effect.job }] : []))
-  if (jobs.length > 0) await queue.add(sql, jobs)
+  await orderWork(runtime, sql, stored, effects)
   sql.afterCommit(() => {
-    if (jobs.length > 0) signals.emit('queued')
-    if (isOver(stored) || effects.some(({ type }) => type === 'tidy')) signals.emit('tidy', run)
     const { status, phase, reason } = runStrip(stored)
     const earlier = before && runStrip(before)
     if (status !== earlier?.status || phase !== earlier.phase) log.info({ run, status, phase, reason }, 'Run')

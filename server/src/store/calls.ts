@@ -1,5 +1,4 @@
 // The ledger.
-import os from 'node:os'
 import type { CallRow } from '../domain/rows.ts'
 import { countTokens, type Usage } from '../domain/usage.ts'
 import type { Sql } from './database.ts'
@@ -7,14 +6,14 @@ import type { Sql } from './database.ts'
 export type NewCall = Pick<
   CallRow,
   'id' | 'run_id' | 'task_id' | 'agent_id' | 'kind' | 'writable' | 'adapter' | 'model'
-> & { chain?: string | undefined }
+> & { host: string; chain?: string | undefined }
 
 export async function openCall(sql: Sql, call: NewCall): Promise<void> {
-  const { id, run_id, task_id, agent_id, kind, writable, adapter, model, chain } = call
+  const { id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain } = call
   await sql.query(
     `insert into public.calls (id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) on conflict (id) do nothing`,
-    [id, run_id, task_id, agent_id, kind, writable, adapter, model, os.hostname(), chain],
+    [id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain],
   )
 }
 
@@ -60,4 +59,20 @@ export function callsInFlight(sql: Sql): Promise<{ id: string; chain: string | n
     `select id, chain from public.calls where ended_at is null
      union all select call_id, null from public.sessions where call_id is not null`,
   )
+}
+
+/** For a call whose host has died. It is charged what it had last reported. */
+export async function closeLostCall(
+  sql: Sql,
+  id: string,
+): Promise<{ tokens: number; costUsd: null } | undefined> {
+  const text = `update public.calls set ended_at = clock_timestamp(), activity = null, outcome = 'interrupted'
+    where id = $1 and ended_at is null returning tokens, null as "costUsd"`
+  return (await sql.query<{ tokens: number; costUsd: null }>(text, [id]))[0]
+}
+
+export async function spentElsewhere(sql: Sql, host: string, since: Date): Promise<number> {
+  const text =
+    'select coalesce(sum(tokens), 0)::bigint as tokens from public.calls where started_at >= $2 and host <> $1'
+  return (await sql.query<{ tokens: number }>(text, [host, since]))[0]?.tokens ?? 0
 }

@@ -1,5 +1,6 @@
 import pg from 'pg'
 import { messageOf } from '../domain/problem.ts'
+import { listen } from './listen.ts'
 
 export interface Sql {
   query<Row = Record<string, unknown>>(text: string, values?: unknown[]): Promise<Row[]>
@@ -11,6 +12,8 @@ export interface Transaction extends Sql {
 
 export interface Database extends Sql {
   transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>
+  /** Takes a connection of its own. */
+  listen(channel: string, hear: () => void): { close(): Promise<void> }
   close(): Promise<void>
 }
 
@@ -27,8 +30,17 @@ const types = new pg.TypeOverrides()
 types.setTypeParser(pg.types.builtins.INT8, Number)
 types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (text: string) => new Date(text).toISOString())
 
-export function openDatabase(url: string): Database {
-  const pool = new pg.Pool({ connectionString: url, max: 5, connectionTimeoutMillis: 15_000, types })
+/** `patienceMs` is for a database across a network, where either side can vanish while it holds a lock. */
+export function openDatabase(url: string, patienceMs?: number): Database {
+  const connection = {
+    connectionString: url,
+    connectionTimeoutMillis: Math.min(15_000, patienceMs ?? Infinity),
+    query_timeout: patienceMs,
+    keepAlive: true,
+    types,
+  }
+  const pool = new pg.Pool({ ...connection, max: 4 })
+  const begin = patienceMs ? `begin; set local idle_in_transaction_session_timeout = ${patienceMs}` : 'begin'
   // A broken connection fails the query that is using it, or the next one.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
 
@@ -47,7 +59,7 @@ export function openDatabase(url: string): Database {
       const actions: (() => void)[] = []
       let result
       try {
-        await query('begin')
+        await query(begin)
         result = await work({ query, afterCommit: (action) => void actions.push(action) })
         await query('commit')
       } catch (error) {
@@ -59,6 +71,7 @@ export function openDatabase(url: string): Database {
       for (const action of actions) action()
       return result
     },
+    listen: (channel, hear) => listen(connection, channel, hear),
     close: () => pool.end(),
   }
 }

@@ -28,6 +28,15 @@ export async function mailWithKey(sql: Sql, key: string): Promise<MailRow | unde
   return (await sql.query<MailRow>(text, [key]))[0]
 }
 
+/** Mail is read where its project is, or else its run, so that a child is on its parent's host. */
+export const MAIL_HOST = `coalesce((select host from public.projects where id = mail.project_id),
+  (select host from public.runs where id = mail.run_id), engine.senior_host())`
+
+export function waitingOn(sql: Sql, session: string, host: string): Promise<MailRow[]> {
+  const text = `select * from public.mail where recipient = $1 and state = 'waiting' and ${MAIL_HOST} = $2 order by id limit 50`
+  return sql.query(text, [session, host])
+}
+
 export function mailbox(
   sql: Sql,
   session: string,

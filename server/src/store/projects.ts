@@ -1,7 +1,9 @@
 import type { ProjectSettings } from '../domain/project.ts'
 import type { Size } from '../domain/replies.ts'
 import { ProjectRow } from '../domain/rows.ts'
+import type { Site } from '../workspace/contract.ts'
 import type { Sql } from './database.ts'
+import { LIVE } from './runs.ts'
 
 async function selectProjects(sql: Sql, where: string, values: unknown[]): Promise<ProjectRow[]> {
   return (await sql.query(`select * from public.projects ${where}`, values)).map((row) =>
@@ -34,13 +36,13 @@ export async function reserveProjectId(sql: Sql): Promise<number> {
 
 export async function insertProject(
   sql: Sql,
-  { id, name, path, branch }: Pick<ProjectRow, 'id' | 'name' | 'path' | 'branch'>,
+  { id, name, path, branch, host }: Pick<ProjectRow, 'id' | 'name' | 'path' | 'branch' | 'host'>,
   run: number,
 ): Promise<ProjectRow> {
   const [row] = await sql.query(
-    `insert into public.projects (id, name, path, branch, managed, made_for_run) overriding system value
-     values ($1, $2, $3, $4, true, $5) returning *`,
-    [id, name, path, branch, run],
+    `insert into public.projects (id, name, path, branch, managed, made_for_run, host) overriding system value
+     values ($1, $2, $3, $4, true, $5, $6) returning *`,
+    [id, name, path, branch, run, host],
   )
   return ProjectRow.parse(row)
 }
@@ -64,4 +66,44 @@ export function taskHistory(sql: Sql, project: number): Promise<{ size: Size; to
      where project_id = $1 and stage = 'merged' and tasks.tokens > 0 order by run_id desc limit 100`,
     [project],
   )
+}
+
+export function projectsOn(sql: Sql, host: string): Promise<ProjectRow[]> {
+  return selectProjects(sql, 'where host = $1 order by id', [host])
+}
+
+export function projectsAwayFrom(sql: Sql, host: string): Promise<ProjectRow[]> {
+  return selectProjects(sql, `where home ->> 'host' = $1`, [host])
+}
+
+/** Keeps the project on its host until the transaction ends. */
+export async function lockProject(sql: Sql, id: number): Promise<ProjectRow | undefined> {
+  return (await selectProjects(sql, 'where id = $1 for no key update', [id]))[0]
+}
+
+/** A run that is opening its project does not name it yet, so any such run on its host counts. */
+export async function isProjectInUse(sql: Sql, { id, host }: ProjectRow): Promise<boolean> {
+  const text = `select from public.runs where ${LIVE} and (project_id = $1 or project_id is null and host = $2 and status <> 'waiting')
+    union all select from public.mail where project_id = $1 and state in ('waiting', 'delivering') limit 1`
+  return (await sql.query(text, [id, host])).length > 0
+}
+
+export async function moveProject(sql: Sql, project: ProjectRow, host: string, site: Site): Promise<void> {
+  const home = project.home ?? { host: project.host, path: project.path, managed: project.managed }
+  await sql.query('update public.projects set host = $2, path = $3, managed = $4, home = $5 where id = $1', [
+    ...[project.id, host, site.path, site.managed],
+    home.host === host ? null : home,
+  ])
+}
+
+/** False when the project is on another host. */
+export async function saveTip(sql: Sql, id: number, host: string, tip: string): Promise<boolean> {
+  const text = 'update public.projects set tip = $3 where id = $1 and host = $2 returning 1'
+  return (await sql.query(text, [id, host, tip])).length > 0
+}
+
+export function sharedTips(sql: Sql, host: string): Promise<{ id: number; tip: string; remote: string }[]> {
+  const text =
+    'select id, tip, remote from public.projects where host = $1 and tip is not null and remote is not null'
+  return sql.query(text, [host])
 }

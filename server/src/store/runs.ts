@@ -7,12 +7,12 @@ import { postKey } from './messages.ts'
 
 export const LIVE = `status in ('queued', 'active', 'waiting', 'paused')`
 
-export async function createRun(sql: Sql, message: number): Promise<number> {
+export async function createRun(sql: Sql, message: number, host: string): Promise<number> {
   // SCRAM marks the runs that it can see, so it must wait for one that is being made.
   await sql.query('select from public.company for share')
   const [run] = await sql.query<{ id: number }>(
-    'insert into public.runs (message_id) values ($1) returning id',
-    [message],
+    'insert into public.runs (message_id, host) values ($1, $2) returning id',
+    [message, host],
   )
   if (!run) throw new Error(`No run was made for message ${message}`)
   return run.id

@@ -1,5 +1,6 @@
 import type { SessionRow } from '../domain/office.ts'
 import type { Sql } from './database.ts'
+import { MAIL_HOST } from './mail.ts'
 
 export type NewSession = Pick<SessionRow, 'key' | 'kind' | 'name'> & Partial<SessionRow>
 
@@ -61,17 +62,41 @@ export function sessionsIn(
 }
 
 /** Those that a model must read mail for, or was reading it for, in the order that it came. */
-export async function sessionsWithMail(sql: Sql): Promise<Pick<SessionRow, 'key' | 'kind'>[]> {
+export async function sessionsWithMail(sql: Sql, host: string): Promise<Pick<SessionRow, 'key' | 'kind'>[]> {
   return sql.query(
     `select key, kind from public.sessions join (
-       select recipient as key, min(id) as first from public.mail where state in ('waiting', 'delivering') group by 1
+       select recipient as key, min(id) as first, bool_or(${MAIL_HOST} = $1) as is_here
+       from public.mail where state in ('waiting', 'delivering') group by 1
      ) as boxes using (key)
-     where kind in ('agent', 'child') order by call_id is null, first`,
+     where kind in ('agent', 'child') and case when call_id is null then is_here else host = $1 end
+     order by call_id is null, first`,
+    [host],
   )
 }
 
-export async function setSessionCall(sql: Sql, key: string, call: string | null): Promise<void> {
-  await sql.query('update public.sessions set call_id = $2 where key = $1', [key, call])
+export async function setSessionCall(
+  sql: Sql,
+  key: string,
+  call: { id: string; host: string } | null,
+): Promise<void> {
+  await sql.query('update public.sessions set call_id = $2, host = $3 where key = $1', [
+    key,
+    call?.id,
+    call?.host,
+  ])
+}
+
+/** Puts back the mail that a dead host was reading. */
+export async function releaseSessionsOf(sql: Sql, host: string): Promise<void> {
+  await sql.query(
+    `with lost as (select key, call_id from public.sessions where host = $1 for no key update),
+       freed as (update public.sessions set call_id = null, host = null where key in (select key from lost)),
+       closed as (update public.calls set ended_at = clock_timestamp(), activity = null, outcome = 'interrupted'
+         where id in (select call_id from lost) and ended_at is null),
+       left_off as (update engine.conversations set call_id = null where call_id in (select call_id from lost))
+     update public.mail set state = 'waiting' where state = 'delivering' and recipient in (select key from lost)`,
+    [host],
+  )
 }
 
 export async function endSession(

@@ -26,7 +26,9 @@ export async function startSupabase(
   undo: AsyncDisposableStack,
 ): Promise<Supabase> {
   if (config.hosted) {
-    const database = undo.adopt(openDatabase(config.hosted.dbUrl), (open) => open.close())
+    const database = undo.adopt(openDatabase(config.hosted.dbUrl, config.host.leaseMs), (open) =>
+      open.close(),
+    )
     await database.transaction(migrate)
     return { address: config.hosted, database, routes: null, secrets: [] }
   }

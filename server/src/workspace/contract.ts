@@ -12,6 +12,25 @@ export interface WorktreeSource {
   copy?: string[]
 }
 
+/** Where a project's repository is on one host. */
+export type Site = Pick<Project, 'path' | 'managed'>
+
+export interface Remote {
+  url: string
+  /** With the credentials that reach it. */
+  env: Variables
+}
+
+export interface Handover {
+  remote: Remote
+  /** The repository to bring up to date. Null makes one. */
+  site: Site | null
+  /** Where the integration branch is to be. Null takes the project's branch from the remote. */
+  tip: string | null
+  /** Others that must be at hand. */
+  commits: string[]
+}
+
 export interface TreeEntry {
   path: string
   /** Git's: 100644 or 100755 for a file, 120000 for a link, 160000 for a submodule. */
@@ -69,6 +88,8 @@ export interface Repository {
 
   /** Puts a commit on a branch under `echelon/` in the user's repository. */
   keep(branch: string, commit: string): Promise<void>
+  /** Puts a commit where other hosts can fetch it. No branch of the remote moves. */
+  share(remote: Remote, host: string, commit: string): Promise<void>
 
   /** A commit of `base` with these files or folders as they are in `from`. */
   overlay(base: string, from: string, paths: string[]): Promise<string>
@@ -92,6 +113,8 @@ export interface Workspace {
   /** Makes a repository with one empty commit under the data folder. Safe to call again for the same id. */
   create(id: number, name: string): Promise<{ path: string; branch: string }>
   /** The root and current branch of the repository at a path, or a `Problem` that says what is wrong. */
-  inspect(path: string): Promise<{ path: string; branch: string }>
+  inspect(path: string): Promise<{ path: string; branch: string; remote: string | null }>
+  /** Takes over what other hosts have shared, or throws a `Problem` that says what is missing. */
+  receive(project: Project, handover: Handover): Promise<Site>
   open(project: Project): Repository
 }

@@ -12,6 +12,7 @@ export interface Place {
   env: Variables
   /** Lets git finish when the server is killed, so that it leaves no lock or half-written checkout. */
   detached?: boolean
+  timeoutMs?: number
 }
 
 export interface GitResult {
@@ -80,7 +81,7 @@ export async function tryGit(place: Place, args: string[], input?: string | Buff
     input: input ?? '',
     encoding: 'buffer',
     stripFinalNewline: false,
-    timeout: TIMEOUT_MS,
+    timeout: place.timeoutMs ?? TIMEOUT_MS,
     reject: false,
   })
   if (

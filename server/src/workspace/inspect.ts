@@ -12,7 +12,7 @@ const SHA1_LENGTH = 40
 export async function inspectRepository(
   given: string,
   env: Variables,
-): Promise<{ path: string; branch: string }> {
+): Promise<{ path: string; branch: string; remote: string | null }> {
   const folder = path.resolve(given.replace(/^~(?=$|\/)/, () => env.HOME ?? homedir()))
   if (!(await unlessMissing(stat(folder)))?.isDirectory()) {
     throw new Problem(`There is no folder at ${folder}. Give the path of a git repository.`)
@@ -41,7 +41,14 @@ export async function inspectRepository(
       `${root} ${state}. Switch to the branch that work should follow: ${commandIn(root, 'switch', 'BRANCH')}`,
     )
   }
-  return { path: root, branch }
+  const origin = (await gitSearch(place, ['config', '--get', 'remote.origin.url'])).trim()
+  return { path: root, branch, remote: origin ? remoteAddress(origin, root) : null }
+}
+
+/** As every host can use it, and without the token that a web address may hold. */
+export function remoteAddress(given: string, folder: string): string {
+  if (/^https?:/i.test(given)) return given.replace(/\/\/[^/]*@/, '//')
+  return given.includes(':') ? given : path.resolve(folder, given)
 }
 
 function whyNoCheckout(folder: string, stderr: string): string {

@@ -2,6 +2,8 @@
 import { mkdir, mkdtemp, rename, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
+import type { Project } from '../domain/project.ts'
+import type { Home } from '../home.ts'
 import { buildOnce, entryAt, namesIn, removeTree } from './disk.ts'
 import { DEPENDENCY_PATTERNS } from './excluded.ts'
 import { git, type Place, privateVariables, withVariables } from './git.ts'
@@ -11,6 +13,10 @@ export interface Mirror extends Place {
 }
 
 const SCRATCH_LIFE_MS = 24 * 60 * 60_000
+
+export function mirrorOf(home: Home, env: Variables, { id }: Project): Promise<Mirror> {
+  return openMirror(path.resolve(home.mirrors, `${id}.git`), env)
+}
 
 export async function openMirror(gitDir: string, env: Variables): Promise<Mirror> {
   const hidden = privateVariables(env)

@@ -6,11 +6,12 @@ import type { Home } from '../home.ts'
 import { cacheVariables } from './caches.ts'
 import type { Repository } from './contract.ts'
 import { namesIn } from './disk.ts'
+import { share } from './handover.ts'
 import { changes, conventions, diff, listFiles } from './history.ts'
 import { inOrder } from '../in-order.ts'
 import { catchUp, deliver, keep, openRun } from './integration.ts'
 import { land } from './merge.ts'
-import { type Mirror, openMirror } from './mirror.ts'
+import { type Mirror, mirrorOf } from './mirror.ts'
 import { connectRemotes } from './remotes.ts'
 import { commitTexts, listTree, overlay, readTexts } from './trees.ts'
 import { userRepository } from './user-repository.ts'
@@ -29,7 +30,7 @@ export function openRepository(home: Home, env: Variables, project: Project): Re
   const user = userRepository(project, env)
   const worktrees = path.resolve(home.worktrees, String(project.id))
   const caches = path.resolve(home.caches, String(project.id))
-  const mirror = (): Promise<Mirror> => openMirror(path.resolve(home.mirrors, `${project.id}.git`), env)
+  const mirror = (): Promise<Mirror> => mirrorOf(home, env, project)
 
   function worktreePath(name: string): string {
     if (!WORKTREE_NAME.test(name)) throw new Error(`${JSON.stringify(name)} is not a worktree name`)
@@ -65,6 +66,7 @@ export function openRepository(home: Home, env: Variables, project: Project): Re
     catchUp: async (commit, base) => catchUp(user, await mirror(), commit, base),
     deliver: async (commit) => deliver(user, await mirror(), commit),
     keep: async (branch, commit) => keep(user, await mirror(), branch, commit),
+    share: async (remote, host, commit) => share(await mirror(), project, remote, host, commit),
 
     overlay: async (base, from, paths) => overlay(await mirror(), base, from, paths),
     commitTexts: async (parent, files, as) => commitTexts(await mirror(), parent, files, as),

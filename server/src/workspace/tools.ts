@@ -36,6 +36,10 @@ export function findMissingTools(commands: string[], env: Variables): MissingToo
   )
 }
 
+export function installedOf(tools: string[], env: Variables): string[] {
+  return tools.filter((tool) => isOnPath(tool, env))
+}
+
 function missingFrom(command: string, env: Variables): string[] {
   const steps = stepsOf(command)
   const guarded = new Set<string>()

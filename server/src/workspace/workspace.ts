@@ -2,6 +2,7 @@ import type { Variables } from '../domain/environment.ts'
 import type { Home } from '../home.ts'
 import type { Workspace } from './contract.ts'
 import { createRepository } from './create.ts'
+import { receive } from './handover.ts'
 import { inspectRepository } from './inspect.ts'
 import { openRepository } from './repository.ts'
 
@@ -9,6 +10,7 @@ export function openWorkspace(home: Home, env: Variables): Workspace {
   return {
     create: (id, name) => createRepository(home.projects, env, { id, name }),
     inspect: (path) => inspectRepository(path, env),
+    receive: (project, handover) => receive(home, env, project, handover),
     open: (project) => openRepository(home, env, project),
   }
 }

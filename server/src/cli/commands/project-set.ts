@@ -1,5 +1,6 @@
 import { NO_SETTINGS, ProjectSettings } from '../../domain/project.ts'
 import { ProjectRow } from '../../domain/rows.ts'
+import { remoteAddress } from '../../workspace/inspect.ts'
 import { readProject } from '../company/projects.ts'
 import { oneRow } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
@@ -16,12 +17,13 @@ export interface SetOptions extends Format {
   port?: string[]
   clear?: (keyof ProjectSettings)[]
   standing?: number | 'off'
+  remote?: string
 }
 
 export async function setProject(name: string, options: SetOptions): Promise<void> {
   const changes = changedSettings(options)
-  const { standing } = options
-  if (!changes && standing === undefined)
+  const { standing, remote } = options
+  if (!changes && standing === undefined && !remote)
     throw new Misuse('Name a setting. See "echelon project set --help".')
 
   const db = await reachCompany()
@@ -29,6 +31,7 @@ export async function setProject(name: string, options: SetOptions): Promise<voi
   const update = {
     ...(changes && { settings: parseSettings({ ...settings, ...changes }) }),
     ...(standing !== undefined && { standing_tokens: standing === 'off' ? null : standing }),
+    ...(remote && { remote: remote === 'none' ? null : remoteAddress(remote, process.cwd()) }),
   }
   const project = await oneRow(ProjectRow, db.from('projects').update(update).eq('id', id).select())
   if (options.json) printJson(project)

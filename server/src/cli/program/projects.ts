@@ -46,6 +46,7 @@ export function declareProjects(program: Command): void {
     .option('--copy <file>', '* a git-ignored file to copy into worktrees', collect)
     .option('--host <name>', '* a host that commands must reach', collect)
     .option('--port <number>', '* a local port that commands must reach', collect)
+    .option('--remote <url|none>', 'the git remote through which another host can take it over')
     .addOption(new Option('--clear <setting...>', 'empty a setting').choices(CLEARABLE))
     .option(
       '--standing <tokens|off>',

@@ -1,3 +1,4 @@
+import { quote } from 'shell-quote'
 import { NO_SETTINGS, type ProjectSettings } from '../../domain/project.ts'
 import type { ProjectRow } from '../../domain/rows.ts'
 import { spelledOut } from '../terminal/clean.ts'
@@ -31,9 +32,15 @@ export function phaseText({ phase, phase_pinned: pinned, builds, deployed }: Pro
   return `${phase}${pinned ? ', pinned' : ''} (${facts})`
 }
 
+export function remoteText({ id, name, remote }: ProjectRow): string {
+  return `With more than one host, its merged work is pushed to refs/echelon/${id}/ of ${remote}. To stop that: ${quote(['echelon', 'project', 'set', name, '--remote', 'none'])}`
+}
+
 export function projectText(project: ProjectRow): string {
   return paragraphs(
     `${project.name}: ${project.path}, following ${project.branch}\nPhase: ${phaseText(project)}\nStanding approval: ${standingText(project)}`,
+    project.home && `It is on ${project.host} until ${project.home.host} is back and it has no live run.`,
+    project.remote && remoteText(project),
     section('Settings', settingsLines(project.settings ?? NO_SETTINGS)) ||
       'No settings. A plan may propose them.',
     section('Checks approved before', project.approved_checks.map(commandLine)),

@@ -1,0 +1,29 @@
+// A data folder's name among the company's hosts. It is kept in a file, because a machine's own name can change.
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import os from 'node:os'
+import { z } from 'zod'
+import type { Config } from './config.ts'
+import { HostName } from './domain/host.ts'
+import { Problem } from './domain/problem.ts'
+
+const Identity = z.object({ name: HostName, folderId: z.string() })
+export type Identity = z.infer<typeof Identity>
+
+export function identityOf({ home, host }: Pick<Config, 'home' | 'host'>): Identity {
+  if (!existsSync(home.host)) {
+    const folderId = randomUUID()
+    const machine = /[a-z0-9][a-z0-9-]{0,40}/.exec(os.hostname().toLowerCase())?.[0] ?? 'host'
+    const name = host.name ?? `${machine}-${folderId.slice(0, 4)}`
+    mkdirSync(home.root, { recursive: true })
+    writeFileSync(`${home.host}.${folderId}`, JSON.stringify({ name, folderId }), { flush: true })
+    renameSync(`${home.host}.${folderId}`, home.host)
+  }
+  const identity = Identity.parse(JSON.parse(readFileSync(home.host, 'utf8')))
+  if (host.name && host.name !== identity.name) {
+    throw new Problem(
+      `${home.root} is the host "${identity.name}", and its projects know it by that name. Unset ECHELON_HOST, or set it to that.`,
+    )
+  }
+  return identity
+}

@@ -1,0 +1,23 @@
+// With other hosts to take over its work, a runner must not outlive its server's lease.
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import type { Cut } from './contract.ts'
+
+const LOOK_MS = 1000
+const EXPIRED: Cut = { reason: 'stopped', message: "Its host's lease ran out." }
+
+const fileIn = (root: string): string => path.join(root, 'deadline')
+
+export function writeDeadline(root: string, time: number | null): void {
+  const file = fileIn(root)
+  if (time === null) return rmSync(file, { force: true })
+  writeFileSync(`${file}.new`, String(time))
+  renameSync(`${file}.new`, file)
+}
+
+export function watchDeadline(root: string, control: AbortController): void {
+  const file = fileIn(root)
+  setInterval(() => {
+    if (existsSync(file) && Date.now() > Number(readFileSync(file, 'utf8'))) control.abort(EXPIRED)
+  }, LOOK_MS)
+}

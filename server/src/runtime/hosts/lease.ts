@@ -1,0 +1,64 @@
+// A host's right to work, renewed by a heartbeat. It stops its own calls well before others may take them over.
+import { coalesce } from '../../coalesce.ts'
+import type { Config } from '../../config.ts'
+import { ANNOUNCED_TOOLS } from '../../domain/host.ts'
+import { identityOf } from '../../host-name.ts'
+import type { Database } from '../../store/database.ts'
+import { joinHosts, markStopped, renewLease } from '../../store/hosts.ts'
+import { installedOf } from '../../workspace/tools.ts'
+import type { Runtime } from '../context.ts'
+
+/** The view `host_status` allows for missed beats at this pace. */
+const LONGEST_BEAT_MS = 20_000
+const BEATS_IN_A_LEASE = 6
+const WORKING_SHARE = 2 / 3
+
+export interface Host {
+  name: string
+  /** Other hosts share the company, whether or not they are up. */
+  hasPeers: boolean
+}
+
+export async function join(config: Config, database: Database): Promise<Host> {
+  const identity = identityOf(config)
+  const tools = installedOf(ANNOUNCED_TOOLS, config.env)
+  const offer = { ...identity, slots: config.slots, tools, lease_seconds: config.host.leaseMs / 1000 }
+  await database.transaction((sql) => joinHosts(sql, offer, !config.hosted))
+  return { name: identity.name, hasPeers: false }
+}
+
+/** `onBeat` follows each renewal. */
+export async function openLease(
+  { config, database, host, brake, runners, provider, log }: Runtime,
+  onBeat: () => void,
+): Promise<{ renew(): void; close(): Promise<void> }> {
+  const { leaseMs } = config.host
+  // Nobody can take over from an embedded database's one server, or give it a SCRAM that it would not hear.
+  const expiry = config.hosted && setTimeout(() => brake.cutOff(true), leaseMs * WORKING_SHARE)
+  const beats = coalesce(
+    async () => {
+      const asked = Date.now()
+      const hosts = await renewLease(database, host.name, provider.usual() !== null)
+      if (hosts === 0) return void (await join(config, database))
+      host.hasPeers = hosts > 1
+      // With no peer to repeat their work, runners may finish though the server dies.
+      runners.setDeadline(host.hasPeers ? asked + leaseMs * WORKING_SHARE : null)
+      if (expiry) expiry.refresh()
+      brake.cutOff(false)
+      onBeat()
+    },
+    (error) => log.debug({ err: error }, 'The lease was not renewed'),
+  )
+  beats.request()
+  await beats.settled()
+  const timer = setInterval(beats.request, Math.min(LONGEST_BEAT_MS, leaseMs / BEATS_IN_A_LEASE))
+  return {
+    renew: beats.request,
+    async close() {
+      clearInterval(timer)
+      await beats.close()
+      if (expiry) clearTimeout(expiry)
+      await markStopped(database, host.name).catch(() => {})
+    },
+  }
+}

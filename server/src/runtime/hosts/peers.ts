@@ -1,0 +1,61 @@
+// What a host does, after each heartbeat, because there are others.
+import { type Coalesced, coalesce } from '../../coalesce.ts'
+import type { ProjectRow } from '../../domain/rows.ts'
+import { spentElsewhere } from '../../store/calls.ts'
+import { listHosts } from '../../store/hosts.ts'
+import {
+  isProjectInUse,
+  lockProject,
+  moveProject,
+  projectsAwayFrom,
+  sharedTips,
+} from '../../store/projects.ts'
+import type { Runtime } from '../context.ts'
+import { dayMeter, othersMeter } from '../daily-cap.ts'
+import { share } from './share.ts'
+import { receive, takeOver } from './takeover.ts'
+
+/** Takeovers and pushes wait on git, so the day's spending has a round of its own. */
+export function openPeers(runtime: Runtime): Pick<Coalesced, 'request' | 'close'> {
+  const { database, host, log } = runtime
+  const warn = (error: unknown): void => log.warn({ err: error }, 'A round among the hosts failed')
+  const pushed = new Map<number, string>()
+  const spending = coalesce(() => countOthers(runtime), warn)
+  const moves = coalesce(async () => {
+    const hosts = await listHosts(database)
+    for (const dead of hosts.filter((other) => other.silent_seconds > other.lease_seconds))
+      await takeOver(runtime, dead, hosts)
+    for (const project of await projectsAwayFrom(database, host.name))
+      await bringHome(runtime, project).catch(warn)
+    for (const { id, tip, remote } of await sharedTips(database, host.name))
+      if (pushed.get(id) !== tip + remote && (await share(runtime, id, tip))) pushed.set(id, tip + remote)
+  }, warn)
+  return {
+    request() {
+      if (!host.hasPeers) return
+      spending.request()
+      moves.request()
+    },
+    close: async () => void (await Promise.all([spending.close(), moves.close()])),
+  }
+}
+
+/** Adds what other hosts have spent today to the meter that this host's runners hold to the daily cap. */
+async function countOthers({ config, database, host, runners }: Runtime): Promise<void> {
+  if (config.dailyTokens === null) return
+  const [day, others] = [dayMeter(), othersMeter()]
+  const spent = await spentElsewhere(database, host.name, new Date(new Date().setHours(0, 0, 0, 0)))
+  const news = spent - runners.readMeter(others)
+  for (const meter of [day, others]) runners.addToMeter(meter, news)
+}
+
+async function bringHome(runtime: Runtime, project: ProjectRow): Promise<void> {
+  const { database, host } = runtime
+  if (await isProjectInUse(database, project)) return
+  const site = await receive(runtime, project, [])
+  await database.transaction(async (sql) => {
+    const now = await lockProject(sql, project.id)
+    if (now?.tip === project.tip && !(await isProjectInUse(sql, now)))
+      await moveProject(sql, now, host.name, site)
+  })
+}

@@ -1,0 +1,125 @@
+// Goes on with the runs of a host whose lease has run out. What that host does later is refused, because its jobs are gone.
+import { type HostRow, rankHosts } from '../../domain/host.ts'
+import { messageOf, Problem } from '../../domain/problem.ts'
+import type { ProjectRow } from '../../domain/rows.ts'
+import type { Run } from '../../domain/run.ts'
+import { closeLostCall } from '../../store/calls.ts'
+import { tellChairman } from '../../store/company.ts'
+import { releaseConversation } from '../../store/conversations.ts'
+import { Outage, type Transaction } from '../../store/database.ts'
+import { isStillSilent, liveRunsOn, putRunOn } from '../../store/hosts.ts'
+import { lockProject, moveProject, projectById } from '../../store/projects.ts'
+import { loadRun } from '../../store/runs.ts'
+import { releaseSessionsOf } from '../../store/sessions.ts'
+import type { Site } from '../../workspace/contract.ts'
+import { runMeter } from '../call-orders.ts'
+import type { Runtime } from '../context.ts'
+import { findProject } from '../project.ts'
+import { applyEvent } from '../transition.ts'
+
+interface Stranded {
+  project: ProjectRow | undefined
+  runs: Run[]
+}
+
+export async function takeOver(runtime: Runtime, dead: HostRow, hosts: HostRow[]): Promise<void> {
+  const { database, host, redact } = runtime
+  await database.transaction(async (sql) => {
+    if (await isStillSilent(sql, dead.name)) await releaseSessionsOf(sql, dead.name)
+  })
+  for (const { project, runs } of await strandedOn(runtime, dead.name)) {
+    const work = [...runs.map(({ order }) => order.text), ...(project?.approved_checks ?? [])].join('\n')
+    // The best host goes first. The others follow in turn, in case it cannot reach the remote.
+    const turn = rankHosts(hosts, work).findIndex(({ name }) => name === host.name)
+    if (turn < 0 || dead.silent_seconds < dead.lease_seconds * (1 + turn / 2)) continue
+    try {
+      await move(runtime, dead, { project, runs })
+    } catch (error) {
+      if (error instanceof Outage) throw error
+      for (const { id } of runs) {
+        const notice = {
+          cause: 'stranded',
+          run: id,
+          host: dead.name,
+          detail: redact(messageOf(error)),
+        } as const
+        await tellChairman(database, notice, `${id} ${dead.seen_at}`)
+      }
+    }
+  }
+}
+
+async function strandedOn({ database }: Runtime, host: string): Promise<Stranded[]> {
+  const groups = new Map<number | undefined, Stranded>()
+  for (const id of await liveRunsOn(database, host)) {
+    const { context: run } = await loadRun(database, id)
+    const isOpening = run.jobs.some(({ step }) => step.kind === 'open_project')
+    const found = run.project
+      ? await projectById(database, run.project.id)
+      : isOpening && (await findProject(database, run))
+    const project = found && (run.project || found.host === host) ? found : undefined
+    groups.set(project?.id, { project, runs: [...(groups.get(project?.id)?.runs ?? []), run] })
+  }
+  return [...groups.values()]
+}
+
+async function move(runtime: Runtime, dead: HostRow, { project, runs }: Stranded): Promise<void> {
+  const { database, host } = runtime
+  const site = project ? await receive(runtime, project, runs) : null
+  await database.transaction(async (sql) => {
+    if (!(await isStillSilent(sql, dead.name))) return
+    const now = await Promise.all(runs.map(({ id }) => loadRun(sql, id, { lock: true })))
+    const stillThere = await liveRunsOn(sql, dead.name)
+    // The next round starts again from whatever has changed while the history was fetched.
+    if (runs.some(({ id, head }, index) => !stillThere.includes(id) || now[index]?.context.head !== head))
+      return
+    if (project && site) {
+      const locked = await lockProject(sql, project.id)
+      if (locked?.host !== dead.name || locked.tip !== project.tip) return
+      await moveProject(sql, project, host.name, site)
+      sql.afterCommit(() => runtime.signals.emit('mail'))
+    }
+    for (const { id } of runs) await moveRun(runtime, sql, id, dead, site)
+  })
+}
+
+/** Brings a project's history here, into the user's own repository if this is its home. */
+export function receive(
+  { config, host, workspace }: Runtime,
+  project: ProjectRow,
+  runs: Run[],
+): Promise<Site> {
+  if (!project.remote) throw new Problem(`The project "${project.name}" has no git remote.`)
+  const commits = runs.flatMap(({ base, head, noted, tasks }) => [
+    ...[base, head, noted],
+    ...tasks.filter(({ stage }) => stage !== 'merged').map((task) => task.base),
+  ])
+  return workspace.receive(project, {
+    remote: { url: project.remote, env: config.actionEnv },
+    site: project.home?.host === host.name ? project.home : null,
+    tip: project.tip,
+    commits: commits.filter((commit) => commit !== null),
+  })
+}
+
+async function moveRun(
+  runtime: Runtime,
+  sql: Transaction,
+  run: number,
+  dead: HostRow,
+  site: Site | null,
+): Promise<void> {
+  const { host, queue, runners } = runtime
+  for (const { id, job } of await queue.takeAway(sql, run)) {
+    const spend = await closeLostCall(sql, id)
+    await releaseConversation(sql, id, null)
+    if (spend) await applyEvent(runtime, sql, { run, key: `call ${id}` }, { type: 'charged', job, spend })
+  }
+  // What a charge may have queued is asked for again too.
+  await queue.takeAway(sql, run)
+  await putRunOn(sql, run, host.name)
+  const { context } = await loadRun(sql, run)
+  runners.addToMeter(runMeter(run), context.tokens - runners.readMeter(runMeter(run)))
+  await applyEvent(runtime, sql, { run, key: `moved ${crypto.randomUUID()}` }, { type: 'moved', site })
+  if (site) await tellChairman(sql, { cause: 'moved', run, from: dead.name, to: host.name })
+}

@@ -1,0 +1,152 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { layCable } from '../../scripts/rig/cable.ts'
+import { startStack } from '../../scripts/rig/stack.ts'
+import { foundCompany, type Script, until } from '../support/company.ts'
+import { git, makeRepository } from '../support/git.ts'
+import { isAlive } from '../support/processes.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+/** Three servers on one database. Only the Mac has Xcode, and `attic` is behind a cable. */
+async function startHosts(script: Script, more = {}) {
+  const stack = await startStack(scratchFolder())
+  const cable = await layCable(stack.settings.SUPABASE_DB_URL)
+  onTestFinished(async () => {
+    cable[Symbol.dispose]()
+    await stack[Symbol.asyncDispose]()
+  })
+  const found = (name: string) =>
+    foundCompany(script, { ...stack.settings, ECHELON_HOST: name, ECHELON_LEASE_SECONDS: '6', ...more })
+  const [attic, desk, mac] = [await found('attic'), await found('desk'), await found('mac')]
+  attic.env.SUPABASE_DB_URL = cable.url
+  writeFileSync(path.join(mac.folder, 'bin/xcodebuild'), '', { mode: 0o755 })
+  await Promise.all([attic, desk, mac].map((host) => host.start()))
+  onTestFinished(() => cable.plug())
+  return { attic, desk, mac, cable }
+}
+
+async function addProject(host, name: string, { remote }) {
+  const repository = await makeRepository(path.join(host.folder, name), { 'old.txt': 'old' })
+  const origin = path.join(host.folder, `${name} (remote).git`)
+  mkdirSync(origin)
+  await git(origin, 'init', '--bare')
+  if (remote) await git(repository, 'remote', 'add', 'origin', origin)
+  expect((await host.cli(['project', 'add', repository])).exitCode).toBe(0)
+  return { repository, origin }
+}
+
+/** Task b follows a, and hangs on a host whose folder has no gate for it. */
+const TWO_TASKS: Script = {
+  plan: ({ task }) => ({ tasks: [task('a'), task('b', { needs: ['a'] })] }),
+  work: async ({ call, write, gate, folder }) => {
+    write(`${call.task.id}.txt`, folder)
+    if (call.task.id === 'b') await gate('b')
+  },
+}
+
+const callFor = (host, id: string) => until(() => host.calls('work').findLast(({ task }) => task.id === id))
+const alerts = (host, cause: string) =>
+  host.sql(`select run_id, content from messages where payload ->> 'cause' = $1`, [cause])
+
+test('hosts share the work by tools and load, and SCRAM, cancel and the daily cap reach all of them', async () => {
+  const { attic, desk, mac } = await startHosts(
+    { work: ({ gate }) => gate('never') },
+    { ECHELON_DAILY_TOKENS: '50000' },
+  )
+  const hosts = [attic, desk, mac]
+  const runs = []
+  for (const order of ['iOS 앱 만들어줘', 'Make a server', 'Make another', 'An iPhone app']) {
+    const run = await desk.order(order)
+    await desk.decide(run)
+    await until(() => hosts.flatMap((host) => host.calls('work')).length > runs.length)
+    runs.push(await desk.run(run))
+  }
+  expect(runs.map(({ host }) => host)).toEqual(['mac', 'attic', 'desk', 'mac'])
+  expect(JSON.parse((await attic.cli(['hosts', '--json'])).stdout)).toMatchObject([
+    { name: 'attic', online: true, slots: 3, tools: [], runs: 1 },
+    { name: 'desk' },
+    { name: 'mac', tools: ['xcodebuild'], runs: 2 },
+  ])
+
+  await desk.control('cancel', runs[3].id)
+  expect((await desk.settled(runs[3].id)).status).toBe('cancelled')
+  await until(() => !isAlive(mac.calls('work')[1].pid))
+
+  await desk.control('scram')
+  await until(() => hosts.every((host) => host.calls('work').every(({ pid }) => !isAlive(pid))))
+  // No host spends the cap alone.
+  for (const host of hosts) {
+    host.script({
+      work: ({ emit, write }) => {
+        emit({ type: 'usage', input_tokens: 20_000, output_tokens: 0 })
+        write('a.txt')
+      },
+    })
+  }
+  await desk.control('lift')
+  await until(async () => (await alerts(desk, 'daily_cap')).length > 0)
+})
+
+test("a killed host's project goes on elsewhere from its last merged commit, and comes home after", async () => {
+  const { attic, desk, mac } = await startHosts(TWO_TASKS)
+  for (const host of [attic, desk]) host.openGate('b')
+  const { repository, origin } = await addProject(mac, 'shop', { remote: true })
+  await addProject(mac, 'diary', { remote: false })
+  const shop = await desk.order('Two files', { project: 'shop' })
+  await desk.decide(shop)
+  const { pid } = await callFor(mac, 'b')
+  const diary = await desk.order('Two files', { project: 'diary' })
+  await desk.request(diary)
+
+  await mac.stop('SIGKILL')
+  await desk.decide(diary)
+  const done = await desk.settled(shop)
+  expect(done).toMatchObject({ status: 'done', host: 'attic' })
+  expect(isAlive(pid)).toBe(false)
+  expect(attic.calls('work').map(({ task }) => task.id)).toEqual(['b'])
+  expect(await git(done.workspace, 'show', `${done.commit}:a.txt`)).toBe(mac.folder)
+  expect(await git(origin, 'for-each-ref', 'refs/heads')).toBe('')
+  expect(await alerts(desk, 'moved')).toMatchObject([{ run_id: shop }])
+  await until(async () => (await alerts(desk, 'stranded')).length > 0)
+  expect(await alerts(desk, 'stranded')).toEqual([
+    { run_id: diary, content: expect.stringMatching(/mac.*\n.*no git remote/) },
+  ])
+  expect((await desk.cli(['hosts', 'forget', 'mac'])).stderr).toMatch(/Runs wait for mac/)
+
+  mac.openGate('b')
+  await mac.start()
+  expect(await desk.settled(diary)).toMatchObject({ status: 'done', host: 'mac' })
+  await until(async () => (await desk.sql(`select from projects where host = 'mac'`)).length === 2)
+  expect(await git(repository, 'rev-parse', 'echelon/integration')).toBe(done.commit)
+})
+
+test('a host that is cut off stops its own calls, and cannot merge stale work when it returns', async () => {
+  const { attic, desk, mac, cable } = await startHosts(TWO_TASKS)
+  const { repository } = await addProject(attic, 'shop', { remote: true })
+  const run = await desk.order('Two files', { project: 'shop' })
+  await desk.decide(run)
+  await callFor(attic, 'b')
+  // A second call is in flight when the cable goes: mail about the project.
+  attic.script({ ...TWO_TASKS, mail: ({ gate }) => gate('never') })
+  await desk.send({ msg_type: 'mail', agent_id: 'qa', content: 'Hello', payload: { project: 'shop' } })
+  const reader = await until(() => attic.calls('mail')[0])
+
+  cable.pull()
+  // Its worker finishes in the dark, so a whole result waits there to be stored.
+  attic.openGate('b')
+  await callFor(desk, 'b')
+  expect(isAlive(reader.pid)).toBe(false)
+  cable.plug()
+  await until(() => attic.output().includes('This host is back'))
+  desk.openGate('b')
+
+  const done = await desk.settled(run)
+  expect(done).toMatchObject({ status: 'done', host: 'desk' })
+  expect(attic.calls('evaluate').map(({ task }) => task.id)).toEqual(['a'])
+  await until(async () => (await desk.sql(`select from projects where host = 'attic'`)).length === 1)
+  expect(await git(repository, 'show', 'echelon/integration:b.txt')).toBe(desk.folder)
+  expect(await desk.sql('select state from mail')).toEqual([{ state: 'done' }])
+  expect([desk, mac].flatMap((host) => host.calls('mail'))).toHaveLength(1)
+  expect(await desk.sql('select id from calls where ended_at is null')).toEqual([])
+})
