@@ -42,5 +42,5 @@ export async function order(words: string[], options: OrderOptions): Promise<voi
   else if (run) print(`Run ${run} has the order. Follow it with: echelon follow ${run}`)
   else print('The order is stored, and waits for a server to read it. See "echelon status".')
   const company = await unlessUnreachable(readCompany(db))
-  if (company?.advice) warn(`The run waits until an agent CLI is ready.\n${company.advice}`)
+  if (company?.advice) warn(`The run waits until a model is ready.\n${company.advice}`)
 }

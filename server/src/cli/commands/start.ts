@@ -25,7 +25,7 @@ export async function start(options: Reach): Promise<void> {
     print(`Agents: ${server.adapter.description}`)
     print('Give an order from another terminal: npx echelon order "Build a to-do list web app"', 'dim')
   } else {
-    print(`No agent CLI is ready, so orders stay queued.\n${server.adapter.advice}`, 'yellow')
+    print(`No model is ready, so orders stay queued.\n${server.adapter.advice}`, 'yellow')
   }
   if (config.lan)
     warn('The local network can reach this server, over plain HTTP. Use only one that you trust.')

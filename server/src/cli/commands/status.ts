@@ -43,7 +43,7 @@ export async function status({ all, json }: StatusOptions): Promise<void> {
 
 async function mentionOutbox({ home }: Config): Promise<void> {
   const { length } = await spooledFiles(home)
-  if (length > 0) warn(`${counted(length, 'order')} spooled in ${home.outbox}.`)
+  if (length > 0) warn(`${counted(length, 'message')} spooled in ${home.outbox}.`)
 }
 
 function waitingLines({ id, status, reason, requests }: RunRow): string[] {

@@ -15,7 +15,7 @@ const t = dictionary({
     halted: 'SCRAM is on.',
     stopped: 'Nothing runs until you lift it.',
     noAgent: 'No agent is connected yet.',
-    connect: 'Connect an agent CLI on the computer that runs Echelon:',
+    connect: 'Connect a model on the computer that runs Echelon:',
   },
   ko: {
     link: { connecting: '연결 중', online: '연결됨', no_host: '오프라인', unreachable: '오프라인' },
@@ -25,7 +25,7 @@ const t = dictionary({
     halted: 'SCRAM 발령 중입니다.',
     stopped: '해제하실 때까지 아무것도 실행하지 않습니다.',
     noAgent: '아직 연결된 에이전트가 없습니다.',
-    connect: 'Echelon을 실행 중인 컴퓨터에서 에이전트 CLI를 연결해 주세요:',
+    connect: 'Echelon을 실행 중인 컴퓨터에서 모델을 연결해 주세요:',
   },
 })
 
