@@ -34,7 +34,7 @@ test('status says how to start the server, and what is spooled', async () => {
   const { echelon } = await withoutServer()
   await echelon(['order', 'later'])
   const { exitCode, stderr } = await echelon(['status'])
-  expect([exitCode, stderr]).toEqual([6, expect.stringMatching(/1 order spooled[^]*echelon start/)])
+  expect([exitCode, stderr]).toEqual([6, expect.stringMatching(/1 message spooled[^]*echelon start/)])
 })
 
 test("another home's server on the port is asked for nothing but its health", async () => {
