@@ -61,7 +61,7 @@ test('agents ask each other, and every exchange has an end', async () => {
     },
   })
   const both = await Promise.all([ask(company, 'pm', 'Wait'), ask(company, 'cfo', 'Wait')])
-  expect(both.map(({ content }) => content).toSorted()).toEqual(['accepted', 'answered'])
+  expect(new Set(both.map(({ content }) => content))).toEqual(new Set(['accepted', 'answered']))
 })
 
 test('a ring of three agents stops, and the chairman is told', async () => {
