@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { startClaudeCompany } from '../support/claude-company.ts'
 import { startCompany, until } from '../support/company.ts'
@@ -7,13 +7,14 @@ import { ask, grant, post, quiet } from './rig.ts'
 
 test('260 items over five children are each done exactly once, across a kill of the server', async () => {
   const company = await startCompany({
-    mail: async ({ call, office, fs, folder, gate }) => {
+    mail: async ({ call, office, gate }) => {
       const [, from] =
         /^Items from (\d+)$/m.exec(call.prompt.split(/^## Mail \d+: your task/m)[1] ?? '') ?? []
       if (from) {
         for (let item = Number(from); item < Number(from) + 52; item++) {
-          if (item % 52 === 26) await gate(from === '0' ? 'while-down' : 'after')
-          fs.appendFileSync(`${folder}/items`, `${item}\n`)
+          if (item % 52 === 26) await gate('after')
+          const done = { to: 'chairman', message: `Item ${item}`, idempotencyKey: `item ${item}` }
+          while ((await office('sessions_send', done)).refused);
         }
         return { text: `Did 52 from ${from}` }
       }
@@ -32,26 +33,25 @@ test('260 items over five children are each done exactly once, across a kill of 
     },
   })
   const items = () =>
-    readFileSync(`${company.folder}/items`, { encoding: 'utf8', flag: 'a+' }).split('\n').slice(0, -1)
+    company.sql(`select substr(text, 6)::int as item from mail where recipient = 'chairman' order by 1`)
   const { id } = await post(company, 'data-analyst', 'Do 260 items')
-  await until(() => items().length === 130)
+  await until(async () => (await items()).length === 130)
 
+  // Four children outlive the server. The fifth dies too, and starts again from its first item.
   await company.stop('SIGKILL')
-  company.openGate('while-down')
-  await until(() => company.calls().some(({ endedAt }) => endedAt))
+  process.kill(company.calls().at(-1).pid, 'SIGKILL')
   await company.start()
   company.openGate('after')
   await quiet(company)
 
-  expect(
-    items()
-      .map(Number)
-      .toSorted((a, b) => a - b),
-  ).toEqual([...Array(260).keys()])
-  const answers = await company.sql('select content from messages where parent_id = $1', [id])
+  expect((await items()).map(({ item }) => item)).toEqual([...Array(260).keys()])
+  const answers = await company.sql(
+    `select content from messages where parent_id = $1 and content ~ '^Did'`,
+    [id],
+  )
   expect(answers.map(({ content }) => content.match(/Did 52/g).length)).toEqual([5])
-  expect(company.calls()).toHaveLength(6)
-  expect(await company.sql('select sum(tokens)::int as tokens from calls')).toEqual([{ tokens: 660 }])
+  expect(company.calls()).toHaveLength(7)
+  expect(await company.sql('select sum(tokens)::int as tokens from calls')).toEqual([{ tokens: 770 }])
 })
 
 test('a child has no more than its parent, and can be steered and killed', async () => {
@@ -85,6 +85,23 @@ test('a child has no more than its parent, and can be steered and killed', async
   expect(refused).toMatch(/"cfo" is not on your allow list: cto, dba/)
   expect(results).toEqual(['Steered', expect.stringMatching(/^dba: Children may go 1 deep/)])
   expect(children.map(({ state }) => state).toSorted()).toEqual(['done', 'done', 'stopped'])
+
+  // A parent that is stopped after it has read its child's result is given it again.
+  company.script({
+    mail: async ({ call, office, attempt, gate, fs, folder }) => {
+      if (/^## Mail \d+: your task/m.test(call.prompt)) return { text: 'The result' }
+      await office('sessions_spawn', { task: 'Once', idempotencyKey: 'once' })
+      const { mail } = await office('sessions_yield', { timeoutSeconds: 60 })
+      fs.writeFileSync(`${folder}/read`, '')
+      if (attempt === 1) await gate('never')
+      return { text: mail[0]?.text ?? 'Nothing' }
+    },
+  })
+  const answer = ask(company, 'perf', 'Delegate')
+  await until(() => existsSync(`${company.folder}/read`))
+  await company.control('scram')
+  await company.control('lift')
+  expect((await answer).content).toBe('The result')
 
   // Children that spend without end share one budget with their parent.
   company.script({

@@ -37,15 +37,33 @@ test('agents ask each other, and every exchange has an end', async () => {
   // Two who never say REPLY_SKIP.
   company.script({
     mail: async ({ call, office }) => {
-      if (/^## Mail \d+: from outside/m.test(call.prompt))
-        await office('sessions_send', { to: 'perf', message: 'Thanks', timeoutSeconds: 0 })
-      return { text: 'No, thank you' }
+      if (call.agent === 'perf') return { text: 'No, thank you' }
+      let last = await office('sessions_send', { to: 'perf', message: 'Thanks', timeoutSeconds: 600 })
+      while (last.replyTo)
+        last = await office('sessions_send', {
+          replyTo: last.replyTo,
+          message: 'Thanks',
+          timeoutSeconds: 600,
+        })
+      // Mail of another chain is no way into that chain's budget.
+      return { text: (await office('sessions_send', { replyTo: 1, message: 'More' })).refused }
     },
   })
-  await ask(company, 'qa', 'Be polite')
-  await quiet(company)
-  const replies = await company.sql(`select turn from mail where kind = 'reply' and sender in ('qa', 'perf')`)
+  expect((await ask(company, 'cto', 'Be polite')).content).toMatch(/of another exchange/)
+  const replies = await company.sql(`select from mail where kind = 'reply' and 'perf' in (sender, recipient)`)
   expect(replies).toHaveLength(OFFICE_LIMITS.turns)
+
+  // What comes of a question that was not waited for, or of its failure, reaches whoever set the job.
+  company.script({
+    mail: async ({ call, office, fail }) => {
+      if (call.agent === 'devops') fail({ reason: 'other' })
+      if (/^## Mail \d+: an answer/m.test(call.prompt))
+        return { text: /could not be answered/.test(call.prompt) ? 'DevOps failed' : 'Wrong' }
+      await office('sessions_send', { to: 'devops', message: 'Is it up?', timeoutSeconds: 0 })
+      return { text: 'I have asked' }
+    },
+  })
+  expect((await company.cli(['send', 'qa', 'Find out', '--wait'])).stdout).toContain('DevOps failed')
 
   // Each waits for the other.
   company.script({
@@ -115,6 +133,30 @@ test('an agent cannot pose as another, or read past its visibility', async () =>
   expect(all.history.mail).toMatchObject([{ answer: 'Salaries are secret' }])
   expect(JSON.stringify(all)).not.toContain(secret)
   expect(all.answer.refused).toMatch(/not sent to you/)
+
+  // The CEO passes on to a terminal what the chairman sends, and nothing that an agent asks for.
+  company.script({
+    mail: async ({ call, office }) => {
+      const to = call.agent === 'ceo' ? '@laptop' : 'ceo'
+      const sent = await office('sessions_send', {
+        to,
+        message: 'Push',
+        timeoutSeconds: to === 'ceo' ? 600 : 0,
+      })
+      return { text: sent.refused ?? sent.answer ?? sent.status }
+    },
+  })
+  expect((await ask(company, 'cto', 'Have it pushed')).content).toMatch(/no "@laptop"/)
+  expect((await ask(company, 'ceo', 'Have it pushed')).content).toBe('accepted')
+
+  await company.control('scram')
+  await until(async () => (await company.sql('select halted from company'))[0].halted)
+  expect((await laptop('sessions_yield', { timeoutSeconds: 0 })).mail).toEqual([])
+  await company.control('lift')
+  expect((await laptop('sessions_yield', { timeoutSeconds: 600 })).mail).toMatchObject([{ text: 'Push' }])
+  await post(company, '@laptop', 'And this')
+  await laptop('sessions_yield', { timeoutSeconds: 600 })
+  expect((await company.cli(['reply', '--session', 'laptop', 'Done'])).stderr).toMatch(/Mails \d+, \d+ wait/)
 
   // A token is good for its own call, as it was signed.
   const { url, token } = company.calls().find(({ agent }) => agent === 'qa').office

@@ -1,5 +1,6 @@
 // The office's words, limits and rows.
 import { z } from 'zod'
+import { Problem } from './problem.ts'
 
 export const OFFICE_LIMITS = {
   /** Answers back and forth after a first mail. */
@@ -106,3 +107,19 @@ export const MailPayload = z.object({
   reply_to: z.int().nullish(),
 })
 export type MailPayload = z.infer<typeof MailPayload>
+
+/** How far back an answer that names no mail is matched. */
+export const RECENT_MAILS = 20
+
+/** For a terminal's answer that names no mail. `given` is newest first. */
+export function mailMeant<Mail extends Pick<MailRow, 'id' | 'kind' | 'answer'>>(
+  given: Mail[],
+): Mail | undefined {
+  const answered = given.findIndex(({ answer }) => answer !== null)
+  const open = given.slice(0, answered < 0 ? undefined : answered).filter(({ kind }) => kind === 'message')
+  if (open.length < 2) return open[0] ?? given[0]
+  const numbers = open.map(({ id }) => id).toReversed()
+  throw new Problem(
+    `Mails ${numbers.join(', ')} wait for an answer. Give the number: echelon reply ${numbers[0]} "…"`,
+  )
+}

@@ -26,6 +26,8 @@ export type Caller = z.infer<typeof Caller>
 
 export const isCallCaller = (caller: Caller): caller is CallCaller => 'call' in caller
 
+export const callOf = (caller: Caller): string | null => (isCallCaller(caller) ? caller.call : null)
+
 /** Made by whichever needs it first, the server or a command. */
 export function officeKey({ root }: Home): Buffer {
   const file = path.join(root, 'office.key')

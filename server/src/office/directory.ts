@@ -12,14 +12,14 @@ export function agentSession({ id, name, role }: Agent): NewSession {
   return { key: id, kind: 'agent', agent_id: id, name, description: role }
 }
 
-/** No guard reaches a terminal, so of the agents only the CEO starts an exchange with one. */
+/** No guard reaches a terminal, so of the agents only the CEO starts an exchange with one, and not at an agent's request. */
 export async function addressBook(
   { staff }: Runtime,
   sql: Sql,
   caller: Caller | null,
 ): Promise<NewSession[]> {
   const reachesTerminals =
-    !caller || !isCallCaller(caller) || (caller.agent === CEO && !caller.session.includes('/'))
+    !caller || !isCallCaller(caller) || (caller.agent === CEO && caller.cause.hops === 0)
   return [...staff.list().map(agentSession), ...(reachesTerminals ? await listTerminals(sql) : [])]
 }
 

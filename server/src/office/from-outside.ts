@@ -1,6 +1,6 @@
 // A `messages` row of type `mail`: from a script or a schedule, or a terminal session's answer.
 import { CHAIRMAN } from '../domain/agent.ts'
-import { type MailPayload, terminalKey } from '../domain/office.ts'
+import { mailMeant, type MailPayload, RECENT_MAILS, terminalKey } from '../domain/office.ts'
 import { Problem } from '../domain/problem.ts'
 import type { MessageRow } from '../domain/rows.ts'
 import type { Runtime } from '../runtime/context.ts'
@@ -39,8 +39,7 @@ async function takeAnswer(
   text: string,
 ): Promise<void> {
   const key = terminalKey(name)
-  await saveSession(sql, { key, kind: 'terminal', name })
-  const mail = to ? await findMail(sql, to) : await lastGiven(sql, key)
+  const mail = to ? await findMail(sql, to) : mailMeant(await lastGiven(sql, key, RECENT_MAILS))
   if (to && mail?.recipient !== key) {
     throw new Problem(
       `Mail ${to} was not sent to the session "${name}". Answer with the number in its heading.`,

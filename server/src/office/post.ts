@@ -9,7 +9,7 @@ import { tellChairman } from '../store/company.ts'
 import type { Transaction } from '../store/database.ts'
 import { insertMail, mailsInChain, markMail, type NewMail } from '../store/mail.ts'
 import { insertOfficeMessage } from '../store/messages.ts'
-import { findSession, openChildren } from '../store/sessions.ts'
+import { findSession } from '../store/sessions.ts'
 
 export function newChain({ config }: Runtime, facts: Partial<Chain> = {}): Chain {
   const none = { run_id: null, job: null, message_id: null, project_id: null }
@@ -55,25 +55,33 @@ export async function answerMail(
   sql: Transaction,
   mail: MailRow,
   said: string,
+  cause: Chain = mail,
 ): Promise<MailRow | null> {
   const answer = runtime.redact(storable(said))
-  await markMail(sql, [mail.id], { state: 'done', answer })
+  // A later word is passed on too, and leaves the first answer standing.
+  await markMail(sql, [mail.id], { state: 'done', answer: mail.answer ?? answer })
   sql.afterCommit(() => runtime.signals.emit('mail'))
-  if (isSkip(answer)) return null
+  if (isSkip(answer) || mail.kind === 'announce') return null
 
   const asker = mail.sender === null ? undefined : await findSession(sql, mail.sender)
-  if (await isForChairman(sql, mail, asker?.kind)) await showChairman(sql, mail, mail.recipient, answer)
-  if (mail.kind === 'announce' || asker?.state !== 'open' || mail.turn >= OFFICE_LIMITS.turns) return null
-  const back = { sender: mail.recipient, recipient: asker.key, answers: mail.id, turn: mail.turn + 1 }
-  return postMail(runtime, sql, { ...nextHop(mail), ...back, kind: 'reply', text: answer })
+  // A run's call is usually over by the time that a terminal answers it.
+  if (mail.sender === null || (asker?.kind === 'call' && mail.recipient.startsWith('@')))
+    await showChairman(sql, mail, mail.recipient, answer)
+  return mail.turn < OFFICE_LIMITS.turns ? writeBack(runtime, sql, mail, answer, cause) : null
 }
 
-async function isForChairman(sql: Transaction, mail: MailRow, asker: string | undefined): Promise<boolean> {
-  // What a parent says once its last child has reported is the outcome of the job that the chairman sent.
-  if (mail.kind === 'announce')
-    return mail.message_id !== null && (await openChildren(sql, mail.recipient)).length === 0
-  // A run's call is usually over by the time that a terminal answers it.
-  return mail.sender === null || (asker === 'call' && mail.recipient.startsWith('@'))
+export async function writeBack(
+  runtime: Runtime,
+  sql: Transaction,
+  mail: MailRow,
+  text: string,
+  cause: Chain = mail,
+): Promise<MailRow | null> {
+  const asker = mail.sender === null ? undefined : await findSession(sql, mail.sender)
+  if (asker?.state !== 'open') return null
+  const back = { sender: mail.recipient, recipient: asker.key, answers: mail.id, turn: mail.turn + 1 }
+  const hops = Math.max(mail.hops, cause.hops)
+  return postMail(runtime, sql, { ...nextHop({ ...mail, hops }), ...back, kind: 'reply', text })
 }
 
 async function showChairman(

@@ -7,12 +7,12 @@ import { enterInLedger } from '../runtime/settle.ts'
 import { applyEvent, startRun } from '../runtime/transition.ts'
 import { chairmansLanguage, halt, tellChairman } from '../store/company.ts'
 import type { Transaction } from '../store/database.ts'
-import { mailbox, markMail, taskOf } from '../store/mail.ts'
+import { jobInChain, mailbox, markMail, takeBack, taskOf } from '../store/mail.ts'
 import { insertAlert, insertOfficeMessage } from '../store/messages.ts'
 import { findSession, openChildren, setSessionCall } from '../store/sessions.ts'
 import { finishChild, stopSession } from './children.ts'
 import { type Delivery, overBudget } from './delivery-orders.ts'
-import { answerMail } from './post.ts'
+import { answerMail, writeBack } from './post.ts'
 
 const ERRORS_IN_A_ROW = 3
 
@@ -58,16 +58,21 @@ async function takeAnswer(
   answer: string,
 ): Promise<void> {
   await markMail(sql, idsOf(mail), { state: 'done', answer })
-  const hasMore = async (): Promise<boolean> => (await mailbox(sql, session.key, 'waiting', 1)).length > 0
   const last = mail.at(-1)
-  if (session.kind === 'agent') {
-    // Of several rounds of results, only what is said after the last is passed on.
-    const later = last?.kind === 'announce' ? await mailbox(sql, session.key, 'waiting') : []
-    if (last && !later.some(({ kind, chain }) => kind === 'announce' && chain === last.chain))
-      await answerMail(runtime, sql, last, answer)
-  } else if ((await openChildren(sql, session.key)).length === 0 && !(await hasMore())) {
-    await finishChild(runtime, sql, session, await taskOf(sql, session.key), 'done', answer)
+  const isAtWork = (await openChildren(sql, session.key)).length > 0
+  const later = await mailbox(sql, session.key, 'waiting')
+  if (session.kind === 'child') {
+    if (!isAtWork && later.length === 0)
+      await finishChild(runtime, sql, session, await taskOf(sql, session.key), 'done', answer)
+    return
   }
+  if (!last) return
+  // Of several rounds of results, only what is said after the last is passed on.
+  const hasMore = isAtWork || later.some(({ kind, chain }) => kind === 'announce' && chain === last.chain)
+  if (last.kind === 'announce' && hasMore) return
+  // What it makes of a colleague's answer or a child's result is for whoever set it the job.
+  const job = last.kind === 'message' ? undefined : await jobInChain(sql, session.key, last.chain)
+  await answerMail(runtime, sql, job && job.sender !== last.sender ? job : last, answer, last)
 }
 
 async function takeFailure(
@@ -81,6 +86,7 @@ async function takeFailure(
   if (!first) return
   const errors = first.errors + Number(reason !== 'interrupted')
   if (!['problem', 'budget', 'forbidden'].includes(reason) && errors < ERRORS_IN_A_ROW) {
+    await takeBack(sql, session.key, session.call_id)
     return markMail(sql, idsOf(mail), { state: 'waiting', errors })
   }
   const detail = reason === 'budget' ? overBudget(first) : runtime.redact(message)
@@ -95,7 +101,10 @@ async function takeFailure(
     sql.afterCommit(() =>
       orphans.forEach((key) => void stopSession(runtime, key, 'Its parent failed.').catch(() => {})),
     )
-  } else if (first.sender === null && first.message_id !== null) {
+    return
+  }
+  if (first.kind === 'message') await writeBack(runtime, sql, first, `It could not be answered: ${detail}`)
+  if (first.message_id !== null && (first.sender === null || first.kind !== 'message')) {
     const content = `${session.name} could not answer: ${detail}`
     await insertAlert(sql, {
       content,

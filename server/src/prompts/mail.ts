@@ -77,7 +77,7 @@ export function mailPrompt({ agent, isChild, writable, mail, earlier, project }:
       bullets(
         isChild
           ? '`text`: your result, which your parent is given.'
-          : `\`text\`: your answer, which the sender is given. If none is needed, as after thanks, exactly ${REPLY_SKIP}.`,
+          : `\`text\`: your answer, which is given to whoever set you this job. If none is needed, as after thanks, exactly ${REPLY_SKIP}.`,
         '`actions`: drafts of outward commands, if any are called for. None runs until the chairman approves it.',
       ),
     ),

@@ -38,10 +38,10 @@ export function mailbox(
   return sql.query(text, [session, state, limit])
 }
 
-/** The last mail that a terminal was given. */
-export async function lastGiven(sql: Sql, session: string): Promise<MailRow | undefined> {
-  const text = `select * from public.mail where recipient = $1 and state = 'done' order by id desc limit 1`
-  return (await sql.query<MailRow>(text, [session]))[0]
+/** What a terminal was given, newest first. */
+export function lastGiven(sql: Sql, session: string, limit: number): Promise<MailRow[]> {
+  const text = `select * from public.mail where recipient = $1 and state = 'done' order by id desc limit $2`
+  return sql.query(text, [session, limit])
 }
 
 export async function answerTo(sql: Sql, id: number): Promise<MailRow | undefined> {
@@ -64,13 +64,30 @@ export async function markMail(
 }
 
 /** Hands waiting mail to a reader who is at hand. Returns what nobody else took first. */
-export function handOver(sql: Sql, ids: number[]): Promise<MailRow[]> {
+export function handOver(sql: Sql, ids: number[], call: string | null = null): Promise<MailRow[]> {
   return sql.query(
     `with given as (
-       update public.mail set state = 'done', ended_at = clock_timestamp() where id = any ($1) and state = 'waiting' returning *
+       update public.mail set state = 'done', ended_at = clock_timestamp(), call_id = $2
+       where id = any ($1) and state = 'waiting' returning *
      ) select * from given order by id`,
-    [ids],
+    [ids, call],
   )
+}
+
+/** Puts back what was handed to a call that is to be made again. */
+export async function takeBack(sql: Sql, session: string, call: string | null): Promise<void> {
+  await sql.query(
+    `update public.mail set state = 'waiting', ended_at = null
+     where recipient = $1 and call_id = $2 and state = 'done' and answer is null`,
+    [session, call],
+  )
+}
+
+/** The latest mail of a chain that asked something of this session. */
+export async function jobInChain(sql: Sql, session: string, chain: string): Promise<MailRow | undefined> {
+  const text = `select * from public.mail
+    where recipient = $1 and chain = $2 and kind = 'message' and state = 'done' order by id desc limit 1`
+  return (await sql.query<MailRow>(text, [session, chain]))[0]
 }
 
 /** What a session was sent and has sent, newest first. */

@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { type Config, loadConfig } from '../../config.ts'
 import { CHAIRMAN } from '../../domain/agent.ts'
-import { MailPayload, terminalKey } from '../../domain/office.ts'
+import { mailMeant, MailPayload, MailRow, RECENT_MAILS, terminalKey } from '../../domain/office.ts'
 import { Problem } from '../../domain/problem.ts'
 import { findTerminal, pickTerminal, terminalName } from '../../domain/terminal.ts'
 import { readRegistry } from '../../terminals/registry.ts'
 import { openTmux } from '../../terminals/tmux.ts'
-import { allRows, firstRow, unlessUnreachable } from '../company/query.ts'
+import { allRows, firstRow, rows, unlessUnreachable } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
 import { submit } from '../company/send.ts'
 import { Misuse } from '../exit.ts'
@@ -55,7 +55,7 @@ async function joined(config: Config): Promise<{ name: string }[]> {
   )
 }
 
-/** With no `mail`, it answers the last one that the session was given. */
+/** With no `mail`, it answers the one that waits, and is refused if several do. */
 export async function answerAsSession(
   config: Config,
   wanted: string,
@@ -70,6 +70,7 @@ export async function answerAsSession(
     throw new Problem(
       `Mail ${mail} was not sent to ${session}. Give the number in its heading, and the answer in quotes.`,
     )
+  if (mail === null) mailMeant((await unlessUnreachable(lastGiven(config, session))) ?? [])
 
   const payload = { session, reply_to: mail }
   const sent = await submit(config, {
@@ -84,6 +85,14 @@ export async function answerAsSession(
       ? 'The answer is kept, and is passed on once Echelon is up. Do not send it again.'
       : 'The answer is stored.',
   )
+}
+
+const Given = MailRow.pick({ id: true, kind: true, answer: true })
+
+async function lastGiven(config: Config, session: string): Promise<z.infer<typeof Given>[]> {
+  const mail = (await reachCompany(config)).from('mail').select('id, kind, answer')
+  const given = mail.eq('recipient', terminalKey(session)).eq('state', 'done')
+  return rows(Given, given.order('id', { ascending: false }).limit(RECENT_MAILS))
 }
 
 async function isFor(config: Config, session: string, mail: number): Promise<boolean> {

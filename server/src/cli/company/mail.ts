@@ -21,7 +21,13 @@ export async function findRecipient(
   wanted: string,
 ): Promise<string> {
   const live = db && (await unlessUnreachable(readAddressBook(db)))
-  return pick(wanted, live?.length ? live : await keptAddressBook(config)).key
+  // The server may not have seen a session that was registered a moment ago.
+  const registered = (await readRegistry(config.home).catch(() => [])).map(({ name }) => ({
+    key: terminalKey(name),
+    name,
+  }))
+  const book = [...(live?.length ? live : keptStaff(config)), ...registered]
+  return pick(wanted, [...new Map(book.map((entry) => [entry.key, entry])).values()]).key
 }
 
 async function readAddressBook(db: SupabaseClient): Promise<Addressee[]> {
@@ -36,12 +42,9 @@ async function readAddressBook(db: SupabaseClient): Promise<Addressee[]> {
   return [...agents.map(({ id, name }) => ({ key: id, name })), ...terminals]
 }
 
-async function keptAddressBook({ home }: Config): Promise<Addressee[]> {
+function keptStaff({ home }: Config): Addressee[] {
   const staff = (readRoster(home) ?? readPresets()).filter(({ retired }) => !retired)
-  return [
-    ...staff.map(({ agent_id, profile }) => ({ key: agent_id, name: profile.name })),
-    ...(await readRegistry(home)).map(({ name }) => ({ key: terminalKey(name), name })),
-  ]
+  return staff.map(({ agent_id, profile }) => ({ key: agent_id, name: profile.name }))
 }
 
 export interface Answer {

@@ -5,6 +5,7 @@ import { Problem } from '../../domain/problem.ts'
 import type { Transaction } from '../../store/database.ts'
 import { answerTo, findMail, handOver, mailWithKey } from '../../store/mail.ts'
 import { saveSession } from '../../store/sessions.ts'
+import { callOf, isCallCaller } from '../caller.ts'
 import { addressBook, isChairman, pick } from '../directory.ts'
 import { isDeadlock } from '../floor.ts'
 import { answerMail, nextHop, postMail } from '../post.ts'
@@ -67,6 +68,12 @@ async function reply(
   if (caller.session.includes('/') && mail.sender === caller.session.replace(/\/[^/]*$/, '')) {
     throw new Problem('Your parent gets your final reply as your result. Give that instead.')
   }
+  if (isCallCaller(caller) && mail.chain !== caller.cause.chain)
+    throw new Problem(`Mail ${id} is of another exchange. Write to ${mail.sender ?? CHAIRMAN} with \`to\`.`)
+  // A repeat is the same answer. Anything new from an agent is a mail of its own, and is counted as one.
+  if (mail.answer === text) return (await answerTo(sql, id)) ?? null
+  if (mail.answer !== null && isCallCaller(caller))
+    throw new Problem(`Mail ${id} is answered already. Write to ${mail.sender ?? CHAIRMAN} with \`to\`.`)
   return answerMail(runtime, sql, mail, text)
 }
 
@@ -79,7 +86,6 @@ async function awaitAnswer(
   const wait = { session: caller.session, on: [sent.recipient] }
   const answered = await waitFor(runtime, wait, { seconds, signal }, async () => {
     const { state, answer } = (await findMail(database, sent.id)) ?? sent
-    if (state === 'failed' || state === 'stopped') return { status: state, error: answer }
     if (answer === null) {
       if (!isDeadlock(floor, wait)) return null
       // Of two that wait for each other, only the first to notice leaves.
@@ -91,7 +97,8 @@ async function awaitAnswer(
     }
     const back = await answerTo(database, sent.id)
     const mine = back?.recipient === caller.session ? back : undefined
-    if (mine) await handOver(database, [mine.id])
+    if (mine) await handOver(database, [mine.id], callOf(caller))
+    if (state === 'failed' || state === 'stopped') return { status: state, error: answer }
     return {
       status: 'answered',
       answer: isSkip(answer) ? REPLY_SKIP : shortened(answer, sent.id),

@@ -3,11 +3,11 @@ import { Chain, type MailRow } from '../../domain/office.ts'
 import { Problem } from '../../domain/problem.ts'
 import { handOver, mailbox, mailWithKey, taskOf } from '../../store/mail.ts'
 import { childrenOf, openChildren } from '../../store/sessions.ts'
-import { isCallCaller } from '../caller.ts'
+import { callOf, isCallCaller } from '../caller.ts'
 import { spawnChild, stopSession } from '../children.ts'
 import { pick } from '../directory.ts'
 import { postMail } from '../post.ts'
-import { mailView, sessionView } from '../views.ts'
+import { mailView, sessionView, shortened } from '../views.ts'
 import { waitFor } from '../wait.ts'
 import { defineTool, Key, scopedKey, Seconds, Text } from './tool.ts'
 
@@ -44,7 +44,7 @@ export const spawn = defineTool({
       status: task.state === 'done' ? 'done' : 'accepted',
       session: task.recipient,
       duplicate,
-      result: task.answer?.slice(0, 300).toWellFormed(),
+      result: task.answer === null ? undefined : shortened(task.answer, task.id),
     }
   },
 })
@@ -60,7 +60,7 @@ export const yieldTool = defineTool({
     const hadChildren = wait.on.length > 0
     // An agent's other mail has a chain and a budget of its own, so it waits for a call of its own.
     const come = async (): Promise<MailRow[]> =>
-      (await mailbox(database, caller.session, 'waiting', 1000))
+      (runtime.brake.isOn() ? [] : await mailbox(database, caller.session, 'waiting', 1000))
         .filter(
           (mail) => !isCallCaller(caller) || (mail.kind !== 'message' && mail.chain === caller.cause.chain),
         )
@@ -73,6 +73,7 @@ export const yieldTool = defineTool({
     const mail = await handOver(
       database,
       waiting.slice(0, SHOWN).map(({ id }) => id),
+      callOf(caller),
     )
     const share = Math.min(8000, Math.floor(YIELD_CHARACTERS / Math.max(mail.length, 1)))
     return {

@@ -45,7 +45,7 @@ const FOLLOWS_MS = 120_000
 
 export async function causeOf({ runtime, caller }: Visit, sql: Sql): Promise<Chain> {
   if (isCallCaller(caller)) return caller.cause
-  const given = await lastGiven(sql, caller.session)
+  const [given] = await lastGiven(sql, caller.session, 1)
   // An answer to its own question leads nowhere new, so a person can go on asking.
   const follows = given?.kind === 'message' && Date.now() - Date.parse(given.ended_at ?? '') < FOLLOWS_MS
   return follows ? given : newChain(runtime)
