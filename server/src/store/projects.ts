@@ -91,7 +91,10 @@ export async function isProjectInUse(sql: Sql, { id, host }: ProjectRow): Promis
 export async function moveProject(sql: Sql, project: ProjectRow, host: string, site: Site): Promise<void> {
   const home = project.home ?? { host: project.host, path: project.path, managed: project.managed }
   await sql.query('update public.projects set host = $2, path = $3, managed = $4, home = $5 where id = $1', [
-    ...[project.id, host, site.path, site.managed],
+    project.id,
+    host,
+    site.path,
+    site.managed,
     home.host === host ? null : home,
   ])
 }

@@ -17,8 +17,12 @@ export async function listHosts({ json }: Format): Promise<void> {
   }))
   if (json) return printJson(hosts)
   const lines = hosts.map(({ name, online, ready, slots, runs, tools, projects: names }) => [
-    ...[name, online ? (ready ? 'up' : 'no model') : 'down'],
-    ...[slots, runs, tools.join(' '), names.join(', ')],
+    name,
+    online ? (ready ? 'up' : 'no model') : 'down',
+    slots,
+    runs,
+    tools.join(' '),
+    names.join(', '),
   ])
   print(table([['NAME', 'STATE', 'SLOTS', 'RUNS', 'TOOLS', 'PROJECTS'], ...lines]))
 }

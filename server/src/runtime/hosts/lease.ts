@@ -39,7 +39,10 @@ export async function openLease(
     async () => {
       const asked = Date.now()
       const hosts = await renewLease(database, host.name, provider.usual() !== null)
-      if (hosts === 0) return void (await join(config, database))
+      if (hosts === 0) {
+        await join(config, database)
+        return
+      }
       host.hasPeers = hosts > 1
       // With no peer to repeat their work, runners may finish though the server dies.
       runners.setDeadline(host.hasPeers ? asked + leaseMs * WORKING_SHARE : null)

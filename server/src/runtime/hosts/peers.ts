@@ -36,7 +36,9 @@ export function openPeers(runtime: Runtime): Pick<Coalesced, 'request' | 'close'
       spending.request()
       moves.request()
     },
-    close: async () => void (await Promise.all([spending.close(), moves.close()])),
+    async close() {
+      await Promise.all([spending.close(), moves.close()])
+    },
   }
 }
 

@@ -91,7 +91,9 @@ export function receive(
 ): Promise<Site> {
   if (!project.remote) throw new Problem(`The project "${project.name}" has no git remote.`)
   const commits = runs.flatMap(({ base, head, noted, tasks }) => [
-    ...[base, head, noted],
+    base,
+    head,
+    noted,
     ...tasks.filter(({ stage }) => stage !== 'merged').map((task) => task.base),
   ])
   return workspace.receive(project, {
