@@ -1,22 +1,24 @@
 import { Command } from 'commander'
 import { EXIT } from '../../server/src/cli/exit.ts'
-import { table } from '../../server/src/cli/terminal/layout.ts'
 import { print, warn } from '../../server/src/cli/terminal/print.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
 import { interruption } from '../rig/command-line.ts'
 import { describeHost } from '../rig/figures.ts'
 import { page } from './page.ts'
 import { reliability } from './reliability/suite.ts'
+import { report } from './report.ts'
+import { speed } from './speed/suite.ts'
 import type { Suite } from './suite.ts'
 
-const SUITES: Record<string, Suite> = { reliability, page }
+const SUITES: Record<string, Suite> = { speed, reliability, page }
 
 const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',
 )
 for (const [name, suite] of Object.entries(SUITES)) {
-  const command = program.command(name).action(() => run(suite, command))
+  const command = program.command(name, { isDefault: suite === speed }).action(() => run(suite, command))
   suite.declare(command)
+  command.option('--markdown', 'print the table as Markdown')
 }
 await program.parseAsync()
 
@@ -25,9 +27,8 @@ async function run(suite: Suite, command: Command): Promise<void> {
   print('The model is a script. All else is real.', 'yellow')
   try {
     const figures = await suite.measure(command, signal)
-    const rows = figures.map(({ name, measured, target, met }) => [met ? '✓' : '✗', name, measured, target])
-    print(`\n${table([['', '', 'Measured', 'Target'], ...rows])}\n\n${describeHost()}`)
-    process.exitCode = figures.every(({ met }) => met) ? EXIT.done : EXIT.problem
+    print(`\n${report(figures, command.opts())}\n\n${describeHost()}`)
+    process.exitCode = figures.some(({ met }) => met === false) ? EXIT.problem : EXIT.done
   } catch (error) {
     warn(messageOf(error), 'red')
     process.exitCode = signal.aborted ? EXIT.interrupted : EXIT.problem

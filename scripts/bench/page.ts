@@ -5,7 +5,7 @@ import type { Page } from 'playwright-core'
 import { launchBrowser, visitPage } from '../rig/browser.ts'
 import { parseCount } from '../rig/command-line.ts'
 import { temporaryCompany } from '../rig/company.ts'
-import { median } from '../rig/figures.ts'
+import { median, percentile } from '../rig/figures.ts'
 import { connectTo, type Server } from '../rig/server.ts'
 import { until } from '../rig/until.ts'
 import type { Figure, Suite } from './suite.ts'
@@ -106,6 +106,5 @@ async function measureDelay(server: Server, tab: Page, rows: number, signal: Abo
 }
 
 function spread(times: number[]): string {
-  const p95 = times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1]
-  return `median ${median(times)} ms, p95 ${p95} ms`
+  return `median ${median(times)} ms, p95 ${percentile(times, 95)} ms`
 }

@@ -3,8 +3,12 @@ import type { Command } from 'commander'
 export interface Figure {
   name: string
   measured: string
+  /** What it is compared with, from the same run. */
+  peer?: string
+  ratio?: string
   target: string
-  met: boolean
+  /** Null when what the target refers to was not measured. */
+  met: boolean | null
 }
 
 export interface Suite {

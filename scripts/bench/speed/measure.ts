@@ -1,0 +1,100 @@
+// The measures that every contender goes through, by the same code.
+import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { belongsTo, familyOf, listProcesses } from '../../rig/processes.ts'
+import { until } from '../../rig/until.ts'
+import type { Contender } from './contender.ts'
+
+const WARM_UP_ORDERS = 3
+const AT_A_TIME = 3
+
+/** Lets a contender tidy up after one order, so that the next finds it at rest. */
+const PAUSE_MS = 300
+
+/** Waits until `look` is true, and no longer than the benchmark goes on. */
+function wait(look: () => boolean | Promise<boolean>, everyMs: number, signal: AbortSignal): Promise<true> {
+  return until(() => (signal.throwIfAborted(), look()), { everyMs })
+}
+
+/** Milliseconds from the spawn of a server that has run before until it takes orders. */
+export async function timeStarts(
+  contender: Contender,
+  count: number,
+  signal: AbortSignal,
+): Promise<number[]> {
+  const times: number[] = []
+  while (times.length < count) {
+    await contender.stop()
+    signal.throwIfAborted()
+    const began = performance.now()
+    await contender.start()
+    times.push(performance.now() - began)
+  }
+  return times
+}
+
+/** Milliseconds from the request that gives an order to the agent's first instruction, one order at a time. */
+export async function timeOrders(
+  contender: Contender,
+  count: number,
+  signal: AbortSignal,
+): Promise<number[]> {
+  const times: number[] = []
+  while (times.length < WARM_UP_ORDERS + count) times.push(await timeOrder(contender, signal))
+  return times.slice(WARM_UP_ORDERS)
+}
+
+async function timeOrder(contender: Contender, signal: AbortSignal): Promise<number> {
+  const { agent } = contender
+  const send = await contender.draftOrder()
+  await sleep(PAUSE_MS, undefined, { signal })
+  const before = agent.starts().length
+  const sent = Date.now()
+  await send()
+  await wait(() => agent.starts().length > before, 20, signal)
+  await wait(() => contender.isIdle(), 50, signal)
+  return (agent.starts()[before] ?? NaN) - sent
+}
+
+/** Agent processes a second, from the first request until all is recorded, with three orders awaiting an agent. */
+export async function countCalls(contender: Contender, orders: number, signal: AbortSignal): Promise<number> {
+  const drafts = []
+  while (drafts.length < orders) drafts.push(await contender.draftOrder())
+  await sleep(PAUSE_MS, undefined, { signal })
+  const before = contender.agent.starts().length
+  const calls = (): number => contender.agent.starts().length - before
+  const refused = new AbortController()
+  const either = AbortSignal.any([signal, refused.signal])
+  const requests: Promise<unknown>[] = []
+  const began = performance.now()
+  for (const send of drafts) {
+    await wait(() => requests.length - calls() < AT_A_TIME, 3, either)
+    requests.push(send().catch((error: unknown) => refused.abort(error)))
+  }
+  await Promise.all(requests)
+  await wait(async () => calls() >= orders && (await contender.isIdle()), 20, either)
+  return calls() / ((performance.now() - began) / 1000)
+}
+
+/** The proportional set size of all its processes, in MiB, once it has taken an order and then rested. */
+export async function weighIdle(contender: Contender, seconds: number, signal: AbortSignal): Promise<number> {
+  await timeOrder(contender, signal)
+  await sleep(seconds * 1000, undefined, { signal })
+  const all = listProcesses()
+  const roots = all.filter((one) => one.pid === contender.pid() || belongsTo(contender.folder, one))
+  const tree = familyOf(
+    roots.map(({ pid }) => pid),
+    all,
+  )
+  return tree.reduce((sum, pid) => sum + kibibytesOf(pid), 0) / 1024
+}
+
+function kibibytesOf(pid: number): number {
+  try {
+    return Number(/^Pss: +(\d+) kB/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0)
+  } catch (error) {
+    // Only a process that has ended meanwhile weighs nothing.
+    if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code ?? '')) return 0
+    throw error
+  }
+}
