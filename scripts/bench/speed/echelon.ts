@@ -43,9 +43,10 @@ export async function openEchelon(): Promise<Contender & { company: Company }> {
     async isIdle() {
       connection ??= await connectTo(company.keys().dbUrl)
       const [state] = (await connection.query<{ busy: boolean; astray: string | null }>(STATE)).rows
+      if (state?.busy) return false
       if (state?.astray)
         throw new Error(`An order ended as ${state.astray}:\n${company.output().slice(-2000)}`)
-      return !state?.busy
+      return true
     },
     async [Symbol.asyncDispose]() {
       await connection?.end()
