@@ -1,34 +1,39 @@
 #!/usr/bin/env node
-// Plain JavaScript, so that Node 20 can run it. The rest is TypeScript, which Node 24 runs as it is.
-import { spawn } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import modules from 'node:module'
-import { constants } from 'node:os'
-import { fileURLToPath } from 'node:url'
+// Plain JavaScript, so that Node 20 can run it and hand over to Node 24.
+// Built-in modules are required, because importing one also loads its rarely used parts.
+import { createRequire } from 'node:module'
 
+const require = createRequire(import.meta.url)
 const NEEDED_MAJOR = 24
-const main = new URL('../server/src/cli/main.ts', import.meta.url)
 
 if (Number.parseInt(process.versions.node) >= NEEDED_MAJOR) {
-  // Saves stripping types and compiling at each start. Runners use the same folder.
-  modules.enableCompileCache(fileURLToPath(new URL('../node_modules/.cache/echelon', import.meta.url)))
-  await import(main.href)
+  const { findProgram } = await import('./program.mjs')
+  const { main, compiled } = findProgram()
+  // Runners use the same folder.
+  require('node:module').enableCompileCache(compiled)
+  await import(require('node:url').pathToFileURL(main).href)
 } else {
-  runUnder(bundledNode())
+  runUnder(ownNode())
 }
 
-function bundledNode() {
-  const node = fileURLToPath(new URL('../node_modules/node/bin/node', import.meta.url))
-  if (existsSync(node)) return node
-  console.error(
-    `Echelon needs Node ${NEEDED_MAJOR}. This is ${process.version}, and the bundled one is not installed.\n` +
-      `Run "npm ci" in ${fileURLToPath(new URL('..', import.meta.url))} with install scripts allowed.`,
-  )
-  process.exit(1)
+/** npm may have put it inside Echelon's folder or beside it. */
+function ownNode() {
+  try {
+    return require.resolve('node/bin/node')
+  } catch {
+    console.error(
+      `Echelon needs Node ${NEEDED_MAJOR}. This is ${process.version}, and Echelon's own is not installed.\n` +
+        `Install Echelon again with install scripts allowed, or run it with Node ${NEEDED_MAJOR}.`,
+    )
+    return process.exit(1)
+  }
 }
 
 function runUnder(node) {
-  const child = spawn(node, [fileURLToPath(main), ...process.argv.slice(2)], { stdio: 'inherit' })
+  const args = process.argv.slice(1)
+  // From Node 22.15 on, no process has to stay behind.
+  process.execve?.(node, [node, ...args], process.env)
+  const child = require('node:child_process').spawn(node, args, { stdio: 'inherit' })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
-  child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
+  child.on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal]))
 }

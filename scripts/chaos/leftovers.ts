@@ -14,7 +14,9 @@ export async function stopAndFindLeftovers(company: Company): Promise<string[]> 
   const present = (): Process[] => listProcesses().filter((found) => belongsTo(company.folder, found))
   const unexpected = (): Process[] => {
     const all = present()
-    const spare = all.find(({ parent, command }) => parent === company.pid() && command.includes('runner.ts'))
+    const spare = all.find(
+      ({ parent, command }) => parent === company.pid() && command.includes('/runner.js'),
+    )
     const expected = [company.pid(), spare?.pid, ...familyOf([postgresPid(company.home)], all)]
     return all.filter(({ pid }) => !expected.includes(pid))
   }

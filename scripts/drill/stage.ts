@@ -9,14 +9,13 @@ import { serverState } from '../../server/src/cli/company/health.ts'
 import { type Config, loadConfig } from '../../server/src/config.ts'
 import type { Variables } from '../../server/src/domain/environment.ts'
 import { Problem } from '../../server/src/domain/problem.ts'
+import { BIN } from '../../server/src/installation.ts'
 import { freePort } from '../../server/src/ports.ts'
 import { connect, type SupabaseAddress, supabaseAddress } from '../../server/src/supabase/address.ts'
 import { projectClis } from '../scripted-model/project-clis.ts'
 import { scrubbedEnvironment } from '../scrubbed.ts'
 import { type Cli, CLIS } from './clis.ts'
 import { type DrillModel, startDrillModel, WORKERS_AT_ONCE } from './script/model.ts'
-
-const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
 
 /** Disposing of it ends every process. The folder stays. */
 export interface Stage extends AsyncDisposable {

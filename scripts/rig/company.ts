@@ -13,8 +13,9 @@ export async function prepareCompany(
   folder: string,
   script: Script,
   settings: Variables = {},
+  bin?: string,
 ): Promise<Company> {
-  const server = await prepareServer(folder, settings)
+  const server = await prepareServer(folder, settings, bin)
   const agent = scriptedAgent(folder)
   agent.script(script)
   return { ...server, ...chairmanOf(server), ...agent }

@@ -2,7 +2,7 @@ import { globSync, mkdirSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
-import { PAGE_FOLDER } from '../../server/src/http/page.ts'
+import { PAGE_FOLDER } from '../../server/src/installation.ts'
 import { tryLock } from '../../server/src/lock.ts'
 
 const ROOT = path.resolve(import.meta.dirname, '../..')
@@ -20,7 +20,7 @@ export async function buildPageIfStale(): Promise<void> {
   try {
     const built = changedAt(path.join(PAGE_FOLDER, 'index.html'))
     if (globSync(SOURCES, { cwd: ROOT }).every((file) => changedAt(file) < built)) return
-    await execa('npm', ['run', 'build'], { cwd: ROOT, env: { NODE_ENV: 'production' } })
+    await execa('npm', ['run', 'build:page'], { cwd: ROOT, env: { NODE_ENV: 'production' } })
   } finally {
     lock.release()
   }

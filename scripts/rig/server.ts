@@ -5,13 +5,15 @@ import { createClient, type SupabaseClient } from '@supabase/supabase-js'
 import { execa, type Options, type Result, type ResultPromise } from 'execa'
 import pg from 'pg'
 import type { Variables } from '../../server/src/domain/environment.ts'
+import { BIN } from '../../server/src/installation.ts'
 import { freePort } from '../../server/src/ports.ts'
 import type { Keys } from '../../server/src/supabase/keys.ts'
 import { scrubbedEnvironment } from '../scrubbed.ts'
 import { agentCommand } from './script.ts'
 import { until } from './until.ts'
 
-export const BIN = path.resolve(import.meta.dirname, '../../bin/echelon.mjs')
+const types = new pg.TypeOverrides()
+types.setTypeParser(pg.types.builtins.INT8, Number)
 
 export interface Server {
   folder: string
@@ -34,18 +36,20 @@ export interface Server {
   close(): Promise<void>
 }
 
-/** Not yet started. */
-export async function prepareServer(folder: string, settings: Variables): Promise<Server> {
+/** Not yet started. `bin` is an installed `echelon`, to be run in place of this checkout's. */
+export async function prepareServer(folder: string, settings: Variables, bin?: string): Promise<Server> {
   const own = { ECHELON_HOME: path.join(folder, 'home'), ECHELON_PORT: String(await freePort()) }
   const agent = { ECHELON_ADAPTER: 'command', ECHELON_COMMAND: agentCommand(folder) }
   const env = { ...scrubbedEnvironment(folder), ...own, ...agent, ...settings }
   const [home, url] = [env.ECHELON_HOME, `http://127.0.0.1:${env.ECHELON_PORT}`]
   const keys = (): Keys => JSON.parse(readFileSync(path.join(home, 'keys.json'), 'utf8')) as Keys
+  const [program, first] = bin ? [bin, []] : [process.execPath, [BIN]]
   const cli: Server['cli'] = (args, options) =>
-    execa(process.execPath, [BIN, ...args], { env, extendEnv: false, cwd: folder, reject: false, ...options })
+    execa(program, [...first, ...args], { env, extendEnv: false, cwd: folder, reject: false, ...options })
   let running: ResultPromise | null = null
   let output = ''
   let killed = false
+  const pools = new Map<string, pg.Pool>()
   const crash = new AbortController()
 
   async function start(): Promise<void> {
@@ -66,6 +70,8 @@ export async function prepareServer(folder: string, settings: Variables): Promis
   async function stop(signal: NodeJS.Signals = 'SIGINT'): Promise<Result | null> {
     if (running) killed = signal === 'SIGKILL'
     running?.kill(signal)
+    for (const pool of pools.values()) void pool.end()
+    pools.clear()
     const result = await running
     running = null
     return result
@@ -86,8 +92,10 @@ export async function prepareServer(folder: string, settings: Variables): Promis
     output: () => output,
     pid: () => running?.pid,
     async sql<Row>(text: string, values: unknown[] = []) {
-      const connection = await connectTo(settings.SUPABASE_DB_URL ?? keys().dbUrl)
-      return (await connection.query(text, values).finally(() => connection.end())).rows as Row[]
+      const dbUrl = settings.SUPABASE_DB_URL ?? keys().dbUrl
+      const pool = pools.get(dbUrl) ?? openPool(dbUrl)
+      pools.set(dbUrl, pool)
+      return (await pool.query(text, values)).rows as Row[]
     },
     async close() {
       // Only a server can stop the Postgres and the runners that a killed one left.
@@ -97,9 +105,13 @@ export async function prepareServer(folder: string, settings: Variables): Promis
   }
 }
 
+/** Polls share a connection, which goes soon after the last of them. */
+function openPool(url: string): pg.Pool {
+  const options = { connectionString: url, types, idleTimeoutMillis: 1000, allowExitOnIdle: true }
+  return new pg.Pool(options).on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
+}
+
 export async function connectTo(url: string): Promise<pg.Client> {
-  const types = new pg.TypeOverrides()
-  types.setTypeParser(pg.types.builtins.INT8, Number)
   const connection = new pg.Client({ connectionString: url, types }).on('error', () => {})
   await connection.connect()
   return connection

@@ -4,6 +4,7 @@ import { execa } from 'execa'
 import pg from 'pg'
 import { create, extract } from 'tar'
 import { expect, test } from 'vitest'
+import { findProgram } from '../../bin/program.mjs'
 import { foundCompany, startCompany } from '../support/company.ts'
 import { processesIn } from '../support/processes.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -68,9 +69,10 @@ test('a later release takes an older archive through its migrations, and backs u
   const { company, archive } = await backedUp()
   await company.stop()
   const release = scratchFolder()
-  for (const name of ['bin', 'server', 'supabase', 'agents', 'package.json']) {
+  for (const name of ['bin', 'supabase', 'agents', 'package.json']) {
     cpSync(path.join(CHECKOUT, name), path.join(release, name), { recursive: true })
   }
+  cpSync(path.dirname(findProgram().main), `${release}/dist/package`, { recursive: true })
   symlinkSync(path.join(CHECKOUT, 'node_modules'), path.join(release, 'node_modules'))
   writeFileSync(
     `${release}/supabase/migrations/99990101000000_echelon_later.sql`,

@@ -40,7 +40,7 @@ sandboxTest('a call whose sandbox cannot be opened fails before the model is ask
 })
 
 test('a shell that did not come through the sandbox runs nothing', async () => {
-  const first = path.resolve(import.meta.dirname, '../../server/src/adapters/claude/hide-credentials.sh')
+  const first = path.resolve(import.meta.dirname, '../../bin/hide-credentials.sh')
   const options = { env: { PATH: '/usr/bin:/bin', ECHELON_OUTSIDE: '1' }, extendEnv: false, reject: false }
   const result = await execa('sh', ['-c', '. "$0"; echo ran', first], options)
   expect(result).toMatchObject({ exitCode: 125, stdout: '' })

@@ -5,7 +5,7 @@ import type { Script } from '../../scripts/rig/script.ts'
 import { scratchFolder } from './scratch.ts'
 
 export type { Company } from '../../scripts/rig/company.ts'
-export { BIN } from '../../scripts/rig/server.ts'
+export { BIN } from '../../server/src/installation.ts'
 export { until } from '../../scripts/rig/until.ts'
 export type { Script }
 

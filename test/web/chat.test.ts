@@ -32,7 +32,7 @@ test('a visitor sees nothing; the chairman gets a light page, safe text and an I
   const requested: string[] = []
   page.on('request', (request) => requested.push(request.url()))
   await page.reload()
-  await page.getByText('npx echelon login').waitFor()
+  await page.getByText('echelon login', { exact: true }).waitFor()
   await expectAccessible(page)
   await page.goto(`${company.url}/#login=wrong`)
   await page.getByText('wrong, used or expired').waitFor()
@@ -98,7 +98,7 @@ test('a visitor sees nothing; the chairman gets a light page, safe text and an I
 
   await button(page, '설정').click()
   await button(page, '로그아웃').click()
-  await page.getByText('npx echelon login').waitFor()
+  await page.getByText('echelon login', { exact: true }).waitFor()
 })
 
 test('orders and messages survive lost answers, a sleeping phone and a stopped server, once each', async () => {
@@ -174,7 +174,7 @@ test('orders and messages survive lost answers, a sleeping phone and a stopped s
 test('a long conversation pages past the row cap with no gap, in a small document', async () => {
   const company = await startCompany()
   // Without triggers, so that Realtime does not replay them.
-  await company.sql(`set session_replication_role = replica;
+  await company.sql(`set local session_replication_role = replica;
     insert into messages (msg_type, content) select 'agent_message', 'Note ' || n from generate_series(1, 10000) n`)
   const page = await openPage(company)
   const log = page.getByRole('log')

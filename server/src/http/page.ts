@@ -5,8 +5,8 @@ import path from 'node:path'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { lookup } from 'mrmime'
+import { PAGE_FOLDER } from '../installation.ts'
 
-export const PAGE_FOLDER = path.resolve(import.meta.dirname, '../../web/dist')
 export const NOT_BUILT = 'The page is not built. Run "npm run build" in Echelon\'s folder, then reload.'
 
 /** No segment may be empty or start with a dot, so a path cannot leave the folder. */

@@ -1,4 +1,4 @@
-import { generateVAPIDKeys, type VapidKeys } from 'web-push'
+import type { VapidKeys } from 'web-push'
 import type { Database } from '../store/database.ts'
 
 /** Made at the first start. They live in the database, so that every host and a restored backup sign alike. */
@@ -9,7 +9,7 @@ export function loadVapidKeys(database: Database): Promise<VapidKeys> {
       'select public_key as "publicKey", private_key as "privateKey" from public.push_key, engine.push_secret',
     )
     if (stored) return stored
-    const made = generateVAPIDKeys()
+    const made = (await import('web-push')).generateVAPIDKeys()
     await sql.query('delete from public.push_key; delete from engine.push_secret')
     await sql.query('insert into public.push_key (public_key) values ($1)', [made.publicKey])
     await sql.query('insert into engine.push_secret (private_key) values ($1)', [made.privateKey])

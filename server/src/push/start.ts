@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import type { Logger } from 'pino'
-import { generateRequestDetails } from 'web-push'
 import { coalesce } from '../coalesce.ts'
 import type { Config } from '../config.ts'
 import { messageOf } from '../domain/problem.ts'
@@ -30,6 +29,7 @@ export async function startPush(
   const stopping = new AbortController()
 
   async function post(push: Push): Promise<number> {
+    const { generateRequestDetails } = await import('web-push')
     const { endpoint, headers, body } = generateRequestDetails(
       { endpoint: push.endpoint, keys: { p256dh: push.p256dh, auth: push.auth } },
       JSON.stringify(notificationOf(push)),

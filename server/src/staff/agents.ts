@@ -4,12 +4,11 @@ import type { Version } from '../domain/agent-rows.ts'
 import type { Agent } from '../domain/agent.ts'
 import { nearest } from '../domain/names.ts'
 import { Problem } from '../domain/problem.ts'
+import { PRESETS } from '../installation.ts'
 import { profileOf } from './agent-file.ts'
 import { checkFiles, checkId, CLAUDE_MD, fold, skillsOf } from './files.ts'
 import { claudeFileIn, foldersIn, readFolder, readText } from './folder.ts'
 import { splitFrontMatter } from './front-matter.ts'
-
-export const PRESETS = join(import.meta.dirname, '../../../agents')
 
 export function readCharter(root: string): string {
   return splitFrontMatter(readText(join(root, 'CHARTER.md'))).body

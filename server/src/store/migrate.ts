@@ -2,14 +2,13 @@
 import { readdir, readFile } from 'node:fs/promises'
 import path from 'node:path'
 import { Problem } from '../domain/problem.ts'
+import { MIGRATIONS } from '../installation.ts'
 import type { Transaction } from './database.ts'
 
-const FOLDER = path.resolve(import.meta.dirname, '../../../supabase/migrations')
-
 export async function listMigrations(): Promise<{ version: string; name: string; file: string }[]> {
-  return (await readdir(FOLDER)).sort().flatMap((file) => {
+  return (await readdir(MIGRATIONS)).sort().flatMap((file) => {
     const [, version, name] = /^(\d+)_(.*)\.sql$/.exec(file) ?? []
-    return version && name ? [{ version, name, file: path.join(FOLDER, file) }] : []
+    return version && name ? [{ version, name, file: path.join(MIGRATIONS, file) }] : []
   })
 }
 

@@ -5,12 +5,11 @@ import path from 'node:path'
 import type { Config } from '../config.ts'
 import { Problem } from '../domain/problem.ts'
 import type { Terminal } from '../domain/terminal.ts'
+import { BIN } from '../installation.ts'
 import { makeTerminalsFolder } from './folder.ts'
 import { writeJson, writeWhole } from './json-file.ts'
 import { shellWords } from './shell.ts'
 import type { Launch } from './tmux.ts'
-
-const BIN = path.resolve(import.meta.dirname, '../../../bin/echelon.mjs')
 
 export async function requireFolder({ name, project_path: folder }: Terminal): Promise<void> {
   if ((await stat(folder).catch(() => null))?.isDirectory()) return

@@ -3,6 +3,7 @@ import path from 'node:path'
 import type { Rank } from '../../domain/agent.ts'
 import type { Variables } from '../../domain/environment.ts'
 import { OFFICE_LIMITS } from '../../domain/office.ts'
+import { HIDE_CREDENTIALS } from '../../installation.ts'
 import type { AdapterSettings, CallRequest, Conversation } from '../contract.ts'
 import { OFFICE_SERVER } from './input.ts'
 
@@ -13,7 +14,7 @@ const TOOLS = { none: [], read: READ_TOOLS, write: [...READ_TOOLS, 'Edit', 'Writ
 const SETTINGS = { disableAllHooks: true, disableSkillShellExecution: true }
 
 const VARIABLES: Variables = {
-  CLAUDE_ENV_FILE: path.join(import.meta.dirname, 'hide-credentials.sh'),
+  CLAUDE_ENV_FILE: HIDE_CREDENTIALS,
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
   CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1',
   CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',

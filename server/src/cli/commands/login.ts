@@ -2,6 +2,7 @@ import { renderUnicodeCompact } from 'uqr'
 import { type Config, loadConfig } from '../../config.ts'
 import { lanAddresses } from '../../http/lan.ts'
 import { isPageBuilt, NOT_BUILT } from '../../http/page.ts'
+import { COMMAND } from '../../installation.ts'
 import { serverUrl } from '../../supabase/address.ts'
 import { LINK_MINUTES, newSignInToken, signInLink } from '../../supabase/sign-in.ts'
 import { reachCompany } from '../company/reach.ts'
@@ -31,7 +32,7 @@ export async function printSignIn(config: Config, { json }: Format = {}): Promis
   for (const other of remote) print(`On a phone: ${other}`)
   if (remote[0]) print(renderUnicodeCompact(remote[0], { border: 2 }))
   else if (config.lan) warn('This machine has no address on a local network. Connect it to one.')
-  print(`This signs in one browser, within ${LINK_MINUTES} minutes. For another: npx echelon login`, 'dim')
+  print(`This signs in one browser, within ${LINK_MINUTES} minutes. For another: ${COMMAND} login`, 'dim')
 }
 
 function remotePages({ publicUrl, lan, port }: Config): string[] {

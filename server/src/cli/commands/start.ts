@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { capacity } from '../../capacity.ts'
 import type { Config } from '../../config.ts'
 import { messageOf } from '../../domain/problem.ts'
+import { COMMAND } from '../../installation.ts'
 import { createLog } from '../../log.ts'
 import { readKeys } from '../../supabase/keys.ts'
 import { allRows } from '../company/query.ts'
@@ -23,7 +24,10 @@ export async function start(options: Reach): Promise<void> {
   print(`Data: ${config.home.root}`)
   if (server.adapter.ready) {
     print(`Agents: ${server.adapter.description}`)
-    print('Give an order from another terminal: npx echelon order "Build a to-do list web app"', 'dim')
+    print(
+      `Give an order from another terminal in this folder: ${COMMAND} order "Build a to-do list web app"`,
+      'dim',
+    )
   } else {
     print(`No model is ready, so orders stay queued.\n${server.adapter.advice}`, 'yellow')
   }
@@ -33,7 +37,7 @@ export async function start(options: Reach): Promise<void> {
     warn(`The PM's report is incomplete. ${messageOf(error)}`),
   )
   void printSignIn(config).catch((error: unknown) =>
-    warn(`There is no sign-in link yet. ${messageOf(error)}\nTry again with: npx echelon login`),
+    warn(`There is no sign-in link yet. ${messageOf(error)}\nTry again with: ${COMMAND} login`),
   )
 
   await signalled

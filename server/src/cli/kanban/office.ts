@@ -1,17 +1,17 @@
 // How a command, or a program that it starts, reaches the office as one seat.
-import path from 'node:path'
 import type { Config } from '../../config.ts'
 import type { Variables } from '../../domain/environment.ts'
 import { type Seat, seatName } from '../../domain/kanban.ts'
 import { terminalKey } from '../../domain/office.ts'
 import { Problem } from '../../domain/problem.ts'
+import { BIN } from '../../installation.ts'
 import { officeKey, tokenFor } from '../../office/caller.ts'
 import { serverUrl } from '../../supabase/address.ts'
 import { describeState, serverState } from '../company/health.ts'
 import { Unreachable } from '../exit.ts'
 
 /** This very Echelon, whatever is on PATH. */
-export const ECHELON = [process.execPath, path.resolve(import.meta.dirname, '../../../../bin/echelon.mjs')]
+export const ECHELON = [process.execPath, BIN]
 
 /** Finds the same company from any folder. */
 export function seatVariables({ home, port, dotenvFile }: Config, seat: Seat): Variables {

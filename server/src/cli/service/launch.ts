@@ -5,9 +5,9 @@ import type { Config } from '../../config.ts'
 import type { Variables } from '../../domain/environment.ts'
 import { Problem } from '../../domain/problem.ts'
 import type { Home } from '../../home.ts'
+import { BIN } from '../../installation.ts'
 import type { Launch } from './contract.ts'
 
-const BIN = path.resolve(import.meta.dirname, '../../../../bin/echelon.mjs')
 /** They belong to one login, and would be stale at the next. */
 const PASSING = ['TERM', 'TMPDIR', 'SSH_AUTH_SOCK']
 

@@ -54,7 +54,7 @@ export function SignIn({ obstacle }: { obstacle: Obstacle }): VNode {
           </p>
         )}
         <p class="muted">{t().how}</p>
-        <CopyableCommand text="npx echelon login" />
+        <CopyableCommand text="echelon login" />
         {obstacle === 'unreachable' ? (
           <button class="button primary" onClick={() => location.reload()}>
             {words().retry}
