@@ -81,8 +81,9 @@ test('doctor names an old git and a missing agent CLI', async () => {
 
 test('under an older Node the launcher passes on exit codes and signals', async () => {
   const { options } = await withoutServer()
-  // The version is the only thing that is pretended: the bundled Node is really started.
-  const older = 'data:text/javascript,Object.defineProperty(process.versions,"node",{value:"20.0.0"})'
+  // Only the version and its lack of execve are pretended: the bundled Node is really started.
+  const older =
+    'data:text/javascript,Object.defineProperty(process.versions,"node",{value:"20.0.0"});delete process.execve'
   expect((await execa(process.execPath, ['--import', older, BIN, 'status'], options)).exitCode).toBe(6)
 
   const reading = execa(process.execPath, ['--import', older, BIN, 'order'], options)
