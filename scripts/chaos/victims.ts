@@ -1,4 +1,5 @@
 // Finds the process that a card names. Only one that works in this company's folder is ever given.
+import { existsSync } from 'node:fs'
 import { readWhole, type Holder, spoolAt } from '../../server/src/runner/spool.ts'
 import { homeAt } from '../../server/src/home.ts'
 import { shellIdOf } from '../../server/src/runtime/supervise.ts'
@@ -32,6 +33,9 @@ function recordedPid(company: Company, target: Target, moment: Moment | null): n
   if (!moment || moment.errors >= 2) return undefined
   if (target === 'agent') return company.calls().findLast(({ call_id }) => call_id === moment.id)?.pid
   const { spool } = homeAt(company.home)
-  const holders = [moment.id, shellIdOf(moment.id)].map((id) => readWhole<Holder>(spoolAt(spool, id).holder))
-  return holders.find(Boolean)?.pid
+  // A runner whose work has an end has gone on to other work.
+  const open = [moment.id, shellIdOf(moment.id)]
+    .map((id) => spoolAt(spool, id))
+    .filter(({ end }) => !existsSync(end))
+  return open.map(({ holder }) => readWhole<Holder>(holder)).find(Boolean)?.pid
 }

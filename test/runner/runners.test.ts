@@ -1,11 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { pino } from 'pino'
 import { expect, onTestFinished, test } from 'vitest'
 import { scrubbedEnvironment } from '../../scripts/scrubbed.ts'
 import { openRunners } from '../../server/src/runner/runners.ts'
 import { until } from '../support/company.ts'
-import { processesIn } from '../support/processes.ts'
+import { isAlive, processesIn } from '../support/processes.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const line = (value: object) => `echo '${JSON.stringify(value)}'`
@@ -19,12 +19,12 @@ function rig() {
   const runners = openRunners({ root, adapters: ['command'], log: pino({ level: 'silent' }) })
   onTestFinished(() => runners.stopAll().then(() => runners.close()))
 
-  async function call(id: string, script: string, limits = {}) {
+  async function call(id: string, script: string, limits = {}, own = {}) {
     writeFileSync(path.join(folder, id), script)
     await runners.start(id, {
       type: 'call',
       adapter: { name: 'command', model: null, command: ['bash', id], env },
-      request: { id, agent: { id: 'ceo' }, cwd: folder, env: {} },
+      request: { id, agent: { id: 'ceo' }, tools: 'none', cwd: folder, env: own },
       limits: { tokens: 1e9, meters: [], silenceMs: 60_000, totalMs: 60_000, ...limits },
     } as any)
     return runners.followCall(id)
@@ -35,7 +35,9 @@ function rig() {
     return ((await runners.followShell('checks')) as any).results
   }
   const sleepers = () => processesIn(folder).filter((process) => process.includes('sleep 300'))
-  return { folder, root, runners, call, shell, sleepers }
+  const runnerOf = (id: string) =>
+    JSON.parse(readFileSync(path.join(root, 'work', id, 'holder.json'), 'utf8')).pid
+  return { folder, root, runners, call, shell, sleepers, runnerOf }
 }
 
 test('a call runs once however often it is assigned, and stray output is no fault', async () => {
@@ -73,14 +75,42 @@ test('a silent call times out, and a busy one of the same length does not', asyn
 })
 
 test('a runner that is killed leaves what it spent, and no process', async () => {
-  const { call, root, sleepers } = rig()
+  const { call, root, sleepers, runnerOf } = rig()
   const ended = call('a', `${USAGE}; sleep 300`)
-  const read = (name: string) => readFileSync(path.join(root, 'work/a', name), 'utf8')
-  await until(() => sleepers().length > 0 && read('events.jsonl'))
-  process.kill(JSON.parse(read('holder.json')).pid, 'SIGKILL')
+  // The program may be well ahead of its runner, which has then spooled nothing yet.
+  const events = path.join(root, 'work/a/events.jsonl')
+  await until(() => sleepers().length > 0 && statSync(events, { throwIfNoEntry: false })?.size)
+  process.kill(runnerOf('a'), 'SIGKILL')
 
   expect(await ended).toMatchObject({ outcome: { failure: { reason: 'lost' } }, usage: { input: 100 } })
   expect(sleepers()).toEqual([])
+})
+
+test("a runner is used again, with nothing of the last call's variables or limits", async () => {
+  const { call, folder, runnerOf } = rig()
+  // Whichever runner a call finds, it has had an earlier call once there are more calls than runners.
+  const ids = ['a', 'b', 'c', 'd', 'e', 'f']
+  for (const id of ids) await call(id, RESULT, { totalMs: 1000, silenceMs: 1000 }, { TOKEN: 'secret' })
+  const end = await call('last', `env > seen; sleep 1.2; ${RESULT}`)
+
+  expect(new Set(ids.map(runnerOf)).size).toBeLessThan(ids.length)
+  expect(end.outcome.ok).toBe(true)
+  expect(readFileSync(path.join(folder, 'seen'), 'utf8')).not.toContain('secret')
+})
+
+test('a runner that someone came to stop takes no more work, even if it finished first', async () => {
+  const { call, root, runnerOf } = rig()
+  const end = await call('a', `touch '${root}/work/a/stop'; ${RESULT}`)
+
+  expect(end.outcome.ok).toBe(true)
+  await until(() => !isAlive(runnerOf('a')))
+})
+
+test('work that is sent to a runner as it dies goes to another', async () => {
+  const { call, folder } = rig()
+  await call('a', RESULT)
+  for (const runner of processesIn(path.join(folder, 'spool'))) process.kill(parseInt(runner), 'SIGKILL')
+  expect((await call('b', RESULT)).outcome.ok).toBe(true)
 })
 
 test('checks get a port and CI, a second try, a deadline and a cap on output', async () => {

@@ -27,13 +27,18 @@ export async function runCall(orders: CallOrders, { root, spool, mark, control }
   const { adapter: settings, request, limits } = orders
   const cut = (reason: Cut['reason'], message: string): void => control.abort({ reason, message })
   const minutes = (ms: number): string => `${Number((ms / 60_000).toPrecision(3))} minutes`
-  const silence = setTimeout(
+  using silence = setTimeout(
     cut,
     limits.silenceMs,
     'timeout',
     `The call was silent for ${minutes(limits.silenceMs)}.`,
   )
-  setTimeout(cut, limits.totalMs, 'timeout', `The call was still busy after ${minutes(limits.totalMs)}.`)
+  using _ = setTimeout(
+    cut,
+    limits.totalMs,
+    'timeout',
+    `The call was still busy after ${minutes(limits.totalMs)}.`,
+  )
 
   const meters = limits.meters.map((meter) => ({ ...meter, add: openMeter(root, meter.name) }))
   const seen: Omit<CallEnd, 'outcome'> & Partial<CallEnd> = { usage: NO_USAGE, conversation: null }

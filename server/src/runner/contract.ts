@@ -53,7 +53,7 @@ export type ShellEnd = { ok: true; results: CheckResult[] } | { ok: false; failu
 export interface RunnerSettings {
   /** The folder of all spools and meters. */
   root: string
-  /** Loaded by the first spare runner while it waits. Later ones load that of the latest call. */
+  /** Loaded by the first runner while it waits. Later ones load that of the latest call. */
   adapters: AdapterSettings['name'][]
   log: Logger
 }
@@ -84,6 +84,6 @@ export interface Runners {
   setDeadline(time: number | null): void
   listMeters(): string[]
   removeMeter(name: string): Promise<void>
-  /** Ends the spare runner. Work in flight goes on, unless `stopAll` came first. */
+  /** Ends the free runners. Work in flight goes on, unless `stopAll` came first. */
   close(): Promise<void>
 }

@@ -15,9 +15,9 @@ export function writeDeadline(root: string, time: number | null): void {
   renameSync(`${file}.new`, file)
 }
 
-export function watchDeadline(root: string, control: AbortController): void {
+export function watchDeadline(root: string, control: AbortController): Disposable {
   const file = fileIn(root)
-  setInterval(() => {
+  return setInterval(() => {
     if (existsSync(file) && Date.now() > Number(readFileSync(file, 'utf8'))) control.abort(EXPIRED)
   }, LOOK_MS)
 }

@@ -55,22 +55,29 @@ export async function follow(
   cut: () => Cut,
   onEvent?: (event: AdapterEvent) => void,
 ): Promise<End> {
+  const ended = onEvent ? null : readWhole<End>(spool.end)
+  if (ended) return ended
   const read = tailOf(spool.events)
   let wake = (): void => {}
+  // Only a death leaves no trace in the folder, so only that is looked for on a timer.
+  let mayBeDead = false
   const watcher = watch(spool.folder, (_, name) => {
     if (name === 'end.json' || (onEvent && name === 'events.jsonl')) wake()
   })
-  const timer = setInterval(() => wake(), LIVENESS_MS)
+  using _ = setInterval(() => {
+    mayBeDead = true
+    wake()
+  }, LIVENESS_MS)
   try {
     for (;;) {
       const changed = new Promise<void>((resolve) => (wake = resolve))
-      const end = await endOf(spool, cut())
+      const end = mayBeDead ? await endOf(spool, cut()) : readWhole<End>(spool.end)
+      mayBeDead = false
       if (onEvent) parseEvents(read()).forEach((event) => onEvent(event))
       if (end) return end
       await changed
     }
   } finally {
     watcher.close()
-    clearInterval(timer)
   }
 }

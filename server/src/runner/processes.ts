@@ -1,9 +1,12 @@
 // Finds and ends the processes of one runner. A pid proves nothing, so they are known by a mark they inherit.
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 export const MARK = 'ECHELON_RUNNER'
+
+/** How long a process that was killed, or is between two programs, is waited for. */
+const PATIENCE_MS = { dying: 2000, changing: 200 }
 
 interface Process {
   pid: number
@@ -18,10 +21,14 @@ export async function endProcesses(marks: string[]): Promise<void> {
   const needles = marks.map((mark) => `${MARK}=${mark}`)
   const known = new Set<number>()
   // One may fork between the listing and the signal, so the listing is repeated until it is empty.
-  for (let round = 0; round < 400; round++) {
-    const found = family(process.platform === 'linux' ? listFromProc(needles) : listFromPs(needles), known)
-    if (found.filter((pid) => pid !== process.pid && kill(pid)).length === 0) return
-    await sleep(5)
+  for (
+    let waited = 0, pause = 1;
+    waited < PATIENCE_MS.dying;
+    waited += pause, pause = Math.min(pause + 1, 5)
+  ) {
+    const all = process.platform === 'linux' ? await listFromProc(needles) : listFromPs(needles)
+    if (family(all, known).filter((pid) => pid !== process.pid && kill(pid)).length === 0) return
+    await sleep(pause)
   }
 }
 
@@ -46,26 +53,73 @@ function kill(pid: number): boolean {
   }
 }
 
-function listFromProc(needles: string[]): Process[] {
-  const read = (pid: string, name: string): string => {
+interface Status {
+  parent: number
+  session: number
+  /** In clock ticks since the boot. */
+  started: number
+  /** It has memory, and the kernel has not yet put an environment in it. */
+  changing: boolean
+  hasEnvironment: boolean
+}
+
+const line = Buffer.alloc(2048)
+
+/** Null for one that has gone. The fields are those of proc_pid_stat(5), from the third. */
+function statusOf(pid: string): Status | null {
+  let text: string
+  try {
+    const descriptor = openSync(`/proc/${pid}/stat`, 'r')
     try {
-      return readFileSync(`/proc/${pid}/${name}`, 'latin1')
+      text = line.toString('latin1', 0, readSync(descriptor, line))
+    } finally {
+      closeSync(descriptor)
+    }
+  } catch {
+    return null
+  }
+  const fields = text.slice(text.lastIndexOf(')') + 2).split(' ')
+  if (fields[0] === 'Z') return null
+  return {
+    parent: Number(fields[1]),
+    session: Number(fields[3]),
+    started: Number(fields[19]),
+    changing: fields[20] !== '0' && fields[23] === '0',
+    hasEnvironment: fields[47] !== fields[48],
+  }
+}
+
+/** It reads as empty in the middle of an `exec`, which is where a daemon that was just started is likely to be. */
+async function environmentOf(pid: string): Promise<string> {
+  for (const deadline = Date.now() + PATIENCE_MS.changing; Date.now() < deadline; await sleep(1)) {
+    try {
+      const environment = readFileSync(`/proc/${pid}/environ`, 'latin1')
+      if (environment) return environment
     } catch {
       // It has gone, or is another user's.
-      return ''
+      break
     }
+    const status = statusOf(pid)
+    if (!status?.changing && !status?.hasEnvironment) break
   }
-  return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((pid) => {
-      const stat = read(pid, 'stat')
-      const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-      // Session 0 is the kernel's, or lies outside this pid namespace.
-      if (!Number(session) || state === 'Z') return []
-      const environment = read(pid, 'environ')
-      const marked = needles.some((needle) => environment.includes(needle))
-      return [{ pid: Number(pid), parent: Number(parent), group: Number(session), marked }]
-    })
+  return ''
+}
+
+async function listFromProc(needles: string[]): Promise<Process[]> {
+  // A runner that looks for its own processes can pass over all that are older than itself.
+  const own = process.env[MARK]
+  const isOwn = own && needles.every((needle) => needle.startsWith(`${MARK}=${own}`))
+  const since = (isOwn && statusOf('self')?.started) || 0
+  const all: Process[] = []
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+    const status = statusOf(pid)
+    // Session 0 is the kernel's, or lies outside this pid namespace.
+    if (!status?.session || status.started < since) continue
+    const environment = await environmentOf(pid)
+    const marked = needles.some((needle) => environment.includes(needle))
+    all.push({ pid: Number(pid), parent: status.parent, group: status.session, marked })
+  }
+  return all
 }
 
 function listFromPs(needles: string[]): Process[] {

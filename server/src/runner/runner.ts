@@ -1,48 +1,81 @@
-// The runner: a small detached process that does one call or one batch of commands, and outlives the server.
+// The runner: a small detached process that does calls and batches of commands, one at a time, and outlives the server.
 import { existsSync, mkdirSync } from 'node:fs'
-import { text } from 'node:stream/consumers'
+import { createInterface } from 'node:readline'
 import { loadAdapter } from '../adapters/registry.ts'
 import { tryLock } from '../lock.ts'
-import { runCall } from './call.ts'
+import { type Duty, runCall } from './call.ts'
 import type { RunnerSettings } from './contract.ts'
 import { watchDeadline } from './deadline.ts'
 import { endProcesses, MARK } from './processes.ts'
 import { runShell } from './shell.ts'
-import { type Assignment, spoolAt, writeWhole } from './spool.ts'
+import { type Assignment, type End, type Notice, spoolAt, writeWhole } from './spool.ts'
 import { stopEverything, STOPPED } from './stop.ts'
 
+/** A runner retires after this much work, or once its memory has grown this many times, so no leak adds up. */
+const MOST = { assignments: 250, growth: 2 }
+
 const mark = process.env[MARK] ?? ''
-const control = new AbortController()
+const tell = (notice: Notice): void => void process.stdout.write(`${notice}\n`)
+let control: AbortController | null = null
 
-// A spare runner loads its adapter while it waits.
-await Promise.all((process.argv.slice(2) as RunnerSettings['adapters']).map(loadAdapter))
-const input = await text(process.stdin)
-// The server died before it gave this runner anything, or all of it.
-if (!input.endsWith('\n')) process.exit()
-
-const { root, id, orders } = JSON.parse(input) as Assignment
-const spool = spoolAt(root, id)
-process.on('SIGTERM', () => control.abort(STOPPED))
-process.stdout.on('error', () => {})
-mkdirSync(spool.folder, { recursive: true })
-const lock = tryLock(spool.lock, 1000)
-// The same work may be assigned twice across a crash. It runs once.
-if (!lock || existsSync(spool.holder) || existsSync(spool.end)) process.exit()
-writeWhole(spool.holder, { pid: process.pid, mark }, { flush: false })
-process.stdout.write('holding\n')
-watchDeadline(root, control)
-
-try {
-  const duty = { root, spool, mark, control }
-  const end = await (orders.type === 'call' ? runCall(orders, duty) : runShell(orders, duty))
-  await endProcesses([mark])
-  writeWhole(spool.end, end, { flush: true })
-  // The server trips SCRAM when it reads this end. If it is down, the others must not work on until it is back.
-  if ('outcome' in end && !end.outcome.ok && end.outcome.failure.reason === 'forbidden')
-    await stopEverything(root)
-} catch (error) {
-  await endProcesses([mark])
-  throw error
+/** Gives whether the runner is fit for more. Work that was cut short may have left something running in here. */
+async function carryOut({ root, id, orders }: Assignment): Promise<boolean> {
+  const spool = spoolAt(root, id)
+  mkdirSync(spool.folder, { recursive: true })
+  const lock = tryLock(spool.lock, 1000)
+  try {
+    // The same work may be assigned twice across a crash. It runs once.
+    if (!lock || existsSync(spool.holder) || existsSync(spool.end)) {
+      tell('taken')
+      return true
+    }
+    const duty: Duty = { root, spool, mark, control: (control = new AbortController()) }
+    writeWhole(spool.holder, { pid: process.pid, mark }, { flush: false })
+    tell('taken')
+    const end = await work(orders, duty)
+    writeWhole(spool.end, end, { flush: true })
+    // The server trips SCRAM when it reads this end. If it is down, the others must not work on until it is back.
+    if ('outcome' in end && !end.outcome.ok && end.outcome.failure.reason === 'forbidden') {
+      await stopEverything(root)
+      return false
+    }
+    // Whoever came to stop this work may be about to signal, which must not hit the next.
+    return !duty.control.signal.aborted && !existsSync(spool.stop)
+  } finally {
+    control = null
+    lock?.release()
+  }
 }
-lock.release()
+
+async function work(orders: Assignment['orders'], duty: Duty): Promise<End> {
+  using _ = watchDeadline(duty.root, duty.control)
+  try {
+    return await (orders.type === 'call' ? runCall(orders, duty) : runShell(orders, duty))
+  } finally {
+    await endProcesses([mark])
+  }
+}
+
+/** Null for half a line, from a server that died in the middle of it. */
+function assignmentIn(line: string): Assignment | null {
+  try {
+    return JSON.parse(line) as Assignment
+  } catch {
+    return null
+  }
+}
+
+process.on('SIGTERM', () => (control ? control.abort(STOPPED) : process.exit()))
+process.stdout.on('error', () => {})
+await Promise.all((process.argv.slice(2) as RunnerSettings['adapters']).map(loadAdapter))
+const memoryLimit = MOST.growth * process.memoryUsage.rss()
+let done = 0
+tell('free')
+// The input ends when the server closes it or dies.
+for await (const line of createInterface({ input: process.stdin })) {
+  const assignment = assignmentIn(line)
+  if (!assignment || !(await carryOut(assignment))) break
+  if (++done === MOST.assignments || process.memoryUsage.rss() > memoryLimit) break
+  tell('free')
+}
 process.exit()

@@ -5,7 +5,7 @@ import type { CallEnd, CallOrders, ShellEnd, ShellOrders } from './contract.ts'
 
 export interface Spool {
   folder: string
-  /** Held by the runner for as long as it lives. */
+  /** Held by the runner until the work has an end. */
   lock: string
   /** A `Holder`, written once the lock is held. */
   holder: string
@@ -13,6 +13,8 @@ export interface Spool {
   events: string
   /** An `End`. It appears whole, after every process of the work has gone. */
   end: string
+  /** Made by whoever is about to signal the holder, which then takes no more work. */
+  stop: string
 }
 
 export interface Holder {
@@ -23,12 +25,15 @@ export interface Holder {
 
 export type End = CallEnd | ShellEnd
 
-/** What the server sends to a spare runner. It holds credentials, so it is never written to disk. */
+/** What the server sends to a free runner. It holds credentials, so it is never written to disk. */
 export interface Assignment {
   root: string
   id: string
   orders: CallOrders | ShellOrders
 }
+
+/** What a runner tells the server: that it can take work, or that the work sent to it has a holder. */
+export type Notice = 'free' | 'taken'
 
 export function spoolAt(root: string, id: string): Spool {
   const folder = path.join(root, 'work', id)
@@ -39,6 +44,7 @@ export function spoolAt(root: string, id: string): Spool {
     holder: at('holder.json'),
     events: at('events.jsonl'),
     end: at('end.json'),
+    stop: at('stop'),
   }
 }
 

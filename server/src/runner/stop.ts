@@ -1,5 +1,5 @@
 // Ends a runner's work from outside. It needs only the spool, so it works with the server down.
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Cut } from './contract.ts'
@@ -24,11 +24,21 @@ export async function stopEverything(root: string): Promise<void> {
 export async function stopWork(spool: Spool, patienceMs: number): Promise<void> {
   if (!existsSync(spool.folder) || existsSync(spool.end)) return
   const deadline = Date.now() + patienceMs
+  giveNotice(spool)
   // While there is no end the lock is held, which proves that the holder's pid is still the runner's.
   for (let asked = false; !(await endOf(spool, STOPPED)); await sleep(10)) {
     const holder = readWhole<Holder>(spool.holder)
     if (holder && Date.now() > deadline) await endProcesses([holder.mark])
     else if (holder && !asked) asked = signal(holder.pid)
+  }
+}
+
+/** A runner looks for this after it writes the end, so either it retires or the stopper sees the end and lets it be. */
+function giveNotice(spool: Spool): void {
+  try {
+    writeFileSync(spool.stop, '')
+  } catch {
+    // A full disk must not keep work from being stopped.
   }
 }
 
