@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { git, gitSearch, withVariables } from './git.ts'
+import { fields, git, gitSearch, withVariables } from './git.ts'
 import { keepReachable, type Mirror } from './mirror.ts'
 
 export interface Commit {
@@ -10,15 +10,31 @@ export interface Commit {
   message: string
 }
 
-export async function readCommit(mirror: Mirror, id: string): Promise<Commit> {
-  const output = await git(mirror, ['log', '-1', '--format=%T%n%P%n%ct%n%B', '--end-of-options', id, '--'])
-  const [tree = '', parents = '', time, ...message] = output.split('\n')
-  return {
-    tree,
-    parents: parents.split(' ').filter(Boolean),
-    time: Number(time),
-    message: message.join('\n'),
-  }
+export async function readCommits<const Ids extends string[]>(
+  mirror: Mirror,
+  ids: Ids,
+): Promise<{ [Index in keyof Ids]: Commit }> {
+  const distinct = [...new Set(ids)]
+  const format = '--format=%T%n%P%n%ct%n%B'
+  const output = await git(mirror, [
+    'log',
+    '--no-walk=unsorted',
+    '-z',
+    format,
+    '--end-of-options',
+    ...distinct,
+    '--',
+  ])
+  const commits = fields(output).map((entry) => {
+    const [tree = '', parents = '', time, ...message] = entry.split('\n')
+    return {
+      tree,
+      parents: parents.split(' ').filter(Boolean),
+      time: Number(time),
+      message: message.join('\n'),
+    }
+  })
+  return ids.map((id) => commits[distinct.indexOf(id)]) as { [Index in keyof Ids]: Commit }
 }
 
 export async function writeCommit(mirror: Mirror, { tree, parents, time, message }: Commit): Promise<string> {

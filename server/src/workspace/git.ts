@@ -1,6 +1,7 @@
 // The only place that starts git.
+import { type ChildProcess, spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { execa } from 'execa'
 import type { Variables } from '../domain/environment.ts'
 import { Problem } from '../domain/problem.ts'
 
@@ -71,32 +72,42 @@ export function withVariables(place: Place, env: Variables): Place {
   return { ...place, env: { ...place.env, ...env } }
 }
 
-/** Runs git, and leaves the exit code to the caller. */
-export async function tryGit(place: Place, args: string[], input?: string | Buffer): Promise<GitResult> {
-  const result = await execa('git', [...OVERRIDES, ...args], {
-    cwd: place.cwd,
-    env: { ...FIXED, ...place.env },
-    extendEnv: false,
-    detached: place.detached ?? false,
-    input: input ?? '',
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    timeout: place.timeoutMs ?? TIMEOUT_MS,
-    reject: false,
+const attached = new Set<ChildProcess>()
+process.on('exit', () => attached.forEach((child) => child.kill()))
+
+/** Runs git, and leaves the exit code to the caller. Most commands take less time than execa takes to wrap them. */
+export function tryGit(place: Place, args: string[], input?: string | Buffer): Promise<GitResult> {
+  const { cwd, detached = false, timeoutMs = TIMEOUT_MS } = place
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', [...OVERRIDES, ...args], {
+      cwd,
+      env: { ...FIXED, ...place.env },
+      detached,
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    })
+    if (!detached) attached.add(child)
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []]
+    child.stdin?.on('error', () => {}).end(input)
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk))
+    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk))
+    const fail = (how: string, cause?: Error): void =>
+      reject(new Error(`git ${args.join(' ')} ${how}`, { cause }))
+    const timer = setTimeout(() => {
+      child.kill()
+      fail(`timed out after ${timeoutMs / 1000} seconds`)
+    }, timeoutMs)
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ENOENT' || !existsSync(cwd))
+        return fail(`could not start in ${cwd}: ${error.message}`, error)
+      reject(new Problem('git is not on PATH. Install git 2.30 or later, then start Echelon again.'))
+    })
+    child.on('close', (code, signal) => {
+      clearTimeout(timer)
+      attached.delete(child)
+      if (code === null) return fail(`was ended by ${signal}`)
+      resolve({ code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() })
+    })
   })
-  if (
-    result.code === 'ENOENT' &&
-    result.cause instanceof Error &&
-    !result.originalMessage?.includes('"cwd"')
-  ) {
-    throw new Problem('git is not on PATH. Install git 2.30 or later, then start Echelon again.')
-  }
-  if (result.exitCode === undefined) throw new Error(result.shortMessage, { cause: result.cause })
-  return {
-    code: result.exitCode,
-    stdout: Buffer.from(result.stdout),
-    stderr: Buffer.from(result.stderr).toString().trim(),
-  }
 }
 
 export function gitFailure(args: string[], { code, stderr }: GitResult): Error {

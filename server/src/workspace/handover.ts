@@ -6,7 +6,7 @@ import { Problem } from '../domain/problem.ts'
 import { INTEGRATION_BRANCH, type Project } from '../domain/project.ts'
 import type { Home } from '../home.ts'
 import { inOrder } from '../in-order.ts'
-import { mergeBases, readCommit, writeCommit } from './commits.ts'
+import { mergeBases, readCommits, writeCommit } from './commits.ts'
 import type { Handover, Remote, Site } from './contract.ts'
 import { buildOnce, unlessMissing } from './disk.ts'
 import { git, privateVariables, tryGit, userVariables } from './git.ts'
@@ -41,7 +41,7 @@ export function share(
       last =
         last && !common.includes(last)
           ? await writeCommit(mirror, {
-              ...(await readCommit(mirror, commit)),
+              ...(await readCommits(mirror, [commit]))[0],
               parents: [last, commit],
               message,
             })

@@ -2,6 +2,7 @@
 import type { FileChange } from '../domain/check.ts'
 import { fields, git, gitBytes } from './git.ts'
 import type { Mirror } from './mirror.ts'
+import { withRecent } from './recent.ts'
 
 const COMPARE = ['diff-tree', '-r', '-z', '--no-renames']
 const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'deleted' }
@@ -44,15 +45,17 @@ export async function diff(
   })
 }
 
-export async function listFiles(mirror: Mirror, commit: string): Promise<string[]> {
-  return fields(await git(mirror, ['ls-tree', '-r', '-z', '--name-only', commit]))
-}
+export const listFiles = withRecent(async (mirror, commit) =>
+  fields(await git(mirror, ['ls-tree', '-r', '-z', '--name-only', commit])),
+)
 
-export async function conventions(mirror: Mirror, commit: string): Promise<string | null> {
+export const conventions = withRecent(async (mirror, commit) => {
+  const mayHoldOne = (file: string): boolean => file === '.claude' || CONVENTION_FILES.includes(file)
+  if (!(await listFiles(mirror, commit)).some(mayHoldOne)) return null
   // One of these is often a link to another. Git follows links inside the commit only.
   const wanted = CONVENTION_FILES.map((file) => `${commit}:${file}\n`).join('')
   const found = await git(mirror, ['cat-file', '--batch-check', '--follow-symlinks'], wanted)
   const blobs = new Set(found.match(/^[0-9a-f]{40}(?= blob )/gm))
   const texts = await Promise.all([...blobs].map((blob) => git(mirror, ['cat-file', 'blob', blob])))
   return texts.join('\n\n').replaceAll('\0', '').trim() || null
-}
+})

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import path from 'node:path'
-import { mergeBases, readCommit, writeCommit } from './commits.ts'
+import { mergeBases, readCommits, writeCommit } from './commits.ts'
 import type { Merge } from './contract.ts'
 import { fields, git, gitFailure, gitSearch, type Place, tryGit, withVariables } from './git.ts'
 import { settleNotes } from './merge-notes.ts'
@@ -64,7 +64,7 @@ export async function mergeCommits(
   if (bases.includes(theirs)) return { ok: true, commit: ours }
   if (bases.includes(ours)) return { ok: true, commit: theirs }
   const parents = [ours, theirs]
-  const times = await Promise.all(parents.map(async (id) => (await readCommit(mirror, id)).time))
+  const times = (await readCommits(mirror, parents)).map(({ time }) => time)
   const merged = await mergeTrees(mirror, { bases, ours, theirs })
   if (!merged.ok) return merged
   const commit = await writeCommit(mirror, { tree: merged.tree, parents, time: Math.max(...times), message })
@@ -72,7 +72,7 @@ export async function mergeCommits(
 }
 
 export async function land(mirror: Mirror, commit: string, onto: string): Promise<Merge> {
-  const [work, head] = await Promise.all([readCommit(mirror, commit), readCommit(mirror, onto)])
+  const [work, head] = await readCommits(mirror, [commit, onto])
   if (commit === onto || work.parents[0] === onto) return { ok: true, commit }
   const merged = await mergeTrees(mirror, { bases: work.parents.slice(0, 1), ours: onto, theirs: commit })
   if (!merged.ok) return merged

@@ -1,5 +1,7 @@
 // A project's private bare repository. Nothing here takes one of git's locks, so a crash leaves none to trip on.
-import { mkdir, mkdtemp, rename, writeFile } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { mkdir, rename, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 import type { Project } from '../domain/project.ts'
@@ -37,13 +39,18 @@ export function viewOf(mirror: Mirror, folder: string, index: string): Place {
   return { ...withVariables(mirror, { GIT_WORK_TREE: folder, GIT_INDEX_FILE: index }), cwd: folder }
 }
 
-export async function withScratch<T>(mirror: Mirror, work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(mirror.gitDir, 'scratch', 'step-'))
+/** A name for a file or folder that is deleted after the work. Nothing is there yet. */
+export async function withDraft<T>(mirror: Mirror, work: (draft: string) => Promise<T>): Promise<T> {
+  const draft = path.join(mirror.gitDir, 'scratch', randomUUID())
   try {
-    return await work(folder)
+    return await work(draft)
   } finally {
-    await removeTree(folder)
+    if (existsSync(draft)) await removeTree(draft)
   }
+}
+
+export function withScratch<T>(mirror: Mirror, work: (folder: string) => Promise<T>): Promise<T> {
+  return withDraft(mirror, (folder) => mkdir(folder).then(() => work(folder)))
 }
 
 /** Clears what killed servers left. */
@@ -56,10 +63,10 @@ export async function sweepScratch(mirror: Mirror): Promise<void> {
 }
 
 export async function writeWhole(mirror: Mirror, file: string, text: string): Promise<void> {
-  await withScratch(mirror, async (scratch) => {
-    await writeFile(path.join(scratch, 'draft'), text, { flush: true })
+  await withDraft(mirror, async (draft) => {
+    await writeFile(draft, text, { flush: true })
     await mkdir(path.dirname(file), { recursive: true })
-    await rename(path.join(scratch, 'draft'), file)
+    await rename(draft, file)
   })
 }
 

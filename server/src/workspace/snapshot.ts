@@ -11,11 +11,13 @@ const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391'
 
 /** `copied` paths stay out. The view's index is changed, so it must be a throwaway. */
 export async function snapshot(view: Place, copied: string[]): Promise<string> {
-  const { edited, gone } = await trackedChanges(view)
+  const [{ edited, gone }, others] = await Promise.all([trackedChanges(view), listOthers(view)])
   await update(view, ['--force-remove', '--stdin'], gone)
 
   const leftOut = copied.map((file) => `${Buffer.from(file).toString(BYTES)}/`)
-  const found = await untracked(view, (file) => !leftOut.some((root) => `${file}/`.startsWith(root)))
+  const isWanted = (file: string): boolean => !leftOut.some((root) => `${file}/`.startsWith(root))
+  // A folder that took a tracked file's place is listed in full only once that file has left the index.
+  const found = await untracked(view, gone.length > 0 ? await listOthers(view) : others, isWanted)
   const entries = await Promise.all(found.map((file) => entryIn(view, file)))
   const added = found.filter((file, index) => {
     const entry = entries[index]
@@ -39,18 +41,25 @@ async function trackedChanges(view: Place): Promise<{ edited: string[]; gone: st
   return { edited, gone }
 }
 
-async function untracked(view: Place, isWanted: (file: string) => boolean): Promise<string[]> {
+async function listOthers(view: Place): Promise<string[]> {
   const patterns = (await entryIn(view, '.gitignore')) ? [] : LIKELY_DEPENDENCY_PATTERNS
-  const args = [
+  return list(view, [
     'ls-files',
     '-z',
     '--others',
     '--exclude-standard',
     ...patterns.flatMap((rule) => ['-x', rule]),
-  ]
+  ])
+}
+
+async function untracked(
+  view: Place,
+  first: string[],
+  isWanted: (file: string) => boolean,
+): Promise<string[]> {
   const probes: string[] = []
-  for (;;) {
-    const found = (await list(view, args)).filter(isWanted)
+  for (let others = first; ; others = await listOthers(view)) {
+    const found = others.filter(isWanted)
     // Git lists a nested repository as "folder/", but walks into any folder that has a tracked file.
     const next = found
       .filter((file) => file.endsWith('/'))

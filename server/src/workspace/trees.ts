@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer'
 import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import { type Commit, readCommit, writeCommit } from './commits.ts'
+import { type Commit, readCommits, writeCommit } from './commits.ts'
 import type { TextFile, TreeEntry } from './contract.ts'
 import { fields, git, gitBytes, type Place, withVariables } from './git.ts'
 import { type Mirror, withScratch } from './mirror.ts'
@@ -51,10 +51,10 @@ export async function commitTexts(
 export async function overlay(mirror: Mirror, base: string, from: string, paths: string[]): Promise<string> {
   const roots = paths.map((each) => path.posix.normalize(`${each}/`))
   const isNamed = (entry: TreeEntry): boolean => roots.some((root) => `${entry.path}/`.startsWith(root))
-  const [before, after, { time }] = await Promise.all([
+  const [before, after, [{ time }]] = await Promise.all([
     listTree(mirror, base),
     listTree(mirror, from),
-    readCommit(mirror, from),
+    readCommits(mirror, [from]),
   ])
   // Mode 0 takes a path out of the index.
   const removed = before.filter(isNamed).map((entry) => ({ ...entry, mode: '0' }))

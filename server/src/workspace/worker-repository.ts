@@ -1,8 +1,7 @@
 // A worktree's own .git, for the worker alone: the server writes it once and never reads it.
-import { cp, mkdir, writeFile } from 'node:fs/promises'
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { unlessMissing } from './disk.ts'
-import { AUTHOR, git, privateVariables } from './git.ts'
+import { AUTHOR } from './git.ts'
 import type { Mirror } from './mirror.ts'
 
 const BRANCH = 'work'
@@ -17,25 +16,27 @@ const CONFIG = `[user]
 \tauto = 0
 `
 
-export async function makeWorkerRepository(
+/** Laid out as gitrepository-layout(5) says. These few small writes take less time than starting `git init`. */
+export function makeWorkerRepository(
   mirror: Mirror,
   folder: string,
   { base, index, copied }: { base: string; index: string; copied: string[] },
-): Promise<void> {
-  const place = { cwd: folder, env: privateVariables(mirror.env) }
-  await git(place, ['init', '--quiet', '--template=', `--initial-branch=${BRANCH}`])
+): void {
   const own = (file: string): string => path.join(folder, '.git', file)
   const shared = (file: string): string => path.join(mirror.gitDir, file)
-  await mkdir(own('info'))
-  await Promise.all([
-    writeFile(own('objects/info/alternates'), `${shared('objects')}\n`),
-    writeFile(own(`refs/heads/${BRANCH}`), `${base}\n`),
-    writeFile(own('config'), CONFIG, { flag: 'a' }),
-    // Git compares the index's own time with its entries' to notice an edit made in the same second.
-    cp(index, own('index'), { preserveTimestamps: true }),
-    cp(shared('info/exclude'), own('info/exclude')),
-    cp(shared('info/attributes'), own('info/attributes')),
-    unlessMissing(cp(shared('shallow'), own('shallow'))),
-  ])
-  await writeFile(own('info/exclude'), copied.map((file) => `/${file}\n`).join(''), { flag: 'a' })
+  const textOf = (file: string): string => readFileSync(shared(file), 'utf8')
+  const files = {
+    HEAD: `ref: refs/heads/${BRANCH}\n`,
+    // The mirror's holds what git found out about this file system.
+    config: textOf('config').replace('bare = true', 'bare = false') + CONFIG,
+    [`refs/heads/${BRANCH}`]: `${base}\n`,
+    'objects/info/alternates': `${shared('objects')}\n`,
+    'info/exclude': textOf('info/exclude') + copied.map((file) => `/${file}\n`).join(''),
+    'info/attributes': textOf('info/attributes'),
+    ...(existsSync(shared('shallow')) && { shallow: textOf('shallow') }),
+  }
+  for (const made of ['info', 'objects/info', 'refs/heads']) mkdirSync(own(made), { recursive: true })
+  for (const [file, text] of Object.entries(files)) writeFileSync(own(file), text)
+  // Git compares the index's own time with its entries' to notice an edit made in the same second.
+  cpSync(index, own('index'), { preserveTimestamps: true })
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { link, mkdir, readFile, rename, rm } from 'node:fs/promises'
 import path from 'node:path'
 import { z } from 'zod'
@@ -9,7 +10,7 @@ import { entryAt, removeTree, unlessMissing } from './disk.ts'
 import { git } from './git.ts'
 import { changes } from './history.ts'
 import { mergeFiles, stillMarked } from './merge.ts'
-import { type Mirror, viewOf, withScratch, writeWhole } from './mirror.ts'
+import { type Mirror, viewOf, withDraft, writeWhole } from './mirror.ts'
 import { snapshot } from './snapshot.ts'
 import { makeWorkerRepository } from './worker-repository.ts'
 
@@ -41,13 +42,14 @@ export async function openWorktree(
   const { mirror, folder, records } = worktree
   const { base } = wanted
   const source = { base, carry: wanted.carry ?? null, copy: wanted.copy ?? [] }
-  if (JSON.stringify((await readRecord(worktree))?.source) === JSON.stringify(source)) return false
-
-  await removeWorktree(worktree)
+  if (existsSync(records) || existsSync(folder)) {
+    if (JSON.stringify((await readRecord(worktree))?.source) === JSON.stringify(source)) return false
+    await removeWorktree(worktree)
+  }
   await Promise.all([mkdir(folder, { recursive: true }), mkdir(records, { recursive: true })])
   const index = path.join(records, 'index')
-  const conflicts = await withScratch(mirror, async (scratch) => {
-    const view = viewOf(mirror, folder, path.join(scratch, 'index'))
+  const conflicts = await withDraft(mirror, async (draft) => {
+    const view = viewOf(mirror, folder, draft)
     await git(view, ['read-tree', '--reset', '-u', base])
     const { carry } = source
     const conflicts = carry
@@ -57,11 +59,11 @@ export async function openWorktree(
           theirs: carry,
         })
       : []
-    await rename(path.join(scratch, 'index'), index)
+    await rename(draft, index)
     return conflicts
   })
   const copied = await copyIn(checkout, folder, source.copy)
-  await makeWorkerRepository(mirror, folder, { base, index, copied })
+  makeWorkerRepository(mirror, folder, { base, index, copied })
   const record: SourceRecord = {
     source,
     copied,
@@ -103,10 +105,10 @@ async function readFiles(worktree: Worktree): Promise<{ record: SourceRecord; tr
   const { mirror, folder, records } = worktree
   const record = await readRecord(worktree)
   if (!record) throw new Error(`There is no worktree at ${folder}`)
-  const tree = await withScratch(mirror, async (scratch) => {
+  const tree = await withDraft(mirror, async (draft) => {
     // Git replaces an index and never edits one, so a hard link is a private copy with the original's time.
-    await link(path.join(records, 'index'), path.join(scratch, 'index'))
-    return snapshot(viewOf(mirror, folder, path.join(scratch, 'index')), record.copied)
+    await link(path.join(records, 'index'), draft)
+    return snapshot(viewOf(mirror, folder, draft), record.copied)
   })
   return { record, tree }
 }
