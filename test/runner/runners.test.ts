@@ -4,6 +4,7 @@ import { pino } from 'pino'
 import { expect, onTestFinished, test } from 'vitest'
 import { scrubbedEnvironment } from '../../scripts/scrubbed.ts'
 import { openRunners } from '../../server/src/runner/runners.ts'
+import { NOTHING, sandboxTest } from '../sandbox/ground.ts'
 import { until } from '../support/company.ts'
 import { isAlive, processesIn } from '../support/processes.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -128,4 +129,30 @@ test('checks get a port and CI, a second try, a deadline and a cap on output', a
   expect(results[3].output).toMatch(/printing more than/)
   expect(results[3].output.length).toBeLessThan(7000)
   expect((await rig().shell(['sleep 300'], { timeoutMs: 200 }))[0].output).toMatch(/without exiting/)
+})
+
+test('what a check leaves running is gone before the next, even with no variables and no parent', async () => {
+  const [, next] = await rig().shell([
+    'env -i $(which sleep) 300 & echo $! > left',
+    'ps -o state= -p $(cat left)',
+  ])
+  expect(next.output).toMatch(/^(Z|Exit code 1)/)
+})
+
+sandboxTest('checks whose sandboxes start ahead still run in order, apart and as written', async () => {
+  const { shell, folder, sleepers } = rig()
+  const step = (n: number) =>
+    `set -e; test ! -e "$TMPDIR/own"; : > "$TMPDIR/own"; cat\necho "${n} '한'" >> order`
+  const commands = [1, 2, 3, 4].map(step)
+  const results = await shell([...commands, 'sleep 300 & sleep 1.1; echo no; exit 2', step(5), step(6)], {
+    confinement: NOTHING,
+    rerun: false,
+  })
+
+  expect(results.map(({ output }) => output)).toEqual(['', '', '', '', 'no\nExit code 2.', '', ''])
+  expect(readFileSync(path.join(folder, 'order'), 'utf8')).toBe(
+    [1, 2, 3, 4, 5, 6].map((n) => `${n} '한'\n`).join(''),
+  )
+  expect(sleepers()).toEqual([])
+  expect(processesIn(folder).filter((found) => !found.includes('runner.ts'))).toEqual([])
 })

@@ -20,7 +20,7 @@ test.each([
 
 test('a subfolder or ~ path resolves to the root and its branch', async () => {
   const { workspace, checkout } = await existingProject({ 'src/a': 'a' })
-  expect(await workspace.inspect('~/내 가게/src')).toEqual({ path: checkout, branch: 'main' })
+  expect(await workspace.inspect('~/내 가게/src')).toEqual({ path: checkout, branch: 'main', remote: null })
 })
 
 test('a path that cannot be a project says why', async () => {

@@ -16,10 +16,13 @@ interface Process {
   marked: boolean
 }
 
-/** Ends every process, other than this one, that bears a mark, descends from one that does or shares its session. */
-export async function endProcesses(marks: string[]): Promise<void> {
+/**
+ * Ends every process, other than this one, that bears a mark, descends from one that does or shares its session.
+ * `session` is that of a child of this process that lives, or did a moment ago.
+ */
+export async function endProcesses(marks: string[], session?: number): Promise<void> {
   const needles = marks.map((mark) => `${MARK}=${mark}`)
-  const known = new Set<number>()
+  const known = new Set(session ? [session] : [])
   // One may fork between the listing and the signal, so the listing is repeated until it is empty.
   for (
     let waited = 0, pause = 1;

@@ -9,6 +9,8 @@ import { resolved } from './paths.ts'
 const PREFIX = 'echelon-sandbox-'
 const ABANDONED_MS = 3_600_000
 
+let nextLook = 0
+
 export function makePrivateFolder(): string {
   return mkdtempSync(path.join(resolved('/tmp'), `${PREFIX}${process.pid}-`))
 }
@@ -23,6 +25,8 @@ export async function removePrivateFolder(folder: string): Promise<void> {
 
 /** Those of runners that were killed. */
 export async function removeAbandonedFolders(): Promise<void> {
+  if (Date.now() < nextLook) return
+  nextLook = Date.now() + ABANDONED_MS
   for (const name of await readdir('/tmp').catch(() => [])) {
     if (!name.startsWith(PREFIX) || isAlive(Number.parseInt(name.slice(PREFIX.length)))) continue
     const folder = path.join('/tmp', name)

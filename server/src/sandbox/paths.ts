@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import path from 'node:path'
 
 export function isWithin(file: string, folder: string): boolean {
@@ -8,8 +8,10 @@ export function isWithin(file: string, folder: string): boolean {
 /** Follows symbolic links in a path whose last parts may not exist. */
 export function resolved(file: string): string {
   try {
-    return realpathSync.native(file)
+    // Most that are asked about are absent, and an exception costs ten times this look.
+    if (existsSync(file) || file === path.dirname(file)) return realpathSync.native(file)
   } catch {
-    return path.join(resolved(path.dirname(file)), path.basename(file))
+    // It has gone since.
   }
+  return path.join(resolved(path.dirname(file)), path.basename(file))
 }

@@ -1,5 +1,5 @@
 // Where packages come from. Only the user's own files are read here: a worker can write the repository's.
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 
@@ -67,7 +67,7 @@ export function userNetwork(env: Variables): UserNetwork {
 
 function textOf(file: string): string {
   try {
-    return readFileSync(file, 'utf8')
+    return existsSync(file) ? readFileSync(file, 'utf8') : ''
   } catch {
     return ''
   }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { excerpt } from '../../domain/excerpt.ts'
 import { MARK } from '../../runner/processes.ts'
@@ -27,11 +26,9 @@ export function shellTool(settings: AdapterSettings, request: CallRequest, maxCh
     async run({ command }, signal) {
       const permission = permitCommand(command, cwd)
       if (!permission.allow) return { text: permission.reason, isError: true, failure: permission.failure }
-      // Marks match by their start, so the runner finds these processes, and ending them spares the runner.
-      const mark = `${env[MARK] ?? ''}-${randomUUID()}`
       const end = await runShell(
         { type: 'shell', commands: [command], cwd, env, confinement, timeoutMs: TIMEOUT_MS, rerun: false },
-        { mark, control: { signal } },
+        { mark: env[MARK] ?? '', control: { signal } },
       )
       const [result] = end.ok ? end.results : []
       if (!result) return { text: 'Stopped.', isError: true }

@@ -1,0 +1,67 @@
+// One shell command's process, from its start until all that it started has gone.
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { FLOOD_CHARACTERS, FLOODED } from '../domain/check.ts'
+import type { Variables } from '../domain/environment.ts'
+import { endProcesses, MARK } from './processes.ts'
+
+/** Of a command's output, this much of the start and of the end is kept to take the excerpt from. */
+const KEPT_CHARACTERS = 500_000
+
+/** How long its output gets to close, before and after what it left running is ended. */
+const CLOSING_MS = { before: 10, after: 200 }
+
+export interface CommandProcess {
+  /** Gives it all of its input, if it was started with any. */
+  send(text: string): void
+  end: (failure: string) => void
+  /** `failure` is null for an exit code of 0. */
+  ended: Promise<{ failure: string | null; output: string }>
+}
+
+export function startProcess(
+  program: string,
+  args: string[],
+  { cwd, env, mark, hasInput }: { cwd: string; env: Variables; mark: string; hasInput: boolean },
+): CommandProcess {
+  // Marks match by their start, so ending the runner's processes ends these, and ending these spares the rest.
+  const own = `${mark}-${randomUUID()}`
+  // In a session of its own, so that `kill 0` in a command does not reach the runner.
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...env, [MARK]: own },
+    detached: true,
+    stdio: [hasInput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+  })
+  const closed = once(child, 'close').catch(() => {})
+  const { promise: ending, resolve: end } = Promise.withResolvers<string | null>()
+
+  let [head, tail, length] = ['', '', 0]
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', (text: string) => {
+      length += text.length
+      if (head.length < KEPT_CHARACTERS) head += text
+      else tail += text
+      if (tail.length > 4 * KEPT_CHARACTERS) tail = tail.slice(-KEPT_CHARACTERS)
+      if (length > FLOOD_CHARACTERS) end(FLOODED)
+    })
+  }
+  child.stdin?.on('error', () => {})
+  child.on('error', (error) => end(`Could not start: ${error.message}`))
+  child.on('exit', (code, signal) =>
+    end(code === 0 ? null : signal ? `Ended by ${signal}.` : `Exit code ${code}.`),
+  )
+
+  const ended = ending.then(async (failure) => {
+    // A sandbox takes its own processes down, and one look at the process table then does.
+    if (child.exitCode !== null) await Promise.race([closed, sleep(CLOSING_MS.before)])
+    // A server that the command left running must not answer the next command's requests.
+    await endProcesses([own], child.pid)
+    await Promise.race([closed, sleep(CLOSING_MS.after)])
+    for (const stream of child.stdio) stream?.destroy()
+    return { failure, output: head + tail.slice(-KEPT_CHARACTERS) }
+  })
+  return { send: (text) => child.stdin?.end(text), end, ended }
+}
