@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { capacity } from '../../capacity.ts'
 import type { Config } from '../../config.ts'
 import { messageOf } from '../../domain/problem.ts'
+import { releaseMemoryWhenIdle } from '../../idle-memory.ts'
 import { COMMAND } from '../../installation.ts'
 import { createLog } from '../../log.ts'
 import { readKeys } from '../../supabase/keys.ts'
@@ -10,6 +12,8 @@ import { reachCompany } from '../company/reach.ts'
 import { print, warn } from '../terminal/print.ts'
 import { capacityText, capacityWarnings } from '../views/capacity.ts'
 import { configFor, printSignIn, type Reach } from './login.ts'
+
+const GREETING_MS = 2000
 
 export async function start(options: Reach): Promise<void> {
   const config = configFor(options)
@@ -33,14 +37,17 @@ export async function start(options: Reach): Promise<void> {
   }
   if (config.lan)
     warn('The local network can reach this server, over plain HTTP. Use only one that you trust.')
-  void printCapacity(config).catch((error: unknown) =>
+  const reported = printCapacity(config).catch((error: unknown) =>
     warn(`The PM's report is incomplete. ${messageOf(error)}`),
   )
-  void printSignIn(config).catch((error: unknown) =>
+  const invited = printSignIn(config).catch((error: unknown) =>
     warn(`There is no sign-in link yet. ${messageOf(error)}\nTry again with: ${COMMAND} login`),
   )
+  using _ = releaseMemoryWhenIdle()
 
   await signalled
+  // They ask this server, and would complain if it stopped under them.
+  await Promise.race([Promise.all([reported, invited]), sleep(GREETING_MS)])
   await server.stop()
 }
 

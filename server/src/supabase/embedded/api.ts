@@ -1,4 +1,5 @@
 // REST and Auth, from @supabase/lite, with its departures from hosted Supabase put right.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { App } from '@supabase/lite'
 import { createPostgresConnection } from '@supabase/lite/postgres'
 import type { Database } from '../../store/database.ts'
@@ -86,14 +87,20 @@ export async function startApi(dbUrl: string, keys: Keys, database: Database): P
     if (appointed.length === 0) throw new Error(`Could not create the chairman: ${await response.text()}`)
   }
 
+  // lite reads the whole catalogue for each request that comes before the first such reading has ended.
+  let catalogue: Promise<unknown> = Promise.resolve()
+
   return {
     fetch(request) {
       const { pathname } = new URL(request.url)
-      if (pathname.startsWith('/rest/v1/')) return lite(request)
+      if (pathname.startsWith('/rest/v1/')) return catalogue.then(() => lite(request))
       return pathname.startsWith('/auth/v1/') ? auth(request) : null
     },
-    open: appointChairman,
-    close: sessions.close,
+    async open() {
+      await appointChairman()
+      catalogue = connection.introspect({ useCache: true })
+    },
+    close: () => Promise.race([catalogue, sleep(2000, null, { ref: false })]).then(sessions.close),
   }
 }
 

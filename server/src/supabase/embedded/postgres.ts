@@ -21,6 +21,7 @@ const SETTINGS = [
   'max_wal_size=256MB',
   'timezone=UTC',
   'jit=off',
+  'max_logical_replication_workers=0',
   // A refused message would otherwise be copied into the log, and routine lines would grow it for ever.
   'log_min_messages=fatal',
   'log_min_error_statement=panic',
