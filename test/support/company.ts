@@ -1,8 +1,10 @@
 // The shared rig, tied to the life of a test.
+import { existsSync } from 'node:fs'
 import { onTestFinished } from 'vitest'
 import { prepareCompany } from '../../scripts/rig/company.ts'
 import type { Script } from '../../scripts/rig/script.ts'
 import { scratchFolder } from './scratch.ts'
+import { copyDatabaseInto } from './template.ts'
 
 export type { Company } from '../../scripts/rig/company.ts'
 export { BIN } from '../../server/src/installation.ts'
@@ -22,5 +24,10 @@ export async function foundCompany(script: Script = {}, settings: Record<string,
     if (task.result?.state === 'fail') console.log(company.output().slice(-6000))
     await company.close()
   })
-  return company
+  async function start() {
+    const isFirst = !company.env.SUPABASE_DB_URL && !existsSync(`${company.home}/keys.json`)
+    if (isFirst) await copyDatabaseInto(company.home)
+    await company.start()
+  }
+  return { ...company, start }
 }
