@@ -16,5 +16,8 @@ function App(): VNode | null {
   return session.value === 'signed_in' ? <Shell /> : <SignIn obstacle={session.value} />
 }
 
-void openSession()
-render(<App />, document.getElementById('app') ?? document.body)
+// A static host sends no header against framing, and a page in a frame could be tricked into approving.
+if (window.top === window) {
+  void openSession()
+  render(<App />, document.getElementById('app') ?? document.body)
+}

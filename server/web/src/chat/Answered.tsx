@@ -3,9 +3,10 @@ import type { VNode } from 'preact'
 import type { MessageRow } from '../../../src/domain/rows.ts'
 import { db } from '../data/client.ts'
 import { messagesById } from '../data/messages.ts'
+import { readRows } from '../data/pages.ts'
 import { dictionary } from '../i18n.ts'
 import { Fold } from '../ui/Fold.tsx'
-import { readRows, useReading } from '../views/parts/read.ts'
+import { useReading } from '../views/parts/read.ts'
 import { sessionName, words } from '../words.ts'
 
 const t = dictionary({

@@ -1,7 +1,8 @@
 import { createClient, type SupabaseClient } from '@supabase/supabase-js'
+import { storageKey } from './storage.ts'
 
-const KEY = 'echelon.config'
-export const SESSION_KEY = 'echelon.session'
+const KEY = storageKey('config')
+export const SESSION_KEY = storageKey('session')
 
 /** Set by `connect`, before any view is shown. */
 export let db: SupabaseClient

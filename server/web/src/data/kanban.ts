@@ -2,7 +2,7 @@
 import type { CardRow } from '../../../src/domain/kanban-rows.ts'
 import { db } from './client.ts'
 import { mirrors } from './live.ts'
-import { allRows, rowsOf } from './pages.ts'
+import { readRows, rowsOf } from './pages.ts'
 
 const LATEST_BOARDS = 30
 
@@ -20,7 +20,7 @@ export async function loadKanban(): Promise<true> {
   const ids = runs.map(({ id }) => id)
   if (ids.length > 0) {
     await mirrors.kanban_cards.load(() =>
-      allRows<CardRow>(() => db.from('kanban_cards').select().in('run_id', ids).order('run_id').order('id')),
+      readRows<CardRow>(() => db.from('kanban_cards').select().in('run_id', ids).order('run_id').order('id')),
     )
   }
   return true

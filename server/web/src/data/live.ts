@@ -5,7 +5,7 @@ import type { CardRow, KanbanRunRow } from '../../../src/domain/kanban-rows.ts'
 import type { CallRow, CompanyRow, RunRow, TaskRow } from '../../../src/domain/rows.ts'
 import { db } from './client.ts'
 import { mirror } from './mirror.ts'
-import { allRows, byIds, rowsOf } from './pages.ts'
+import { byIds, readRows, rowsOf } from './pages.ts'
 
 const OPEN = ['queued', 'active', 'waiting', 'paused']
 const LATEST_RUNS = 30
@@ -75,7 +75,7 @@ export function liveCost(run: RunRow): number | null {
 export async function loadRuns(ids: number[]): Promise<void> {
   const wanted = new Set(ids)
   const tasksOf = (some: number[]): Promise<TaskRow[]> =>
-    allRows(() => db.from('tasks').select().in('run_id', some).order('run_id').order('id'))
+    readRows(() => db.from('tasks').select().in('run_id', some).order('run_id').order('id'))
   await Promise.all([
     mirrors.runs.load(() => byIds(ids, (some) => rowsOf(db.from('runs').select().in('id', some)))),
     mirrors.tasks.load(
@@ -89,7 +89,7 @@ export async function loadCompany(): Promise<void> {
   // A run that was open when the page last heard may have ended since, however old it is.
   const wereOpen = openRuns.value
   const [open, latest] = await Promise.all([
-    allRows<{ id: number }>(() => db.from('runs').select('id').in('status', OPEN).order('id')),
+    readRows<{ id: number }>(() => db.from('runs').select('id').in('status', OPEN).order('id')),
     rowsOf<{ id: number }>(db.from('runs').select('id').order('id', { ascending: false }).limit(LATEST_RUNS)),
     mirrors.company.load(() => rowsOf(db.from('company').select())),
     mirrors.agents.load(

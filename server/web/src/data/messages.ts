@@ -4,7 +4,7 @@ import type { MessageRow } from '../../../src/domain/rows.ts'
 import { db } from './client.ts'
 import { loadRuns, mirrors, openRuns } from './live.ts'
 import { mirror } from './mirror.ts'
-import { allRows, byIds, rowsOf } from './pages.ts'
+import { byIds, readRows, rowsOf } from './pages.ts'
 
 const PAGE = 100
 /** The other types are the chain of command at work, and stay inside their run's strip. */
@@ -65,7 +65,7 @@ export async function loadEarlier(): Promise<void> {
 export async function catchUpConversation(): Promise<void> {
   const from = floor.value
   if (from === null) return loadEarlier()
-  const stored = await allRows<Pick<MessageRow, 'id' | 'run_id'>>(() =>
+  const stored = await readRows<Pick<MessageRow, 'id' | 'run_id'>>(() =>
     db.from('messages').select('id, run_id').in('msg_type', SPOKEN).gte('id', from).order('id'),
   )
   await loadByIds(stored.filter(({ id, run_id }) => messages.get(id)?.run_id !== run_id).map(({ id }) => id))
@@ -79,6 +79,6 @@ export function loadRequests(): Promise<void> {
 export async function loadWholeRun(run: number): Promise<void> {
   await Promise.all([
     loadRuns([run]),
-    messages.load(() => allRows(() => db.from('messages').select().eq('run_id', run).order('id'))),
+    messages.load(() => readRows(() => db.from('messages').select().eq('run_id', run).order('id'))),
   ])
 }

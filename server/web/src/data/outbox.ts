@@ -3,8 +3,9 @@
 import { computed, signal } from '@preact/signals'
 import { messages } from './messages.ts'
 import { newKey, send } from './send.ts'
+import { storageKey } from './storage.ts'
 
-const PREFIX = 'echelon.outbox.'
+const PREFIX = storageKey('outbox.')
 const RETRY_MS = 3000
 
 export interface Unsent {

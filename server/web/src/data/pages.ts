@@ -1,25 +1,35 @@
-// Supabase answers with at most 1,000 rows, and an address can list only so many ids.
-const PAGE = 500
+/** A project caps the rows of an answer: at 1,000, unless its owner has chosen another number of at least 100. */
+const CAP = { usual: 1000, lowest: 100 }
+/** An address can list only so many. */
 const IDS = 100
 
-interface Query<Row> {
+interface Answer<Row> {
   throwOnError(): PromiseLike<{ data: Row[] | null }>
 }
 
-export async function rowsOf<Row>(query: Query<Row>): Promise<Row[]> {
+interface Query<Row> extends Answer<Row> {
+  range(from: number, to: number): Query<Row>
+  abortSignal(signal: AbortSignal): Query<Row>
+}
+
+export async function rowsOf<Row>(query: Answer<Row>): Promise<Row[]> {
   return (await query.throwOnError()).data ?? []
 }
 
-/** Every row of a query, which must have a total order. */
-export async function allRows<Row>(
-  query: () => { range(from: number, to: number): Query<Row> },
+/** The first `limit` rows of a query with a total order, however many requests that takes. */
+export async function readRows<Row>(
+  query: () => Query<Row>,
+  signal?: AbortSignal,
+  limit = Infinity,
 ): Promise<Row[]> {
   const rows: Row[] = []
-  for (;;) {
-    const page = await rowsOf(query().range(rows.length, rows.length + PAGE - 1))
+  while (rows.length < limit) {
+    const next = query().range(rows.length, Math.min(rows.length + CAP.usual, limit) - 1)
+    const page = await rowsOf(signal ? next.abortSignal(signal) : next)
     rows.push(...page)
-    if (page.length < PAGE) return rows
+    if (page.length < CAP.lowest) break
   }
+  return rows
 }
 
 export async function byIds<Row>(ids: number[], read: (some: number[]) => Promise<Row[]>): Promise<Row[]> {

@@ -7,6 +7,7 @@ import { Loaded } from '../parts/frame.tsx'
 import { useReading } from '../parts/read.ts'
 import { titleOf } from '../parts/run-list.tsx'
 import { readCfoReport, type Spender } from './ledger.ts'
+import { Totals } from './totals.tsx'
 import { figureOf, t } from './words.ts'
 
 /** Follows the newest of `runs` until the reader picks one. */
@@ -45,20 +46,7 @@ function Figures({ total, agents, top_spender: top, average }: CfoReport): VNode
   return (
     <div class="costs-pair">
       <div class="v-stack">
-        <dl class="costs-totals num">
-          <div>
-            <dt class="label">{t().cost}</dt>
-            <dd>{figureOf(total, 'cost_usd')}</dd>
-          </div>
-          <div>
-            <dt class="label">{t().tokens}</dt>
-            <dd>{figureOf(total, 'tokens')}</dd>
-          </div>
-          <div>
-            <dt class="label">{t().topSpender}</dt>
-            <dd>{top === null ? '–' : nameOf(top)}</dd>
-          </div>
-        </dl>
+        <Totals total={total} third={[t().topSpender, top === null ? '–' : nameOf(top)]} />
         <p class="muted num">
           {average
             ? `${t().against(average.runs)}: ${t().tokens} ${signed(average.tokens_change)} · ${t().cost} ${

@@ -13,7 +13,8 @@ import { Cfo } from './cfo.tsx'
 import { Days } from './days.tsx'
 import { type Ledger, readLedger } from './ledger.ts'
 import { type Measure, sumsBy, sumsByDay } from './sums.ts'
-import { figureOf, t } from './words.ts'
+import { Totals } from './totals.tsx'
+import { t } from './words.ts'
 import './costs.css'
 
 const PERIODS = [7, 30, 90]
@@ -68,20 +69,7 @@ function Charts({ days, rows, titles, reported, measure }: Ledger & { measure: M
   return (
     <>
       <div class="panel v-stack">
-        <dl class="costs-totals num">
-          <div>
-            <dt class="label">{t().cost}</dt>
-            <dd>{figureOf(total, 'cost_usd')}</dd>
-          </div>
-          <div>
-            <dt class="label">{t().tokens}</dt>
-            <dd>{figureOf(total, 'tokens')}</dd>
-          </div>
-          <div>
-            <dt class="label">{t().calls}</dt>
-            <dd>{formatNumber(total.calls)}</dd>
-          </div>
-        </dl>
+        <Totals total={total} third={[t().calls, formatNumber(total.calls)]} />
         {total.unpriced > 0 && (
           <p class="v-facts">
             {isUnknown(total) ? t().noPrices : t().unpriced(formatNumber(total.unpriced))}

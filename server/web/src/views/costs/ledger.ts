@@ -1,7 +1,7 @@
 import { type CfoReport, cfoReport, peerRoutes, RECENT_RUNS } from '../../../../src/domain/cfo.ts'
 import type { CostRow, RunRow } from '../../../../src/domain/rows.ts'
 import { db } from '../../data/client.ts'
-import { readRows } from '../parts/read.ts'
+import { readRows } from '../../data/pages.ts'
 import { lastDays } from './sums.ts'
 
 export type Spender = Pick<RunRow, 'id' | 'title' | 'project_id' | 'route'>

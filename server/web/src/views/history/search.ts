@@ -1,7 +1,7 @@
 import type { MessageRow, RunRow } from '../../../../src/domain/rows.ts'
 import type { Status } from '../../../../src/domain/run.ts'
 import { db } from '../../data/client.ts'
-import { readRows } from '../parts/read.ts'
+import { readRows } from '../../data/pages.ts'
 
 /** Handoffs repeat what these say, and decisions and controls are one word each. */
 export const SEARCHED = [

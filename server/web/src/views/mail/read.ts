@@ -3,7 +3,8 @@ import { useEffect, useState } from 'preact/hooks'
 import type { MailRow, SessionRow } from '../../../../src/domain/office.ts'
 import type { CallRow } from '../../../../src/domain/rows.ts'
 import { db } from '../../data/client.ts'
-import { type Reading, readRows, useReading } from '../parts/read.ts'
+import { readRows } from '../../data/pages.ts'
+import { type Reading, useReading } from '../parts/read.ts'
 
 const REFRESH_MS = 4000
 /** An address can list only so many. */

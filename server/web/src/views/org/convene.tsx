@@ -1,9 +1,10 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { db } from '../../data/client.ts'
+import { readRows } from '../../data/pages.ts'
 import { dictionary } from '../../i18n.ts'
 import { Ask } from '../../staff/Ask.tsx'
-import { readRows, useReading } from '../parts/read.ts'
+import { useReading } from '../parts/read.ts'
 
 const t = dictionary({
   en: {

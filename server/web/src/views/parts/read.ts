@@ -29,35 +29,3 @@ export function useReading<Value>(
   }, [...inputs, attempt, catchUps.value])
   return { ...state, retry: () => setAttempt(attempt + 1) }
 }
-
-interface Query<Row> {
-  range(from: number, to: number): Query<Row>
-  abortSignal(signal: AbortSignal): Query<Row>
-  retry(enabled: boolean): Query<Row>
-  then: PromiseLike<{ data: Row[] | null; error: { message: string } | null }>['then']
-}
-
-/** Supabase answers with at most this many rows. */
-const CAP = 1000
-
-/** The first `limit` rows of an ordered query, however many requests that takes. */
-export async function readRows<Row>(
-  query: () => Query<Row>,
-  signal: AbortSignal,
-  limit = Infinity,
-): Promise<Row[]> {
-  const rows: Row[] = []
-  while (rows.length < limit) {
-    const wanted = Math.min(CAP, limit - rows.length)
-    // The view says at once that it failed, and offers to try again.
-    const { data, error } = await query()
-      .range(rows.length, rows.length + wanted - 1)
-      .abortSignal(signal)
-      .retry(false)
-    if (error) throw new Error(error.message)
-    // A short page is not the end: a project may have lowered its cap.
-    if (!data?.length) break
-    rows.push(...data)
-  }
-  return rows
-}

@@ -1,0 +1,34 @@
+// Realtime can lose an event on a channel that looks healthy. The view `pulse` shows when it has.
+import type { RunRow } from '../../../src/domain/rows.ts'
+import { company, openRuns, runningCalls, runsById, tasksByRun } from './live.ts'
+import { messages } from './messages.ts'
+
+export interface Pulse {
+  /** An Echelon server is at work. */
+  online: boolean
+  halted: string | null
+  /** How many are running. */
+  calls: number
+  /** The latest of the conversation. */
+  messages: number[]
+  /** The open ones. */
+  runs: (Pick<RunRow, 'id' | 'updated_at'> & { stages: string })[]
+}
+
+export function isCurrent(pulse: Pulse): boolean {
+  return (
+    pulse.halted === company.value?.halted &&
+    pulse.calls === runningCalls.value.length &&
+    pulse.messages.every((id) => messages.get(id)) &&
+    pulse.runs.length === openRuns.value.length &&
+    pulse.runs.every(holdsRun)
+  )
+}
+
+function holdsRun({ id, updated_at, stages }: Pulse['runs'][number]): boolean {
+  const tasks = tasksByRun.value.get(id) ?? []
+  return (
+    Date.parse(runsById.value.get(id)?.updated_at ?? '') === Date.parse(updated_at) &&
+    tasks.map(({ stage }) => stage).join(' ') === stages
+  )
+}
