@@ -4,13 +4,14 @@ import { print, warn } from '../../server/src/cli/terminal/print.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
 import { interruption } from '../rig/command-line.ts'
 import { describeHost } from '../rig/figures.ts'
+import { hosted } from './hosted/suite.ts'
 import { page } from './page.ts'
 import { reliability } from './reliability/suite.ts'
 import { report } from './report.ts'
 import { speed } from './speed/suite.ts'
 import type { Suite } from './suite.ts'
 
-const SUITES: Record<string, Suite> = { speed, reliability, page }
+const SUITES: Record<string, Suite> = { speed, reliability, page, hosted }
 
 const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',

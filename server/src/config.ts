@@ -9,17 +9,11 @@ import { HostName } from './domain/host.ts'
 import { Problem } from './domain/problem.ts'
 import { secretsIn } from './guards/secrets.ts'
 import { type Home, homeAt } from './home.ts'
+import { HostedSettings, type HostedSupabase, hostedSupabase } from './hosted-settings.ts'
 import { type Models, ModelSettings, modelsOf } from './model-settings.ts'
-import { HttpUrl, oneOf, wholeNumber } from './setting-values.ts'
+import { oneOf, wholeNumber } from './setting-values.ts'
 
 export const EVERY_INTERFACE = '0.0.0.0'
-
-export interface HostedSupabase {
-  dbUrl: string
-  url: string
-  secretKey: string
-  publishableKey: string
-}
 
 export interface Config extends Models {
   home: Home
@@ -49,6 +43,8 @@ export interface Config extends Models {
   dotenvFile: string
   /** Null runs the embedded Supabase. */
   hosted: HostedSupabase | null
+  /** How long the detail of an ended run is kept. Null keeps it for ever. */
+  keepDays: number | null
   logLevel: string
   /** The allow-listed environment of agents, checks and git. */
   env: Variables
@@ -59,6 +55,8 @@ export interface Config extends Models {
   /** The `ECHELON_*` names that are set, and that nothing reads. */
   unknownNames: string[]
 }
+
+const HOSTED_KEEP_DAYS = 30
 
 const LAN_VALUES = 'on, off or an IPv4 address of this machine'
 
@@ -100,12 +98,8 @@ const Settings = z.object({
   ECHELON_PASS_ENV: z.string().default(''),
   ECHELON_ACTION_ENV: z.string().default(''),
   ECHELON_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error').default('info'),
-  SUPABASE_DB_URL: z
-    .url({ protocol: /^postgres(ql)?$/, error: 'a postgres:// connection string' })
-    .optional(),
-  SUPABASE_URL: HttpUrl.optional(),
-  SUPABASE_KEY: z.string().optional(),
-  SUPABASE_PUBLISHABLE_KEY: z.string().optional(),
+  ECHELON_KEEP_DAYS: wholeNumber(0, 36_500).optional(),
+  ...HostedSettings.shape,
 })
 type Settings = z.infer<typeof Settings>
 
@@ -160,6 +154,7 @@ export function loadConfig(
     floors: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
     dotenvFile: file,
     hosted: hostedSupabase(settings),
+    keepDays: (settings.ECHELON_KEEP_DAYS ?? (settings.SUPABASE_DB_URL ? HOSTED_KEEP_DAYS : 0)) || null,
     logLevel: settings.ECHELON_LOG_LEVEL,
     env,
     actionEnv: {
@@ -208,17 +203,4 @@ function homeFolder(setting: string | undefined, cwd: string): string {
   if (setting) return path.resolve(cwd, setting.replace(/^~(?=$|\/)/, os.homedir()))
   // Postgres refuses to run as root, and the user it runs as instead cannot enter /root.
   return process.getuid?.() === 0 ? '/var/lib/echelon' : path.join(os.homedir(), '.echelon')
-}
-
-function hostedSupabase(settings: Settings): HostedSupabase | null {
-  const { SUPABASE_DB_URL: dbUrl, SUPABASE_URL: url } = settings
-  const { SUPABASE_KEY: secretKey, SUPABASE_PUBLISHABLE_KEY: publishableKey } = settings
-  if (!dbUrl) return null
-  if (url && secretKey && publishableKey) return { dbUrl, url, secretKey, publishableKey }
-  const missing = (['SUPABASE_URL', 'SUPABASE_KEY', 'SUPABASE_PUBLISHABLE_KEY'] as const).filter(
-    (name) => !settings[name],
-  )
-  throw new Problem(
-    `SUPABASE_DB_URL is set, so also set ${missing.join(' and ')}, or unset it to use the embedded Supabase.`,
-  )
 }

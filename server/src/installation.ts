@@ -7,6 +7,8 @@ const at = (name: string): string => path.resolve(import.meta.dirname, '../..', 
 export const BIN = at('bin/echelon.mjs')
 export const PRESETS = at('agents')
 export const MIGRATIONS = at('supabase/migrations')
+/** Supabase signs its databases' certificates itself, so no system trusts them. */
+export const SUPABASE_ROOTS = at('supabase/root-ca.crt')
 export const PAGE_FOLDER = at('server/web/dist')
 export const HIDE_CREDENTIALS = at('bin/hide-credentials.sh')
 

@@ -13,6 +13,7 @@ import { reachCompany } from './company/reach.ts'
 import { readCompany } from './company/runs.ts'
 import { readKnownStaff } from './company/staff.ts'
 import { examineAdapters } from './examine-adapters.ts'
+import { examineHosted } from './examine-hosted.ts'
 
 export interface Finding {
   name: string
@@ -36,7 +37,7 @@ export async function examine(): Promise<Finding[]> {
     attempt('home', () => checkHome(config.home.root)),
     examineSandbox(config),
     examineServer(config),
-    config.hosted ? attempt('supabase', () => checkSupabase(config)) : [],
+    config.hosted ? examineHosted(config.hosted) : [],
     examineModels(config),
   ])
   return [node, ...config.unknownNames.map(unknownSetting), ...findings.flat()]
@@ -112,9 +113,4 @@ async function examineServer(config: Config): Promise<Finding> {
     if (advice) throw new Problem(`${describeState(config, state)} No model is ready for it.\n${advice}`)
     return describeState(config, state)
   })
-}
-
-async function checkSupabase(config: Config): Promise<string> {
-  await readCompany(await reachCompany(config))
-  return 'The hosted project answers.'
 }

@@ -29,6 +29,7 @@ import { openJanitor } from './janitor.ts'
 import { openLanes } from './lanes.ts'
 import { flushDecisions } from './memory.ts'
 import { openProvider } from './provider.ts'
+import { openRetention } from './retention.ts'
 import { openWatchman } from './watchman.ts'
 
 /** How often to look for what no wake-up told of. Each look at a hosted database costs egress. */
@@ -90,6 +91,7 @@ export async function startRuntime(
   const dispatcher = closing(await openDispatcher(runtime))
   const inbox = closing(openInbox(runtime))
   closing(openCouncil(runtime))
+  closing(openRetention(runtime))
   closing(await openClock(runtime))
   const terminals = closing(openTerminals(runtime))
   const publishHold = holdPublisher(runtime)

@@ -24,8 +24,8 @@ export async function newSignInToken(config: Config, db: SupabaseClient): Promis
   return data.properties.hashed_token
 }
 
-/** A hosted project has no chairman until its first link is made. */
-async function chairmanEmail(database: Database, db: SupabaseClient): Promise<string> {
+/** Creates the chairman's account if there is none, as in a new hosted project. */
+export async function chairmanEmail(database: Database, db: SupabaseClient): Promise<string> {
   const [chairman] = await database.query<{ email: string }>(CHAIRMAN)
   if (chairman) return chairman.email
   // Not guessable, so that nobody can sign up under it first. No mail is ever sent to it.

@@ -8,6 +8,7 @@ import { serverUrl, type SupabaseAddress } from './address.ts'
 import { startApi } from './embedded/api.ts'
 import { startPostgres } from './embedded/postgres.ts'
 import { startRealtime } from './embedded/realtime.ts'
+import { prepareSchema } from './hosted/schema.ts'
 import { createKeys, readKeys, writeKeys } from './keys.ts'
 
 export interface Supabase {
@@ -29,7 +30,7 @@ export async function startSupabase(
     const database = undo.adopt(openDatabase(config.hosted.dbUrl, config.host.leaseMs), (open) =>
       open.close(),
     )
-    await database.transaction(migrate)
+    await prepareSchema(database, config.hosted)
     return { address: config.hosted, database, routes: null, secrets: [] }
   }
 

@@ -3,11 +3,12 @@ import { REALTIME_SUBSCRIBE_STATES } from '@supabase/supabase-js'
 import type { Logger } from 'pino'
 import { connect, type SupabaseAddress } from './address.ts'
 
-const RESUBSCRIBE_MS = 2000
+const RESUBSCRIBE_MS = { first: 2000, longest: 30_000 }
 
 /** Calls `wake` for each message from the chairman, and whenever some may have been missed. */
 export function wakeOnMessages(address: SupabaseAddress, log: Logger, wake: () => void): () => Promise<void> {
   let timer: NodeJS.Timeout | undefined
+  let pause = RESUBSCRIBE_MS.first
   let leave = subscribe()
 
   function subscribe(): () => Promise<void> {
@@ -17,16 +18,23 @@ export function wakeOnMessages(address: SupabaseAddress, log: Logger, wake: () =
     client
       .channel('inbox')
       .on('postgres_changes', { event: 'INSERT', schema: 'public', table: 'messages', filter }, wake)
-      // Hosted Realtime may say SUBSCRIBED seconds before events flow, and says so here when they do.
-      .on('system', {}, wake)
-      .subscribe((status) => {
-        if (!wanted) return
-        if (status === REALTIME_SUBSCRIBE_STATES.SUBSCRIBED) return wake()
-        // A channel that the other side has closed stays closed, so it is made anew.
-        log.warn({ status }, 'Realtime is down. Messages are found by the sweep meanwhile.')
-        void leave()
-        timer = setTimeout(() => (leave = subscribe()), RESUBSCRIBE_MS)
+      // Hosted Realtime says SUBSCRIBED first, and only here whether events will flow.
+      .on('system', {}, ({ status, message }: { status: string; message: string }) => {
+        if (status !== 'ok') return renew(message)
+        pause = RESUBSCRIBE_MS.first
+        wake()
       })
+      .subscribe((status) => (status === REALTIME_SUBSCRIBE_STATES.SUBSCRIBED ? wake() : renew(status)))
+
+    /** A channel that the other side has closed or refused stays so, and is made anew. */
+    function renew(status: string): void {
+      if (!wanted) return
+      log.warn({ status }, 'Realtime is down. Messages are found by the sweep meanwhile.')
+      void leave()
+      timer = setTimeout(() => (leave = subscribe()), pause)
+      pause = Math.min(2 * pause, RESUBSCRIBE_MS.longest)
+    }
+
     return async () => {
       wanted = false
       await client.removeAllChannels()

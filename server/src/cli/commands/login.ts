@@ -33,9 +33,10 @@ export async function printSignIn(config: Config, { json }: Format = {}): Promis
   if (remote[0]) print(renderUnicodeCompact(remote[0], { border: 2 }))
   else if (config.lan) warn('This machine has no address on a local network. Connect it to one.')
   print(`This signs in one browser, within ${LINK_MINUTES} minutes. For another: ${COMMAND} login`, 'dim')
+  if (config.hosted) print('On a hosted Supabase, each new link cancels the one before.', 'dim')
 }
 
-function remotePages({ publicUrl, lan, port }: Config): string[] {
+function remotePages({ hosted, publicUrl, lan, port }: Config): string[] {
   const onLan = (lan ? lanAddresses(lan) : []).map((address) => `http://${address}:${port}`)
-  return publicUrl ? [publicUrl, ...onLan] : onLan
+  return [hosted?.pageUrl, publicUrl, ...onLan].filter((page) => typeof page === 'string')
 }

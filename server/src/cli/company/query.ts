@@ -10,8 +10,8 @@ interface Query extends PromiseLike<PostgrestSingleResponse<unknown>> {
   range(from: number, to: number): Query
 }
 
-/** Supabase returns no more than this in one answer. */
-const PAGE_ROWS = 1000
+/** A project caps the rows of an answer: at 1,000, unless its owner has chosen another number of at least 100. */
+const CAP = { usual: 1000, lowest: 100 }
 const TIMEOUT_MS = 30_000
 
 export async function rows<Row>(schema: z.ZodType<Row>, query: Query): Promise<Row[]> {
@@ -39,9 +39,9 @@ export async function oneRow<Row>(schema: z.ZodType<Row>, query: Query): Promise
 export async function allRows<Row>(schema: z.ZodType<Row>, query: () => Query): Promise<Row[]> {
   const all: Row[] = []
   for (;;) {
-    const page = await rows(schema, query().range(all.length, all.length + PAGE_ROWS - 1))
+    const page = await rows(schema, query().range(all.length, all.length + CAP.usual - 1))
     all.push(...page)
-    if (page.length < PAGE_ROWS) return all
+    if (page.length < CAP.lowest) return all
   }
 }
 

@@ -7,6 +7,7 @@ import { declareBooks } from './books.ts'
 import { declareCompany } from './company.ts'
 import { declareDecisions } from './decisions.ts'
 import { examples, EXIT_CODES } from './help.ts'
+import { declareHosted } from './hosted.ts'
 import { declareHosts } from './hosts.ts'
 import { declareJobs } from './jobs.ts'
 import { declareKanban } from './kanban.ts'
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   declareCompany(program.commandsGroup('Company:'))
   declareAgents(program)
   declareProjects(program)
+  declareHosted(program)
   declareHosts(program)
   declareMemory(program)
   declareBooks(program)

@@ -45,10 +45,13 @@ export async function startRealtime(source: Parameters<typeof openFeed>[0], keys
     if (!table || !row) return
     const old = change.old_record && Object.fromEntries(table.keys.map((key) => [key, row[key]]))
     const data = { ...change, old_record: old, columns: table.columns, errors: null }
+    // A row that is gone cannot be put to RLS. As on hosted Realtime, only its key is told.
+    const mayHear = async (claims: Claims): Promise<boolean> =>
+      change.type === 'DELETE' ? claims.role !== 'anon' : feed.canRead(claims, table, row)
     for (const channel of channels) {
       const ids = channel.bindings.filter(({ matches }) => matches(change)).map(({ id }) => id)
       if ((channel.claims.exp ?? Infinity) * 1000 < Date.now()) channel.close()
-      else if (ids.length > 0 && (await feed.canRead(channel.claims, table, row)))
+      else if (ids.length > 0 && (await mayHear(channel.claims)))
         channel.push('postgres_changes', { ids, data })
     }
   }

@@ -1,0 +1,30 @@
+import type { Transaction } from './database.ts'
+import { LIVE } from './runs.ts'
+
+/** The chain of command at work. What the chairman said, was asked and was told is never among them. */
+const DETAIL = `run_id = $1 and msg_type in ('opord', 'handoff', 'debate', 'sitrep')`
+
+const CLAIM = `
+  insert into engine.trimmed
+  select id from public.runs
+  where not ${LIVE} and updated_at < now() - make_interval(days => $1)
+    and not exists (select from engine.trimmed where run_id = runs.id)
+    and not exists (select from public.calls where run_id = runs.id and ended_at is null)
+  order by id limit 1
+  on conflict do nothing returning run_id`
+
+/** Removes the detail of one run that ended more than `days` ago. False when there is none left. */
+export async function trimOldRun(sql: Transaction, days: number): Promise<boolean> {
+  const [claimed] = await sql.query<{ run_id: number }>(CLAIM, [days])
+  if (!claimed) return false
+  for (const statement of [
+    `update public.messages set parent_id = (select message_id from public.runs where id = $1)
+     where parent_id in (select id from public.messages where ${DETAIL}) and (${DETAIL}) is not true`,
+    `delete from public.messages where ${DETAIL}`,
+    'delete from public.diffs where run_id = $1',
+    // That an outward action was begun is never forgotten.
+    `delete from engine.journal where run_id = $1 and key not like 'action %'`,
+  ])
+    await sql.query(statement, [claimed.run_id])
+  return true
+}
