@@ -10,7 +10,8 @@ import { loadVapidKeys } from './keys.ts'
 import { notificationOf } from './notification.ts'
 import { claimPushes, dropSubscription, type Push, settlePush } from './queue.ts'
 
-const SWEEP_MS = 2000
+/** Each look at a hosted database costs egress. */
+const SWEEP_MS = { embedded: 2000, hosted: 5000 }
 const TIMEOUT_MS = 30_000
 const STOP_GRACE_MS = 1000
 const MAX_ATTEMPTS = 8
@@ -56,7 +57,7 @@ export async function startPush(
   const sweep = coalesce(async () => {
     for (const push of await claimPushes(database)) sending.add(() => deliver(push)).catch(report)
   }, report)
-  const timer = setInterval(sweep.request, SWEEP_MS)
+  const timer = setInterval(sweep.request, SWEEP_MS[config.hosted ? 'hosted' : 'embedded'])
 
   return async () => {
     clearInterval(timer)

@@ -1,6 +1,8 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
+import { loadConfig } from '../../config.ts'
 
-const POLL_MS = 2000
+/** Each look at a hosted database costs egress. */
+const POLL_MS = { embedded: 2000, hosted: 15_000 }
 /** A burst of changes is read once. */
 const SETTLE_MS = 40
 
@@ -12,6 +14,7 @@ export interface Waker {
 
 /** Realtime only wakes the reader. It promises no delivery, so a timer does too. */
 export function watchOrder(db: SupabaseClient, order: number): Waker {
+  const pollMs = POLL_MS[loadConfig().hosted ? 'hosted' : 'embedded']
   let woken = Promise.withResolvers<void>()
   const wake = (): void => woken.resolve()
   db.channel(`order-${order}`)
@@ -27,10 +30,12 @@ export function watchOrder(db: SupabaseClient, order: number): Waker {
     )
     // The run has no id yet to filter by.
     .on('postgres_changes', { event: 'UPDATE', schema: 'public', table: 'tasks' }, wake)
+    // Hosted Realtime says SUBSCRIBED before events flow, and says so here when they do.
+    .on('system', {}, wake)
     .subscribe(wake)
 
   async function next(): Promise<void> {
-    const poll = setTimeout(wake, POLL_MS)
+    const poll = setTimeout(wake, pollMs)
     await woken.promise
     clearTimeout(poll)
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS))
