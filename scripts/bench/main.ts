@@ -8,10 +8,11 @@ import { hosted } from './hosted/suite.ts'
 import { page } from './page.ts'
 import { reliability } from './reliability/suite.ts'
 import { report } from './report.ts'
+import { scale } from './scale/suite.ts'
 import { speed } from './speed/suite.ts'
 import type { Suite } from './suite.ts'
 
-const SUITES: Record<string, Suite> = { speed, reliability, page, hosted }
+const SUITES: Record<string, Suite> = { speed, scale, reliability, page, hosted }
 
 const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',

@@ -30,6 +30,8 @@ create table public.messages (
   payload jsonb not null default '{}'
 );
 create index messages_run on public.messages (run_id, id);
+create index messages_conversation on public.messages (id)
+  where msg_type in ('user_message', 'report') or msg_type = 'agent_message' and agent_id = 'ceo';
 create index messages_parent on public.messages (parent_id);
 create unique index messages_one_decision_per_request on public.messages (parent_id) where msg_type = 'decision';
 
@@ -56,6 +58,7 @@ create table public.runs (
   commit text
 );
 create index runs_project on public.runs (project_id, id);
+create index runs_work on public.runs (id) where route is distinct from 'answer';
 create index runs_live on public.runs (id) where status in ('queued', 'active', 'waiting', 'paused');
 
 alter table public.messages add foreign key (run_id) references public.runs (id);
@@ -129,7 +132,17 @@ create table engine.inbox (
 
 create table engine.run_states (
   run_id bigint primary key references public.runs (id),
+  -- New at each write, so a server that has seen it need not read the state again.
+  revision uuid not null default gen_random_uuid(),
   state jsonb not null
+);
+
+-- While a run has tasks under way, each of them and each large field is kept apart from the rest of its state.
+create table engine.run_parts (
+  run_id bigint not null references engine.run_states (run_id) on delete cascade,
+  name text not null,
+  value jsonb not null,
+  primary key (run_id, name)
 );
 
 -- Every event that a run has taken. The key makes a repeated event a no-op.
@@ -254,6 +267,7 @@ alter table public.company enable row level security;
 alter table engine.chairman enable row level security;
 alter table engine.inbox enable row level security;
 alter table engine.run_states enable row level security;
+alter table engine.run_parts enable row level security;
 alter table engine.journal enable row level security;
 alter table engine.conversations enable row level security;
 alter table engine.gates enable row level security;

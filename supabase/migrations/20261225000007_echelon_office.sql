@@ -16,6 +16,7 @@ create table public.sessions (
   rights jsonb,
   result text
 );
+create index sessions_terminals on public.sessions (key) where kind = 'terminal' and state = 'open';
 create index sessions_parent on public.sessions (parent);
 
 create table public.mail (

@@ -7,7 +7,9 @@ import { StaffingCard } from '../../server/src/domain/staffing.ts'
 import { isCall } from '../../server/src/domain/job.ts'
 import { ActionCard, AndonCard, PlanCard, ReportCard } from '../../server/src/domain/messages.ts'
 import { hasEnded } from '../../server/src/domain/run.ts'
-import { isOver, taskStrips } from '../../server/src/pipeline/strip.ts'
+import { parseStoredRun } from '../../server/src/pipeline/stored.ts'
+import { isOver, taskStripChanges } from '../../server/src/pipeline/strip.ts'
+import { join, split } from '../../server/src/store/run-parts.ts'
 import { lacksTool } from './script.ts'
 import type { Simulator } from './simulator.ts'
 
@@ -36,6 +38,8 @@ export class Auditor {
   final = null
   delivered = null
   before = null
+  /** The `tasks` table, by id. */
+  strips = new Map()
 
   watch = (sim: Simulator, event, effects) => {
     this.history.push(event)
@@ -46,6 +50,7 @@ export class Auditor {
       if (effect.type === 'start_job') this.checkStart(sim, effect.job)
     }
     this.checkState(sim, event)
+    this.checkStorage(sim)
     this.before = { strip: sim.strip, run: sim.run }
   }
 
@@ -148,12 +153,24 @@ export class Auditor {
     if (ran.some(lacksTool)) assert.match(card.reason, /xcodebuild/)
   }
 
+  /** What is written change by change, and what is kept in memory, is what a fresh read would give. */
+  checkStorage({ stored, run }: Simulator) {
+    const { changed, dropped } = taskStripChanges(run, this.before?.run)
+    for (const id of dropped) this.strips.delete(id)
+    for (const strip of changed) this.strips.set(strip.id, strip)
+    assert.deepEqual(this.strips, new Map(taskStripChanges(run).changed.map((strip) => [strip.id, strip])))
+
+    const { state, parts } = split(stored)
+    const row = JSON.stringify({ state, parts: parts.size > 0 ? Object.fromEntries(parts) : null })
+    assert.deepEqual(parseStoredRun(join(JSON.parse(row))), stored)
+  }
+
   checkState(sim: Simulator, event) {
     const { run, strip } = sim
     const live = sim.flying.filter(({ id }) => !sim.stopped.has(id))
     assert(live.filter(({ step }) => step.kind === 'work').length <= run.slots, 'more workers than slots')
     assert.deepEqual([run.tokens, run.calls], [this.tokens, this.calls], 'the books do not add up')
-    assert(taskStrips(run).reduce((sum, { tokens }) => sum + tokens, 0) <= run.tokens)
+    assert(run.tasks.reduce((sum, { tokens }) => sum + tokens, 0) <= run.tokens)
     if (this.before?.run.approval && event.type !== 'decided') {
       assert(run.budget <= this.before.run.budget, 'the budget rose without the chairman')
     }

@@ -3,7 +3,7 @@ import { isCall, type Job } from '../../server/src/domain/job.ts'
 import { advance, type Advance, openRun } from '../../server/src/pipeline/advance.ts'
 import type { Effect, Post } from '../../server/src/pipeline/effects.ts'
 import type { Happening, Outcome } from '../../server/src/pipeline/events.ts'
-import { parseStoredRun, type StoredRun } from '../../server/src/pipeline/stored.ts'
+import { asStored, type StoredRun } from '../../server/src/pipeline/stored.ts'
 import { runStrip } from '../../server/src/pipeline/strip.ts'
 import { ROSTER, type Script, SMOOTH } from './script.ts'
 
@@ -125,7 +125,7 @@ export class Simulator {
   }
 
   private commit({ stored, effects }: Advance) {
-    this.stored = parseStoredRun(JSON.parse(JSON.stringify(stored)))
+    this.stored = asStored(stored, this.stored ?? null)
     for (const effect of JSON.parse(JSON.stringify(effects)) as Effect[]) {
       this.effects.push(effect)
       if (effect.type === 'stop_job') this.stopped.add(effect.job)

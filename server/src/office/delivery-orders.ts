@@ -19,7 +19,7 @@ import { takeRoute } from '../runtime/routing.ts'
 import { openCall } from '../store/calls.ts'
 import { openConversation } from '../store/conversations.ts'
 import { historyOf, spentInChain } from '../store/mail.ts'
-import { loadRun } from '../store/runs.ts'
+import { loadRun } from '../store/run-states.ts'
 import { chainMeter, passFor } from './pass.ts'
 import { layOut, openRoom } from './room.ts'
 

@@ -15,7 +15,7 @@ import { inBoth } from './phrases.ts'
 import { silOfChange } from './sil.ts'
 import { taskByKey } from './tasks.ts'
 import { outputsText } from './texts.ts'
-import { post, type Turn } from './turn.ts'
+import { peek, post, type Turn } from './turn.ts'
 
 export function checkBaseline(turn: Turn): void {
   const { base, approval, baseline } = turn.run
@@ -41,16 +41,18 @@ export function takeBaseline(turn: Turn, results: CheckResult[]): void {
 /** A task that can move now. Work that is under way goes before work that has not begun. */
 function readyTask(run: Run): Task | undefined {
   const busy = new Set(openSteps(run).map(taskKeyOf))
-  const merged = new Set(run.tasks.filter(({ stage }) => stage === 'merged').map(({ spec }) => spec.id))
   const slotFree = run.jobs.filter(({ step }) => step.kind === 'work').length < run.slots
   const merging = isMerging(run)
-  const ready = run.tasks.filter(({ key, stage, spec }) => {
-    if (busy.has(key) || stage === 'merged') return false
-    if (stage === 'pending') return slotFree && spec.needs.every((id) => merged.has(id))
-    if (stage === 'work') return slotFree
-    return stage !== 'merge' || !merging
+  const underWay = run.tasks.find(({ key, stage }) => {
+    if (stage === 'pending' || stage === 'merged' || busy.has(key)) return false
+    return stage === 'work' ? slotFree : stage !== 'merge' || !merging
   })
-  return ready.find(({ stage }) => stage !== 'pending') ?? ready[0]
+  if (underWay || !slotFree) return underWay
+  const merged = new Set(run.tasks.filter(({ stage }) => stage === 'merged').map(({ spec }) => spec.id))
+  return run.tasks.find(
+    ({ key, stage, spec }) =>
+      stage === 'pending' && !busy.has(key) && spec.needs.every((id) => merged.has(id)),
+  )
 }
 
 export function hasReadyTask(run: Run): boolean {
@@ -62,8 +64,9 @@ export function allMerged(run: Run): boolean {
 }
 
 export function moveReadyTask(turn: Turn): void {
-  const task = readyTask(turn.run)
-  if (!task) return
+  const ready = readyTask(peek(turn.run))
+  if (!ready) return
+  const task = taskByKey(turn.run, ready.key)
   if (task.stage === 'pending') {
     task.stage = 'work'
     task.base = turn.run.head

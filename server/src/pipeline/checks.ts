@@ -3,6 +3,7 @@ import type { CheckResult } from '../domain/check.ts'
 import { NO_SETTINGS, type ProjectSettings } from '../domain/project.ts'
 import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
+import { peek } from './turn.ts'
 
 export function unique<Item>(items: Item[]): Item[] {
   return [...new Set(items)]
@@ -23,7 +24,7 @@ export function withStanding(run: Run, commands: string[]): string[] {
 }
 
 export function failedAtBaseline(run: Run, command: string): boolean {
-  return run.baseline.some((check) => check.command === command && check.outcome === 'failed')
+  return peek(run.baseline).some((check) => check.command === command && check.outcome === 'failed')
 }
 
 /**

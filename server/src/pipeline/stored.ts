@@ -1,7 +1,10 @@
 // A run as the database holds it.
+import { freeze } from 'immer'
 import { z } from 'zod'
 import { Problem } from '../domain/problem.ts'
 import { Run } from '../domain/run.ts'
+import { Task } from '../domain/task.ts'
+import { plain } from './turn.ts'
 
 type Unparsed = { version: number } & Record<string, unknown>
 
@@ -26,5 +29,20 @@ export function parseStoredRun(json: unknown): StoredRun {
     )
   }
   const upgraded = UPGRADES.slice(stored.version - 1).reduce((older, upgrade) => upgrade(older), stored)
-  return StoredRun.parse({ ...upgraded, version: RUN_VERSION })
+  return freeze(StoredRun.parse({ ...upgraded, version: RUN_VERSION }), true)
+}
+
+/** What storing the run and parsing it again would give. Whatever it shares with `before` has been through that. */
+export function asStored(stored: StoredRun, before: StoredRun | null): StoredRun {
+  const context: Record<string, unknown> = {}
+  for (const [name, value] of Object.entries(stored.context) as [keyof Run, unknown][]) {
+    if (value === before?.context[name]) context[name] = value
+    else if (name !== 'tasks') context[name] = Run.shape[name].parse(plain(value))
+    else {
+      context[name] = stored.context.tasks.map((task, position) =>
+        task === before?.context.tasks[position] ? task : Task.parse(plain(task)),
+      )
+    }
+  }
+  return freeze({ ...stored, context: context as Run }, true)
 }

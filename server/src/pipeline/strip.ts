@@ -1,8 +1,10 @@
 // The task strips: what the `runs` and `tasks` tables show of a stored run.
+import { isDeepStrictEqual } from 'node:util'
 import { CHAIRMAN } from '../domain/agent.ts'
 import { taskKeyOf } from '../domain/job.ts'
 import type { RunRow, TaskRow } from '../domain/rows.ts'
 import { Phase, type Run } from '../domain/run.ts'
+import type { Task } from '../domain/task.ts'
 import { andonHeadline } from './andon.ts'
 import { runBudget } from './budget.ts'
 import { deliveredCommit } from './evidence.ts'
@@ -43,9 +45,31 @@ export function runStrip(stored: StoredRun): RunStrip {
   }
 }
 
-export function taskStrips(run: Run): TaskRow[] {
-  const stuck = new Set(run.andons.map(({ step }) => taskKeyOf(step)))
-  return run.tasks.map((task, position) => ({
+/** The task strips that differ from `before`'s, and the ids of those that are gone. */
+export function taskStripChanges(run: Run, before?: Run): { changed: TaskRow[]; dropped: string[] } {
+  const earlier = before?.tasks ?? []
+  // A transition leaves what it did not touch as the same object.
+  const isUntouched = (task: Task, position: number): boolean =>
+    task === earlier[position] && isStuck(run, task) === isStuck(before ?? run, task)
+  const changed: TaskRow[] = []
+  for (const [position, task] of run.tasks.entries()) {
+    if (isUntouched(task, position)) continue
+    const [strip, was] = [taskStrip(run, task, position), earlier[position]]
+    if (!before || !was || !isDeepStrictEqual(strip, taskStrip(before, was, position))) changed.push(strip)
+  }
+  const dropped = earlier
+    .filter(({ spec }, position) => run.tasks[position]?.spec.id !== spec.id)
+    .map(({ spec }) => spec.id)
+    .filter((id) => !run.tasks.some(({ spec }) => spec.id === id))
+  return { changed, dropped }
+}
+
+function isStuck({ andons }: Run, { key }: Task): boolean {
+  return andons.some(({ step }) => taskKeyOf(step) === key)
+}
+
+function taskStrip(run: Run, task: Task, position: number): TaskRow {
+  return {
     run_id: run.id,
     id: task.spec.id,
     position,
@@ -54,11 +78,11 @@ export function taskStrips(run: Run): TaskRow[] {
     size: task.spec.size,
     needs: task.spec.needs,
     stage: task.stage,
-    andon: stuck.has(task.key),
+    andon: isStuck(run, task),
     budget_tokens: task.budget,
     tokens: task.tokens,
     auto_fixes: task.autoFixes,
-  }))
+  }
 }
 
 function phaseOf({ value }: StoredRun): Phase {

@@ -2,15 +2,18 @@ import { type Step, taskKeyOf } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { withdraw } from './jobs.ts'
-import type { Turn } from './turn.ts'
+import { peek, type Turn } from './turn.ts'
+
+function findTask(run: Run, key: number | null): Task | undefined {
+  return key === null ? undefined : run.tasks[peek(run.tasks).findIndex((task) => task.key === key)]
+}
 
 export function taskOfStep(run: Run, step: Step | null): Task | undefined {
-  const key = taskKeyOf(step)
-  return run.tasks.find((task) => task.key === key)
+  return findTask(run, taskKeyOf(step))
 }
 
 export function taskByKey(run: Run, key: number): Task {
-  const task = run.tasks.find((candidate) => candidate.key === key)
+  const task = findTask(run, key)
   if (!task) throw new Error(`Run ${run.id} has no task with the key ${key}`)
   return task
 }

@@ -1,3 +1,4 @@
+import { current, type Draft, isDraft } from 'immer'
 import type { MessageType } from '../domain/messages.ts'
 import type { Run, Said } from '../domain/run.ts'
 import type { Effect } from './effects.ts'
@@ -30,6 +31,11 @@ export function post(turn: Turn, { payload = {}, parent, content, ...message }: 
     post: { id, parent: parent ?? null, ...message, content: text, payload: plain({ ...payload, texts }) },
   })
   return id
+}
+
+/** A part of the draft as it stands, to read only. A search of the draft itself makes a proxy of each item that it passes. */
+export function peek<Part>(part: Part): Part {
+  return isDraft(part) ? (current(part as Draft<Part>) as Part) : part
 }
 
 /** Effects outlive the draft, so they hold copies of its parts. */

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events'
 import type { Logger } from 'pino'
 import type { Config } from '../config.ts'
-import type { Job } from '../domain/job.ts'
+import type { Job, Step } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
 import type { Floor } from '../office/floor.ts'
 import type { Runners } from '../runner/contract.ts'
@@ -15,9 +15,12 @@ import type { Host } from './hosts/lease.ts'
 import type { Lanes } from './lanes.ts'
 import type { Provider } from './provider.ts'
 
+/** `step` saves reading the run to learn which lane the job belongs in. */
+export type NewJob = QueuedJob & { step?: Step | undefined }
+
 /** What committed transactions tell the rest of this server. The sweeps make up for any that a crash loses. */
 export interface Signals {
-  queued: [jobs: QueuedJob[]]
+  queued: [jobs: NewJob[]]
   withdrawn: [job: JobRef]
   tidy: [run: number]
   /** Mail was posted, answered or stopped. */

@@ -79,7 +79,10 @@ export async function orderWork(
   }
   sql.afterCommit(() => {
     for (const job of stops) signals.emit('withdrawn', { run, job })
-    signals.emit('queued', queued)
+    signals.emit(
+      'queued',
+      queued.map((job) => ({ ...job, step: stored.context.jobs.find(({ id }) => id === job.job)?.step })),
+    )
     if (tidies) signals.emit('tidy', run)
   })
 }

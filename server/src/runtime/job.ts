@@ -6,12 +6,11 @@ import type { Run } from '../domain/run.ts'
 import type { Outcome } from '../pipeline/events.ts'
 import { isHeld } from '../pipeline/release.ts'
 import { Outage } from '../store/database.ts'
-import type { QueuedJob } from '../store/jobs.ts'
-import { loadRun } from '../store/runs.ts'
+import { loadRun } from '../store/run-states.ts'
 import { makeCall } from './call.ts'
 import { doChore } from './chores.ts'
 import { isCleared } from './clearance.ts'
-import type { Attempt, Runtime } from './context.ts'
+import type { Attempt, NewJob, Runtime } from './context.ts'
 import { shareResult } from './hosts/share.ts'
 import { CLEARANCE_MS } from './routing.ts'
 import { settle } from './settle.ts'
@@ -25,7 +24,7 @@ export const INTERRUPTED: Outcome = {
 }
 
 export interface Ticket {
-  queued: QueuedJob
+  queued: NewJob
   signal: AbortSignal
   /** Called once the job has asked for its place. */
   onLinedUp: () => void
@@ -64,7 +63,7 @@ async function admit(
     return job && (running || !isHeld(run, job)) ? { run, job } : null
   }
 
-  const step = (await lookUp())?.job.step
+  const step = queued.step ?? (await lookUp())?.job.step
   if (!step) return null
   // Work that has run needs no clearance to be collected.
   const mayGo = (): boolean => running || isCleared(runtime, step)

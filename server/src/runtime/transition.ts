@@ -7,7 +7,8 @@ import type { StoredRun } from '../pipeline/stored.ts'
 import { isOver, runStrip } from '../pipeline/strip.ts'
 import type { Transaction } from '../store/database.ts'
 import { assignMessage } from '../store/messages.ts'
-import { createRun, journal, loadRun, saveRun } from '../store/runs.ts'
+import { loadRun } from '../store/run-states.ts'
+import { createRun, journal, saveRun } from '../store/runs.ts'
 import { closeBooks } from './books.ts'
 import type { Runtime } from './context.ts'
 import { carryOutEffect, orderWork } from './effects.ts'
@@ -34,9 +35,12 @@ export async function applyEvent(
   { run, key }: { run: number; key: string },
   happening: Happening,
 ): Promise<void> {
-  const before = await loadRun(sql, run, { lock: true })
   const event = { ...happening, at: Date.now() }
-  if (await journal(sql, run, key, event)) await record(runtime, sql, advance(before, event), before)
+  const [before, isNew] = await Promise.all([
+    loadRun(sql, run, { lock: true }),
+    journal(sql, run, key, event),
+  ])
+  if (isNew) await record(runtime, sql, advance(before, event), before)
 }
 
 async function record(

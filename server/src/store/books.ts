@@ -15,11 +15,11 @@ export async function advancePhase(
     [project],
   )
   if (!before) return null
-  const others = await sql.query(
-    `select from public.runs where project_id = $1 and id <> $2 and status = 'done' and commit is not null`,
+  const [others] = await sql.query<{ count: number }>(
+    `select count(*) from public.runs where project_id = $1 and id <> $2 and status = 'done' and commit is not null`,
     [project, run.id],
   )
-  const builds = others.length + Number(run.built)
+  const builds = (others?.count ?? 0) + Number(run.built)
   const deployed = before.deployed || run.deployed
   const [after] = await sql.query<{ phase: ProjectPhase }>(
     `update public.projects set builds = $2, deployed = $3, phase = case when phase_pinned then phase else $4 end

@@ -10,7 +10,7 @@ export type NewCall = Pick<
 
 export async function openCall(sql: Sql, call: NewCall): Promise<void> {
   const { id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain } = call
-  await sql.query(
+  await sql.write(
     `insert into public.calls (id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) on conflict (id) do nothing`,
     [id, run_id, task_id, agent_id, kind, writable, adapter, model, host, chain],
@@ -32,7 +32,7 @@ export async function noteProgress(
 
 export async function closeCall(sql: Sql, id: string, outcome: string, usage: Usage): Promise<void> {
   const { input, output, cacheRead, cacheWrite, costUsd } = usage
-  await sql.query(
+  await sql.write(
     `update public.calls set ended_at = clock_timestamp(), activity = null, outcome = $2, input_tokens = $3, output_tokens = $4,
        cache_read_tokens = $5, cache_write_tokens = $6, tokens = $7, cost_usd = $8 where id = $1`,
     [id, outcome, ...[input, output, cacheRead, cacheWrite].map(Math.round), countTokens(usage), costUsd],
@@ -41,7 +41,7 @@ export async function closeCall(sql: Sql, id: string, outcome: string, usage: Us
 
 /** For a call that was entered, but never reached a model. */
 export async function forgetCall(sql: Sql, id: string): Promise<void> {
-  await sql.query('delete from public.calls where id = $1', [id])
+  await sql.write('delete from public.calls where id = $1', [id])
 }
 
 export async function adapterOfCall(sql: Sql, id: string): Promise<string> {

@@ -25,7 +25,7 @@ export async function releaseConversation(
   call: string,
   reached: { id: string; tokens: number } | null,
 ): Promise<void> {
-  await sql.query(
+  await sql.write(
     `update engine.conversations set call_id = null, id = coalesce($2, id), tokens = coalesce($3, tokens)
      where call_id = $1`,
     [call, reached?.id, reached && Math.round(reached.tokens)],

@@ -1,9 +1,15 @@
+import { hash } from 'node:crypto'
 import pg from 'pg'
 import { messageOf } from '../domain/problem.ts'
 import { listen } from './listen.ts'
 
 export interface Sql {
-  query<Row = Record<string, unknown>>(text: string, values?: unknown[]): Promise<Row[]>
+  query: <Row = Record<string, unknown>>(text: string, values?: unknown[]) => Promise<Row[]>
+  /**
+   * A statement whose rows nobody needs. A transaction goes on without waiting for it, which saves a round trip.
+   * If it fails, so does the transaction's next query, or its commit.
+   */
+  write: (text: string, values?: unknown[]) => Promise<void>
 }
 
 export interface Transaction extends Sql {
@@ -25,6 +31,9 @@ export class Outage extends Error {
 /** Connection faults, deadlocks, exhausted resources, shutdowns and I/O errors. */
 const PASSING_FAULT = /^(08|40|53|57|58)/
 
+/** Longer than a sweep, since a new connection costs a handshake and has no statement prepared. */
+const IDLE_MS = 60_000
+
 /** Rows come out as REST gives them: ids as numbers, times as text. */
 const types = new pg.TypeOverrides()
 types.setTypeParser(pg.types.builtins.INT8, Number)
@@ -39,28 +48,23 @@ export function openDatabase(url: string, patienceMs?: number): Database {
     keepAlive: true,
     types,
   }
-  const pool = new pg.Pool({ ...connection, max: 4 })
+  const pool = new pg.Pool({ ...connection, max: 4, pipeline: true, idleTimeoutMillis: IDLE_MS })
   const begin = patienceMs ? `begin; set local idle_in_transaction_session_timeout = ${patienceMs}` : 'begin'
   // A broken connection fails the query that is using it, or the next one.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
 
-  const queryOn =
-    (client: pg.Pool | pg.PoolClient): Sql['query'] =>
-    async <Row>(text: string, values?: unknown[]) => {
-      const result = await client.query(text, values).catch(classify)
-      return [result].flat().flatMap(({ rows }) => rows as Row[])
-    }
-
   return {
-    query: queryOn(pool),
+    query: (text, values) => ask(pool, text, values),
+    write: async (text, values) => void (await ask(pool, text, values)),
     async transaction(work) {
       const client = await pool.connect().catch(classify)
-      const query = queryOn(client)
+      const { query, write, written } = pipelineOn(client)
       const actions: (() => void)[] = []
       let result
       try {
-        await query(begin)
-        result = await work({ query, afterCommit: (action) => void actions.push(action) })
+        await write(begin)
+        result = await work({ query, write, afterCommit: (action) => void actions.push(action) })
+        await written()
         await query('commit')
       } catch (error) {
         // Closing the connection rolls back, whatever state it is in.
@@ -76,7 +80,41 @@ export function openDatabase(url: string, patienceMs?: number): Database {
   }
 }
 
+/** Statements go out in order, and those of one tick in one packet. The first failure stands for all that follow it. */
+function pipelineOn(client: pg.PoolClient): Sql & { written: () => Promise<unknown> } {
+  const { stream } = client.connection
+  let writes: Promise<unknown> = Promise.resolve()
+
+  function send<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    stream.cork()
+    process.nextTick(() => stream.uncork())
+    const rows = ask<Row>(client, text, values)
+    const inTurn = writes.then(() => rows)
+    for (const promise of [rows, inTurn]) promise.catch(() => {})
+    return inTurn
+  }
+
+  return {
+    query: send,
+    write: async (text, values) => void (writes = send(text, values)),
+    written: () => writes,
+  }
+}
+
+const statementNames = new Map<string, string>()
+
+/** A statement with values is prepared once on each connection, so its text must not vary with the data. */
+async function ask<Row>(client: pg.Pool | pg.PoolClient, text: string, values?: unknown[]): Promise<Row[]> {
+  if (values && !statementNames.has(text)) statementNames.set(text, hash('sha1', text))
+  const result = await client
+    .query({ name: values && statementNames.get(text), text, values })
+    .catch(classify)
+  return [result].flat().flatMap(({ rows }) => rows as Row[])
+}
+
 function classify(cause: unknown): never {
-  if (cause instanceof pg.DatabaseError && !PASSING_FAULT.test(cause.code ?? '')) throw cause
+  // A migration has changed a table under a prepared statement. The next connection prepares it anew.
+  const isStale = cause instanceof pg.DatabaseError && cause.routine === 'RevalidateCachedQuery'
+  if (cause instanceof pg.DatabaseError && !PASSING_FAULT.test(cause.code ?? '') && !isStale) throw cause
   throw new Outage(`The database is not available: ${messageOf(cause)}`, { cause })
 }

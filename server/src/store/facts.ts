@@ -3,14 +3,15 @@ import type { CompanyFacts } from '../prompts/briefing.ts'
 import type { Sql } from './database.ts'
 import { LIVE } from './runs.ts'
 
+// The latest are chosen before anything is joined to them, so that no more than these are ever read.
 const CONVERSATION = `
   select case msg_type when 'user_message' then 'chairman' else 'ceo' end as "from",
-    left(content, 4000) as text, run_id as run, projects.name as project
+    left(content, 4000) as text, run_id as run,
+    (select name from public.runs join public.projects on projects.id = project_id where runs.id = run_id) as project
   from public.messages
-    join public.runs on runs.id = run_id
-    left join public.projects on projects.id = project_id
-  where run_id < $1 and (msg_type in ('user_message', 'report') or msg_type = 'agent_message' and agent_id = 'ceo')
-  order by messages.id desc limit 30`
+  where coalesce(run_id, $1) < $1
+    and (msg_type in ('user_message', 'report') or msg_type = 'agent_message' and agent_id = 'ceo')
+  order by id desc limit 30`
 
 const PROJECTS = `
   select name, latest.title as "lastOrder" from public.projects left join lateral (
@@ -18,20 +19,23 @@ const PROJECTS = `
   ) latest on true
   order by latest.id desc nulls last, projects.id desc limit 100`
 
+const OTHER_WORK = `select * from public.runs where id <> $1 and route is distinct from 'answer'`
+
 const RUNS = `
-  select runs.id, title, status, runs.phase, progress, reason, tokens, projects.name as project, (
-    select coalesce(jsonb_agg(jsonb_build_object(
-      'title', tasks.title, 'owner', owner, 'stage', stage, 'auto_fixes', auto_fixes) order by position), '[]')
-    from public.tasks where run_id = runs.id and ${LIVE}) as tasks
-  from public.runs left join public.projects on projects.id = project_id
-  where runs.id <> $1 and route is distinct from 'answer'
-  order by ${LIVE} desc, runs.id desc limit 20`
+  select id, title, status, phase, progress, reason, tokens,
+    (select name from public.projects where id = project_id) as project,
+    (select coalesce(jsonb_agg(jsonb_build_object(
+       'title', tasks.title, 'owner', owner, 'stage', stage, 'auto_fixes', auto_fixes) order by position), '[]')
+     from public.tasks where run_id = runs.id and ${LIVE}) as tasks
+  from ((${OTHER_WORK} and ${LIVE} order by id desc limit 20)
+    union all (${OTHER_WORK} and not ${LIVE} order by id desc limit 20)) runs
+  order by ${LIVE} desc, id desc limit 20`
+
+// One statement, because three at once would each take a connection.
+const FACTS = `select array(select to_json(item) from (${CONVERSATION}) item) as conversation,
+  array(select to_json(item) from (${PROJECTS}) item) as projects, array(select to_json(item) from (${RUNS}) item) as runs`
 
 export async function companyFacts(sql: Sql, run: number): Promise<CompanyFacts> {
-  const [conversation, projects, runs] = await Promise.all([
-    sql.query<CompanyFacts['conversation'][number]>(CONVERSATION, [run]),
-    sql.query<CompanyFacts['projects'][number]>(PROJECTS),
-    sql.query<CompanyFacts['runs'][number]>(RUNS, [run]),
-  ])
+  const [{ conversation = [], projects = [], runs = [] } = {}] = await sql.query<CompanyFacts>(FACTS, [run])
   return { conversation: conversation.reverse(), projects, runs: runs.sort((a, b) => b.id - a.id) }
 }

@@ -4,8 +4,9 @@ import type { Sql } from './database.ts'
 /** The oldest message that has not been acted on. SCRAM and its lifting have a tray of their own. */
 export async function nextInInbox(sql: Sql, tray: 'usual' | 'emergency'): Promise<MessageRow | undefined> {
   const [message] = await sql.query<MessageRow>(
-    `select messages.* from engine.inbox join public.messages on id = message_id
-     where (msg_type = 'control' and content in ('scram', 'lift')) = $1 order by id limit 1`,
+    // The inner limit keeps the planner from walking all messages in the order of their ids.
+    `select message.* from engine.inbox, lateral (select * from public.messages where id = message_id limit 1) message
+     where (msg_type = 'control' and content in ('scram', 'lift')) = $1 order by message_id limit 1`,
     [tray === 'emergency'],
   )
   return message

@@ -14,7 +14,7 @@ export function postIdOf(key: string | null): number | null {
 
 export async function insertPost(sql: Sql, run: number, post: Post): Promise<void> {
   const parent = post.parent === null ? null : postKey(run, post.parent)
-  await sql.query(
+  await sql.write(
     `insert into public.messages (key, run_id, parent_id, agent_id, msg_type, content, payload)
      select $1, id, coalesce((select id from public.messages where key = $3), message_id), $4, $5, $6, $7
      from public.runs where id = $2`,
@@ -61,11 +61,12 @@ export async function insertOfficeMessage(
 }
 
 export async function findMessage(sql: Sql, id: number | null): Promise<MessageRow | undefined> {
+  if (id === null) return undefined
   return (await sql.query<MessageRow>('select * from public.messages where id = $1', [id]))[0]
 }
 
 export async function assignMessage(sql: Sql, id: number, run: number): Promise<void> {
-  await sql.query('update public.messages set run_id = $2 where id = $1 and run_id is distinct from $2', [
+  await sql.write('update public.messages set run_id = $2 where id = $1 and run_id is distinct from $2', [
     id,
     run,
   ])

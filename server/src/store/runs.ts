@@ -1,31 +1,22 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Happening } from '../pipeline/events.ts'
-import { parseStoredRun, type StoredRun } from '../pipeline/stored.ts'
-import { runStrip, taskStrips } from '../pipeline/strip.ts'
+import type { StoredRun } from '../pipeline/stored.ts'
+import { runStrip, taskStripChanges } from '../pipeline/strip.ts'
 import type { Sql } from './database.ts'
 import { postKey } from './messages.ts'
+import { loadRun, saveState } from './run-states.ts'
 
 export const LIVE = `status in ('queued', 'active', 'waiting', 'paused')`
 
 export async function createRun(sql: Sql, message: number, host: string): Promise<number> {
   // SCRAM marks the runs that it can see, so it must wait for one that is being made.
-  await sql.query('select from public.company for share')
+  await sql.write('select from public.company for share')
   const [run] = await sql.query<{ id: number }>(
     'insert into public.runs (message_id, host) values ($1, $2) returning id',
     [message, host],
   )
   if (!run) throw new Error(`No run was made for message ${message}`)
   return run.id
-}
-
-/** `lock` holds the run until the transaction ends. */
-export async function loadRun(sql: Sql, id: number, { lock } = { lock: false }): Promise<StoredRun> {
-  const [row] = await sql.query(
-    `select state from engine.run_states where run_id = $1 ${lock ? 'for update' : ''}`,
-    [id],
-  )
-  if (!row) throw new Error(`There is no run ${id}`)
-  return parseStoredRun(row.state)
 }
 
 export async function runExists(sql: Sql, id: number): Promise<boolean> {
@@ -49,18 +40,12 @@ export async function journal(sql: Sql, run: number, key: string, event: Happeni
 /** Writes the state, and the strips that changed: each visible write costs a Realtime message. */
 export async function saveRun(sql: Sql, stored: StoredRun, before: StoredRun | null): Promise<void> {
   const { id } = stored.context
-  await sql.query(
-    'insert into engine.run_states values ($1, $2) on conflict (run_id) do update set state = excluded.state',
-    [id, stored],
-  )
+  await saveState(sql, stored, before)
 
-  const tasks = taskStrips(stored.context)
-  const earlier = new Map((before ? taskStrips(before.context) : []).map((task) => [task.id, task]))
-  const changed = tasks.filter((task) => !isDeepStrictEqual(task, earlier.get(task.id)))
-  const dropped = [...earlier.keys()].filter((key) => !tasks.some((task) => task.id === key))
+  const { changed, dropped } = taskStripChanges(stored.context, before?.context)
   if (dropped.length > 0)
-    await sql.query('delete from public.tasks where run_id = $1 and id = any ($2)', [id, dropped])
-  if (changed.length > 0) await sql.query(SAVE_TASKS, [JSON.stringify(changed)])
+    await sql.write('delete from public.tasks where run_id = $1 and id = any ($2)', [id, dropped])
+  if (changed.length > 0) await sql.write(SAVE_TASKS, [JSON.stringify(changed)])
 
   if (!before || !isDeepStrictEqual(runStrip(stored), runStrip(before))) await saveStrip(sql, stored)
 }
@@ -73,7 +58,7 @@ export async function refreshStrip(sql: Sql, id: number): Promise<void> {
 async function saveStrip(sql: Sql, stored: StoredRun): Promise<void> {
   const { id } = stored.context
   const { requests, ...strip } = runStrip(stored)
-  await sql.query(SAVE_STRIP, [id, strip, requests.map((post) => postKey(id, post))])
+  await sql.write(SAVE_STRIP, [id, strip, requests.map((post) => postKey(id, post))])
 }
 
 /** Stored before an outward action is started, so that nothing starts it again. */
