@@ -28,11 +28,11 @@ export class Outage extends Error {
   override name = 'Outage'
 }
 
-/** Connection faults, deadlocks, exhausted resources, shutdowns and I/O errors. */
-const PASSING_FAULT = /^(08|40|53|57|58)/
+/** Connection faults, deadlocks, exhausted resources, shutdowns, I/O errors, and a full database turned read-only. */
+const PASSING_FAULT = /^(08|40|53|57|58|25006)/
 
 /** Longer than a sweep, since a new connection costs a handshake and has no statement prepared. */
-const IDLE_MS = 60_000
+const IDLE_MS = { near: 60_000, far: 600_000 }
 
 /** Rows come out as REST gives them: ids as numbers, times as text. */
 const types = new pg.TypeOverrides()
@@ -48,7 +48,8 @@ export function openDatabase(url: string, patienceMs?: number): Database {
     keepAlive: true,
     types,
   }
-  const pool = new pg.Pool({ ...connection, max: 4, pipeline: true, idleTimeoutMillis: IDLE_MS })
+  const idleTimeoutMillis = IDLE_MS[patienceMs ? 'far' : 'near']
+  const pool = new pg.Pool({ ...connection, max: 4, pipeline: true, idleTimeoutMillis })
   const begin = patienceMs ? `begin; set local idle_in_transaction_session_timeout = ${patienceMs}` : 'begin'
   // A broken connection fails the query that is using it, or the next one.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
@@ -113,8 +114,13 @@ async function ask<Row>(client: pg.Pool | pg.PoolClient, text: string, values?: 
 }
 
 function classify(cause: unknown): never {
-  // A migration has changed a table under a prepared statement. The next connection prepares it anew.
-  const isStale = cause instanceof pg.DatabaseError && cause.routine === 'RevalidateCachedQuery'
-  if (cause instanceof pg.DatabaseError && !PASSING_FAULT.test(cause.code ?? '') && !isStale) throw cause
+  if (cause instanceof pg.DatabaseError && !willPass(cause)) throw cause
   throw new Outage(`The database is not available: ${messageOf(cause)}`, { cause })
+}
+
+function willPass({ code = '', severity, routine }: pg.DatabaseError): boolean {
+  // A migration has changed a table under a prepared statement. The next connection prepares it anew.
+  const isStale = routine === 'RevalidateCachedQuery'
+  // A pooler that is full refuses with FATAL, and no code of its own.
+  return PASSING_FAULT.test(code) || severity === 'FATAL' || isStale
 }
