@@ -56,7 +56,9 @@ export function openDatabase(url: string, patienceMs?: number): Database {
 
   return {
     query: (text, values) => ask(pool, text, values),
-    write: async (text, values) => void (await ask(pool, text, values)),
+    async write(text, values) {
+      await ask(pool, text, values)
+    },
     async transaction(work) {
       const client = await pool.connect().catch(classify)
       const { query, write, written } = pipelineOn(client)

@@ -36,6 +36,7 @@ const FACTS = `select array(select to_json(item) from (${CONVERSATION}) item) as
   array(select to_json(item) from (${PROJECTS}) item) as projects, array(select to_json(item) from (${RUNS}) item) as runs`
 
 export async function companyFacts(sql: Sql, run: number): Promise<CompanyFacts> {
-  const [{ conversation = [], projects = [], runs = [] } = {}] = await sql.query<CompanyFacts>(FACTS, [run])
+  const [facts] = await sql.query<CompanyFacts>(FACTS, [run])
+  const { conversation, projects, runs } = facts as CompanyFacts
   return { conversation: conversation.reverse(), projects, runs: runs.sort((a, b) => b.id - a.id) }
 }
