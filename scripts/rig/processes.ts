@@ -57,3 +57,18 @@ export function killOutright(pid: number): boolean {
 export function postgresPid(home: string): number {
   return parseInt(readFileSync(`${home}/database/data/postmaster.pid`, 'utf8'))
 }
+
+/** Their proportional set size, on Linux. */
+export function mebibytesOf(pids: number[]): number {
+  return pids.reduce((sum, pid) => sum + kibibytesOf(pid), 0) / 1024
+}
+
+function kibibytesOf(pid: number): number {
+  try {
+    return Number(/^Pss: +(\d+) kB/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0)
+  } catch (error) {
+    // Only a process that has ended meanwhile weighs nothing.
+    if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code ?? '')) return 0
+    throw error
+  }
+}

@@ -3,16 +3,16 @@ import { readFileSync } from 'node:fs'
 import type { Figure } from '../suite.ts'
 import type { Subject } from './subject.ts'
 
-/** Ten times the size may cost this much more for each step, which is about the noise between two runs. */
-export const FLAT = 1.25
+/** What still counts as flat, for ten times the size. */
+const FLAT = 1.25
 
 /** Linux reports CPU time in hundredths of a second. */
 const TICK_MS = 10
 
 const MEASURES = {
-  cpu: { name: 'CPU of the server and Postgres', unit: 'ms' },
+  cpu: { name: 'CPU time', unit: 'ms' },
   wall: { name: 'Wall time', unit: 'ms' },
-  log: { name: "Writes to Postgres's log", unit: 'kB' },
+  log: { name: 'Write-ahead log', unit: 'kB' },
 }
 
 export type Cost = Record<keyof typeof MEASURES | 'steps', number>
@@ -33,14 +33,20 @@ export function total(costs: Cost[]): Cost {
 export function compare(sizes: string, small: Cost, large: Cost): Figure[] {
   return Object.entries(MEASURES).map(([key, { name, unit }]) => {
     const perStep = (cost: Cost): number => cost[key as keyof Cost] / cost.steps
-    const ratio = perStep(large) / perStep(small)
-    return {
-      name: `${name} a step, ${sizes}`,
-      measured: `${ratio.toFixed(2)}× (${perStep(small).toFixed(1)} and ${perStep(large).toFixed(1)} ${unit})`,
-      target: `${FLAT}× or less`,
-      met: ratio <= FLAT,
-    }
+    return flatness(`${name} a step, ${sizes}`, perStep(large), perStep(small), unit)
   })
+}
+
+export function flatness(name: string, large: number, small: number, unit: string): Figure {
+  const ratio = large / small
+  return {
+    name,
+    measured: `${large.toFixed(1)} ${unit}`,
+    peer: `${small.toFixed(1)} ${unit}`,
+    ratio: `${ratio.toFixed(2)}×`,
+    target: `${FLAT}× or less`,
+    met: ratio <= FLAT,
+  }
 }
 
 function combine(a: Cost, b: Cost, sign: 1 | -1): Cost {

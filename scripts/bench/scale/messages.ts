@@ -40,7 +40,7 @@ export async function measureMessages(many: number, signal: AbortSignal): Promis
     ofSmall.push(await playRound(small))
     ofLarge.push(await playRound(large))
   }
-  const sizes = `${few.toLocaleString('en')} and ${many.toLocaleString('en')} messages`
+  const sizes = `${many.toLocaleString('en')} messages beside ${few.toLocaleString('en')}`
   return compare(sizes, total(ofSmall), total(ofLarge))
 }
 

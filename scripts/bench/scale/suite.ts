@@ -39,7 +39,7 @@ export const scale: Suite = {
     const figures: Figure[] = []
     for (const [measure, count] of parts) {
       const measured = count === 0 ? [] : await measure(count, signal)
-      for (const figure of measured) print(`${figure.name}: ${figure.measured}`, 'dim')
+      for (const figure of measured) print(`${figure.name}: ${figure.ratio}`, 'dim')
       figures.push(...measured)
     }
     return figures

@@ -9,5 +9,5 @@ export async function measureTasks(many: number, signal: AbortSignal): Promise<F
   const run = (tasks: number): Promise<Cost> => costOf(subject, () => subject.complete(tasks))
   await run(few)
   const [before, large, after] = [await run(few), await run(many), await run(few)]
-  return compare(`${few} and ${many} tasks`, total([before, after]), large)
+  return compare(`${many} tasks beside ${few}`, total([before, after]), large)
 }

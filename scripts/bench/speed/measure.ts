@@ -1,7 +1,6 @@
 // The measures that every contender goes through, by the same code.
-import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { belongsTo, familyOf, listProcesses } from '../../rig/processes.ts'
+import { belongsTo, familyOf, listProcesses, mebibytesOf } from '../../rig/processes.ts'
 import { until } from '../../rig/until.ts'
 import type { Contender } from './contender.ts'
 
@@ -86,15 +85,5 @@ export async function weighIdle(contender: Contender, seconds: number, signal: A
     roots.map(({ pid }) => pid),
     all,
   )
-  return tree.reduce((sum, pid) => sum + kibibytesOf(pid), 0) / 1024
-}
-
-function kibibytesOf(pid: number): number {
-  try {
-    return Number(/^Pss: +(\d+) kB/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0)
-  } catch (error) {
-    // Only a process that has ended meanwhile weighs nothing.
-    if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code ?? '')) return 0
-    throw error
-  }
+  return mebibytesOf(tree)
 }
