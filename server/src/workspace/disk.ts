@@ -1,8 +1,11 @@
 // File operations that a crash cannot leave half done, and that follow no symbolic link.
-import type { PathLike, Stats } from 'node:fs'
+import { existsSync, type PathLike, type Stats } from 'node:fs'
 import { lstat, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises'
 import path from 'node:path'
-import { execa } from 'execa'
+import { runErrand } from './errands.ts'
+
+/** With no PATH, a shell looks in the system's own folders. */
+const CHORE = { cwd: '/', env: {}, timeoutMs: 3_600_000 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code))
@@ -25,21 +28,18 @@ export async function namesIn(folder: string): Promise<string[]> {
   return (await unlessMissing(readdir(folder))) ?? []
 }
 
-export async function removeTree(folder: string): Promise<void> {
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 })
-  try {
-    await remove()
-  } catch (error) {
-    if (!hasCode(error, 'EACCES', 'EPERM')) throw error
-    // Some tools, Go among them, leave folders that their owner may not write to.
-    await execa('chmod', ['-R', 'u+rwX', folder], { reject: false })
-    await remove()
-  }
+export async function removeTree(...folders: string[]): Promise<void> {
+  const paths = folders.map((folder) => path.resolve(folder))
+  // It takes a fraction of the time that Node takes, and none of the server's own.
+  if ((await runErrand(['rm', '-rf', ...paths], CHORE)).code === 0) return
+  // Some tools, Go among them, leave folders that their owner may not write to.
+  await runErrand(['chmod', '-R', 'u+rwX', ...paths], CHORE)
+  for (const folder of paths) await rm(folder, { recursive: true, force: true, maxRetries: 3 })
 }
 
 /** Builds a folder beside its place and renames it in, so that it is either whole or absent. */
 export async function buildOnce(folder: string, build: (draft: string) => Promise<void>): Promise<void> {
-  if (await entryAt(folder)) return
+  if (existsSync(folder)) return
   await mkdir(path.dirname(folder), { recursive: true })
   const draft = await mkdtemp(path.join(path.dirname(folder), '.draft-'))
   try {

@@ -1,9 +1,8 @@
 // The only place that starts git.
-import { type ChildProcess, spawn } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
 import type { Variables } from '../domain/environment.ts'
 import { Problem } from '../domain/problem.ts'
+import { EXIT, type Output, runErrand } from './errands.ts'
 
 export const AUTHOR = { name: 'Echelon', email: 'echelon@localhost' }
 
@@ -14,12 +13,6 @@ export interface Place {
   /** Lets git finish when the server is killed, so that it leaves no lock or half-written checkout. */
   detached?: boolean
   timeoutMs?: number
-}
-
-export interface GitResult {
-  code: number
-  stdout: Buffer
-  stderr: string
 }
 
 /** These outrank every configuration file. */
@@ -72,45 +65,25 @@ export function withVariables(place: Place, env: Variables): Place {
   return { ...place, env: { ...place.env, ...env } }
 }
 
-const attached = new Set<ChildProcess>()
-process.on('exit', () => attached.forEach((child) => child.kill()))
-
-/** Runs git, and leaves the exit code to the caller. Most commands take less time than execa takes to wrap them. */
-export function tryGit(place: Place, args: string[], input?: string | Buffer): Promise<GitResult> {
-  const { cwd, detached = false, timeoutMs = TIMEOUT_MS } = place
-  return new Promise((resolve, reject) => {
-    const child = spawn('git', [...OVERRIDES, ...args], {
-      cwd,
-      env: { ...FIXED, ...place.env },
-      detached,
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
-    })
-    if (!detached) attached.add(child)
-    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []]
-    child.stdin?.on('error', () => {}).end(input)
-    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk))
-    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk))
-    const fail = (how: string, cause?: Error): void =>
-      reject(new Error(`git ${args.join(' ')} ${how}`, { cause }))
-    const timer = setTimeout(() => {
-      child.kill()
-      fail(`timed out after ${timeoutMs / 1000} seconds`)
-    }, timeoutMs)
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ENOENT' || !existsSync(cwd))
-        return fail(`could not start in ${cwd}: ${error.message}`, error)
-      reject(new Problem('git is not on PATH. Install git 2.30 or later, then start Echelon again.'))
-    })
-    child.on('close', (code, signal) => {
-      clearTimeout(timer)
-      attached.delete(child)
-      if (code === null) return fail(`was ended by ${signal}`)
-      resolve({ code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() })
-    })
+/** Runs git, and leaves the exit code to the caller. */
+export async function tryGit(place: Place, args: string[], input?: string | Buffer): Promise<Output> {
+  const { cwd, detached, timeoutMs = TIMEOUT_MS } = place
+  const result = await runErrand(['git', ...OVERRIDES, ...args], {
+    cwd,
+    env: { ...FIXED, ...place.env },
+    input: input === undefined ? undefined : Buffer.from(input),
+    timeoutMs,
+    outlives: detached,
   })
+  const { code } = result
+  if (code === EXIT.noProgram)
+    throw new Problem('git is not on PATH. Install git 2.30 or later, then start Echelon again.')
+  // Git's own codes for trouble are 128, 129 and 255. Between those it was ended by a signal.
+  if (code === EXIT.noFolder || (code > 129 && code < 255)) throw gitFailure(args, result)
+  return result
 }
 
-export function gitFailure(args: string[], { code, stderr }: GitResult): Error {
+export function gitFailure(args: string[], { code, stderr }: Output): Error {
   return new Error(`git ${args.join(' ')} exited with ${code}: ${stderr}`)
 }
 

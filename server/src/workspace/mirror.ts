@@ -1,7 +1,7 @@
 // A project's private bare repository. Nothing here takes one of git's locks, so a crash leaves none to trip on.
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { mkdir, rename, writeFile } from 'node:fs/promises'
+import { lstatSync, mkdirSync, renameSync, unlinkSync } from 'node:fs'
+import { mkdir, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 import type { Project } from '../domain/project.ts'
@@ -45,7 +45,9 @@ export async function withDraft<T>(mirror: Mirror, work: (draft: string) => Prom
   try {
     return await work(draft)
   } finally {
-    if (existsSync(draft)) await removeTree(draft)
+    const left = lstatSync(draft, { throwIfNoEntry: false })
+    if (left?.isDirectory()) await removeTree(draft)
+    else if (left) unlinkSync(draft)
   }
 }
 
@@ -65,8 +67,8 @@ export async function sweepScratch(mirror: Mirror): Promise<void> {
 export async function writeWhole(mirror: Mirror, file: string, text: string): Promise<void> {
   await withDraft(mirror, async (draft) => {
     await writeFile(draft, text, { flush: true })
-    await mkdir(path.dirname(file), { recursive: true })
-    await rename(draft, file)
+    mkdirSync(path.dirname(file), { recursive: true })
+    renameSync(draft, file)
   })
 }
 

@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises'
+import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 import type { Project } from '../domain/project.ts'
@@ -51,7 +51,7 @@ export function openRepository(home: Home, env: Variables, project: Project): Re
     openWorktree: (name, source) =>
       withWorktree(name, async (worktree) => {
         // A sandbox can grant only a folder that exists.
-        await mkdir(caches, { recursive: true })
+        mkdirSync(caches, { recursive: true })
         return { path: worktree.folder, fresh: await openWorktree(worktree, source, project.path) }
       }),
     isPrepared: (name) => withWorktree(name, isPrepared),

@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs'
-import { link, mkdir, readFile, rename, rm } from 'node:fs/promises'
+import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import type { FileChange } from '../domain/check.ts'
 import { mergeBases, writeCommit } from './commits.ts'
 import type { WorktreeSource } from './contract.ts'
 import { copyIn } from './copy.ts'
-import { entryAt, removeTree, unlessMissing } from './disk.ts'
+import { removeTree } from './disk.ts'
 import { git } from './git.ts'
 import { changes } from './history.ts'
 import { mergeFiles, stillMarked } from './merge.ts'
@@ -43,10 +42,10 @@ export async function openWorktree(
   const { base } = wanted
   const source = { base, carry: wanted.carry ?? null, copy: wanted.copy ?? [] }
   if (existsSync(records) || existsSync(folder)) {
-    if (JSON.stringify((await readRecord(worktree))?.source) === JSON.stringify(source)) return false
+    if (JSON.stringify(readRecord(worktree)?.source) === JSON.stringify(source)) return false
     await removeWorktree(worktree)
   }
-  await Promise.all([mkdir(folder, { recursive: true }), mkdir(records, { recursive: true })])
+  for (const made of [folder, records]) mkdirSync(made, { recursive: true })
   const index = path.join(records, 'index')
   const conflicts = await withDraft(mirror, async (draft) => {
     const view = viewOf(mirror, folder, draft)
@@ -59,7 +58,7 @@ export async function openWorktree(
           theirs: carry,
         })
       : []
-    await rename(draft, index)
+    renameSync(draft, index)
     return conflicts
   })
   const copied = await copyIn(checkout, folder, source.copy)
@@ -93,7 +92,7 @@ export async function commitWorktree(
 }
 
 export async function isPrepared(worktree: Worktree): Promise<boolean> {
-  return Boolean((await readRecord(worktree))?.prepared)
+  return Boolean(readRecord(worktree)?.prepared)
 }
 
 export async function markPrepared(worktree: Worktree): Promise<void> {
@@ -103,26 +102,25 @@ export async function markPrepared(worktree: Worktree): Promise<void> {
 
 async function readFiles(worktree: Worktree): Promise<{ record: SourceRecord; tree: string }> {
   const { mirror, folder, records } = worktree
-  const record = await readRecord(worktree)
+  const record = readRecord(worktree)
   if (!record) throw new Error(`There is no worktree at ${folder}`)
-  const tree = await withDraft(mirror, async (draft) => {
+  const tree = await withDraft(mirror, (draft) => {
     // Git replaces an index and never edits one, so a hard link is a private copy with the original's time.
-    await link(path.join(records, 'index'), draft)
+    linkSync(path.join(records, 'index'), draft)
     return snapshot(viewOf(mirror, folder, draft), record.copied)
   })
   return { record, tree }
 }
 
 export async function removeWorktree(worktree: Worktree): Promise<void> {
-  await rm(recordFile(worktree), { force: true })
-  await removeTree(worktree.records)
-  await removeTree(worktree.folder)
+  rmSync(recordFile(worktree), { force: true })
+  await removeTree(worktree.records, worktree.folder)
 }
 
-async function readRecord(worktree: Worktree): Promise<SourceRecord | null> {
-  const text = await unlessMissing(readFile(recordFile(worktree), 'utf8'))
-  if (text === null || !(await entryAt(worktree.folder))?.isDirectory()) return null
-  return SourceRecord.parse(JSON.parse(text))
+function readRecord(worktree: Worktree): SourceRecord | null {
+  const file = recordFile(worktree)
+  if (!existsSync(file) || !lstatSync(worktree.folder, { throwIfNoEntry: false })?.isDirectory()) return null
+  return SourceRecord.parse(JSON.parse(readFileSync(file, 'utf8')))
 }
 
 function recordFile({ records }: Worktree): string {
