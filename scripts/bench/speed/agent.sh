@@ -4,6 +4,7 @@ at=$EPOCHREALTIME
 LC_ALL=C
 echo "$at" >>"$1/starts"
 
+# Paperclip takes the exit code for the result.
 [[ $PAPERCLIP_RUN_ID ]] && exit 0
 
 read -r -N 100000000 request

@@ -34,6 +34,7 @@ export async function openPaperclip(program: string): Promise<Contender> {
   let running: ResultPromise | undefined
   let company: { id: string; agents: string[] } | undefined
   let drafted = 0
+  const assigned: string[] = []
 
   async function api<Reply>(method: string, route: string, body?: object): Promise<Reply> {
     const response = await fetch(`http://127.0.0.1:${port}/api${route}`, {
@@ -51,11 +52,14 @@ export async function openPaperclip(program: string): Promise<Contender> {
   async function found(): Promise<typeof company> {
     const id = await create('/companies', { name: 'Benchmark' })
     const [command, ...args] = agent.command
-    const agents: string[] = []
-    while (agents.length < AGENTS) {
-      const adapter = { adapterType: 'process', adapterConfig: { command, args, cwd: agent.folder } }
-      agents.push(await create(`/companies/${id}/agents`, { name: `Agent ${agents.length}`, ...adapter }))
+    const settings = {
+      adapterType: 'process',
+      adapterConfig: { command, args, cwd: agent.folder },
+      runtimeConfig: { heartbeat: { maxConcurrentRuns: 1 } },
     }
+    const agents: string[] = []
+    while (agents.length < AGENTS)
+      agents.push(await create(`/companies/${id}/agents`, { name: `Agent ${agents.length}`, ...settings }))
     return { id, agents }
   }
 
@@ -89,15 +93,25 @@ export async function openPaperclip(program: string): Promise<Contender> {
     stop,
     pid: () => running?.pid,
     async draftOrder() {
+      // The agent leaves its issue open, and Paperclip would keep looking after it.
+      for (const issue of assigned.splice(0)) await api('PATCH', `/issues/${issue}`, { status: 'done' })
       const issue = await create(`/companies/${company?.id}/issues`, {
         title: `How are things? (${++drafted})`,
         status: 'todo',
       })
       const assigneeAgentId = company?.agents[drafted % AGENTS]
-      return () => api('PATCH', `/issues/${issue}`, { assigneeAgentId })
+      return () => {
+        assigned.push(issue)
+        return api('PATCH', `/issues/${issue}`, { assigneeAgentId })
+      }
     },
     async isIdle() {
-      return (await api<unknown[]>('GET', `/companies/${company?.id}/live-runs`)).length === 0
+      const runs = (list: string): Promise<{ status: string; error?: string }[]> =>
+        api('GET', `/companies/${company?.id}/${list}`)
+      if ((await runs('live-runs?limit=1')).length > 0) return false
+      const failed = (await runs('heartbeat-runs?limit=10')).find(({ status }) => status === 'failed')
+      if (failed) throw new Error(`A run of Paperclip's failed: ${failed.error}`)
+      return true
     },
     async [Symbol.asyncDispose]() {
       await stop()

@@ -51,8 +51,8 @@ export const speed: Suite = {
     command
       .description('latency, throughput, start, memory and request size, with an instant agent')
       .addOption(new Option('--only <parts...>', 'the parts to measure').choices(PARTS).default(PARTS, 'all'))
-      .option('--orders <number>', 'orders timed for latency', parseSize, 40)
-      .option('--calls <number>', 'orders given for throughput', parseSize, 60)
+      .option('--orders <number>', 'orders timed for latency', parseSize, 30)
+      .option('--calls <number>', 'orders given for throughput', parseSize, 45)
       .option('--starts <number>', 'warm starts timed', parseSize, 3)
       .option('--idle-seconds <number>', 'rest before memory is read', parseCount, 15)
       .option('--tasks <number>', 'one-second tasks in the run', parseSize, 30)
