@@ -4,7 +4,9 @@ import { Proposal } from './council.ts'
 import { ProjectSettings, ShellCommand } from './project.ts'
 import { AgentDraft } from './staffing.ts'
 
-const Prose = z.string().max(50_000)
+export const LONGEST_PROSE = 50_000
+
+const Prose = z.string().max(LONGEST_PROSE)
 const Word = z.string().trim().min(1).max(100)
 
 export const Sil = z.int().min(1).max(4)

@@ -1,4 +1,5 @@
 import type { CallRequest } from '../contract.ts'
+import { leanSchema } from './schema.ts'
 
 /** A line for Claude Code's standard input. */
 export type Input = Record<string, unknown>
@@ -16,7 +17,8 @@ export const INTERRUPT: Input = {
   request: { subtype: 'interrupt' },
 }
 
-export function initialize({ instructions, schema, tools, office }: CallRequest): Input {
+export function initialize(request: CallRequest): Input {
+  const { instructions, tools, office } = request
   return {
     type: 'control_request',
     request_id: INITIALIZE,
@@ -24,7 +26,7 @@ export function initialize({ instructions, schema, tools, office }: CallRequest)
       subtype: 'initialize',
       // Only those who write code need Claude Code's own long prompt about writing it.
       ...(tools === 'write' ? { appendSystemPrompt: instructions } : { systemPrompt: [instructions] }),
-      jsonSchema: schema,
+      jsonSchema: leanSchema(request),
       ...(office && { sdkMcpServers: [OFFICE_SERVER] }),
       // Unlike a permission prompt, a hook also sees the commands that Claude Code takes for harmless.
       hooks: { PreToolUse: [{ matcher: 'Bash', hookCallbackIds: ['bash'], timeout: HOOK_SECONDS }] },

@@ -31,12 +31,15 @@ const VARIABLES: Variables = {
   MCP_TOOL_TIMEOUT: String(2 * OFFICE_LIMITS.waitSeconds * 1000),
 }
 
+/** Without tools, a description of the folder and the shell tells the model nothing. The date is still given. */
+const WITHOUT_TOOLS: Variables = { CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO: '1', ENABLE_TOOL_SEARCH: 'false' }
+
 export function modelFor(settings: AdapterSettings, rank: Rank): string {
   return settings.model ?? (rank === 'worker' ? 'haiku' : 'sonnet')
 }
 
 export function variablesFor(settings: AdapterSettings, request: CallRequest): Variables {
-  return { ...settings.env, ...request.env, ...VARIABLES }
+  return { ...settings.env, ...request.env, ...VARIABLES, ...(request.tools === 'none' && WITHOUT_TOOLS) }
 }
 
 /** Instructions, schema and prompt go through standard input: arguments are public, and limited in size. */
