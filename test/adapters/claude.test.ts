@@ -41,10 +41,13 @@ describe('a call', () => {
     const reply = { accept: true, reason: '한\u2028줄', tasks: [] }
     const { call, at } = await rig({ text: '\u001b[31m안녕\u001b[0m', reply })
     const schema = z.toJSONSchema(Replies.plan, { target: 'draft-7', io: 'input' })
-    const { all, last, seen, conversation } = await call({ schema })
+    const { all, last, seen, conversation } = await call({ schema, prompt: '`accept`: true or false.' })
     expect(all('text')).toEqual([{ type: 'text', text: '안녕' }])
     expect(last).toEqual({ type: 'result', output: reply })
     expect(seen.schema.required).toEqual(['accept', 'reason', 'tasks'])
+    // Only a field that the prompt explains loses its description.
+    expect(seen.schema.properties.accept).toEqual({ type: 'boolean' })
+    expect(seen.schema.properties.proof.description).toBe('For a bugfix only.')
     expect(seen.tools).toEqual([])
     expect(conversation).toBeUndefined()
     expect(existsSync(at('home/.claude/projects'))).toBe(false)
@@ -113,6 +116,15 @@ describe('a conversation', () => {
     expect(seen.toolResults.filter(({ isError }) => !isError).map(({ input }) => input.file_path)).toEqual([
       at('next/new.txt'),
     ])
+  })
+
+  test('is told of its folder only once it has tools', async () => {
+    const { call, at } = await rig()
+    const first = await call({ tools: 'none', conversation: { mode: 'new' } })
+    expect(first.seen.raw).not.toContain(at('work'))
+    expect(first.seen.raw).toContain("Today's date")
+    const { seen } = await call({ tools: 'read', conversation: { mode: 'resume', id: first.conversation.id } })
+    expect(seen.raw).toContain(at('work'))
   })
 
   test.each([crypto.randomUUID(), '--not-an-id'])('is lost when nothing has its id (%#)', async (id) => {
