@@ -123,7 +123,10 @@ describe('a conversation', () => {
     const first = await call({ tools: 'none', conversation: { mode: 'new' } })
     expect(first.seen.raw).not.toContain(at('work'))
     expect(first.seen.raw).toContain("Today's date")
-    const { seen } = await call({ tools: 'read', conversation: { mode: 'resume', id: first.conversation.id } })
+    const { seen } = await call({
+      tools: 'read',
+      conversation: { mode: 'resume', id: first.conversation.id },
+    })
     expect(seen.raw).toContain(at('work'))
   })
 

@@ -11,11 +11,14 @@ export const VERSION = '2026.916.1'
 export async function installPaperclip(folder: string, signal: AbortSignal): Promise<string> {
   const installed = path.join(folder, 'node_modules', PACKAGE)
   const manifest = path.join(installed, 'package.json')
-  if (!existsSync(manifest)) {
+  // npm writes this lock last, so an install that was cut short has none.
+  if (![manifest, path.join(folder, 'node_modules', '.package-lock.json')].every(existsSync)) {
     print(`Installing ${PACKAGE} ${VERSION} in ${folder}. It takes a few minutes and 1.4 GB.`, 'dim')
     mkdirSync(folder, { recursive: true })
     const flags = ['--prefix', folder, '--save-exact', '--no-audit', '--no-fund']
     await execa('npm', ['install', ...flags, `${PACKAGE}@${VERSION}`], { cwd: folder, cancelSignal: signal })
+    // Or the peer's first commits would wait behind its own files on their way to the disk.
+    await execa('sync', ['--file-system', folder])
   }
   const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }
   if (version !== VERSION)
