@@ -3,28 +3,36 @@ import { rmSync } from 'node:fs'
 import path from 'node:path'
 import { interruption } from '../rig/command-line.ts'
 import { makeFolder } from '../rig/folder.ts'
-import { findNode20, installFromGit, installTarball, snapshot } from './install.ts'
+import { findNode20, installFromGit, type Installer, installGlobally, pack, snapshot } from './install.ts'
 import { useInstalled } from './use.ts'
+
+type Major = 20 | 24
 
 const folder = makeFolder('package')
 const signal = interruption()
 try {
   const nodes = { 20: await findNode20({ folder, signal, node: process.execPath }), 24: process.execPath }
   const repository = await snapshot(path.join(folder, 'repository'))
+  const under = (major: Major): Installer => ({ folder, signal, node: nodes[major] })
 
-  async function check(source: string, installing: Promise<string>): Promise<void> {
-    const bin = await installing
-    for (const [major, node] of Object.entries(nodes)) {
+  async function check(source: string, bin: string, majors: Major[]): Promise<void> {
+    for (const major of majors) {
       signal.throwIfAborted()
-      await useInstalled(bin, node, path.join(folder, `${source}-${major}`))
-      console.log(`Installed from ${source}, it serves the page and completes an order under Node ${major}.`)
+      await useInstalled(bin, nodes[major], path.join(folder, `${source}-${major}`))
+      console.log(`${source}, Node ${major}: serves the page and completes an order`)
     }
+  }
+
+  async function checkTarball(): Promise<void> {
+    const tarball = await pack(under(24), repository)
+    await check('tarball', await installGlobally(under(24), 'global', [tarball]), [20, 24])
+    await check('no-scripts', await installGlobally(under(24), 'bare', ['--ignore-scripts', tarball]), [24])
   }
 
   // Both end before the folder is removed.
   const results = await Promise.allSettled([
-    check('tarball', installTarball({ folder, signal, node: nodes[24] }, repository)),
-    check('git', installFromGit({ folder, signal, node: nodes[20] }, repository)),
+    checkTarball(),
+    installFromGit(under(20), repository).then((bin) => check('git', bin, [20, 24])),
   ])
   for (const result of results.filter((each) => each.status === 'rejected')) {
     console.error(result.reason)

@@ -28,7 +28,7 @@ async function npm({ node, signal }: Installer, cwd: string, args: string[]): Pr
 async function addTo(installer: Installer, name: string, spec: string): Promise<string> {
   const project = path.join(installer.folder, name)
   mkdirSync(project)
-  writeFileSync(path.join(project, 'package.json'), '{"private": true, "allowScripts": {"node": true}}')
+  writeFileSync(path.join(project, 'package.json'), '{"private": true}')
   await npm(installer, project, ['install', spec])
   return path.join(project, 'node_modules')
 }
@@ -54,14 +54,21 @@ export async function snapshot(repository: string): Promise<string> {
   return repository
 }
 
-/** Globally, so the dependencies are nested. Returns the command. */
-export async function installTarball(installer: Installer, repository: string): Promise<string> {
-  const [clone, prefix] = [path.join(installer.folder, 'clone'), path.join(installer.folder, 'global')]
+/** Returns the tarball. Nothing else is left of the clone that it was built in. */
+export async function pack(installer: Installer, repository: string): Promise<string> {
+  const { folder } = installer
+  const clone = path.join(folder, 'clone')
   await execa('git', ['clone', '-q', repository, clone])
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(clone, 'node_modules'))
-  const tarball = (await npm(installer, clone, ['pack', '--silent'])).trim()
-  await npm(installer, clone, ['install', '--global', '--prefix', prefix, `./${tarball}`])
+  const name = await npm(installer, clone, ['pack', '--silent', '--pack-destination', folder])
   rmSync(clone, { recursive: true })
+  return path.join(folder, name.trim())
+}
+
+/** So that the dependencies are nested. Returns the command. */
+export async function installGlobally(installer: Installer, name: string, args: string[]): Promise<string> {
+  const prefix = path.join(installer.folder, name)
+  await npm(installer, installer.folder, ['install', '--global', '--prefix', prefix, ...args])
   return path.join(prefix, 'bin/echelon')
 }
 

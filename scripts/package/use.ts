@@ -16,10 +16,7 @@ export async function useInstalled(bin: string, node: string, folder: string): P
     await loadPage(company)
     const run = await company.complete()
     assert.equal(run.status, 'done')
-    assert.match(
-      String((await company.cli(['show', String(run.id)], { reject: true })).stdout),
-      /Scripted summary/,
-    )
+    assert.match(String((await company.cli(['show', String(run.id)], { reject: true })).stdout), /DONE/)
     await joinOffice(company, bin)
     assert.equal((await company.stop())?.exitCode, 0)
   } catch (cause) {
