@@ -7,6 +7,7 @@ export default defineConfig({
     // Most tests start a real Postgres, git and agent processes. These only bound a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // One more than a small machine's cores, because the tests also wait for timers and the disk.
+    maxWorkers: 3,
   },
 })
