@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest'
+import type { Sql } from '../../server/src/store/database.ts'
+import { loadRun } from '../../server/src/store/run-states.ts'
 import { startCompany, until } from '../support/company.ts'
 
 const DETAIL = `select run_id from engine.journal union select run_id from diffs
   union select run_id from messages where msg_type = 'handoff' order by 1`
 const KEPT = `select (select jsonb_agg(costs) from costs) as costs, (select jsonb_agg(tasks) from tasks) as tasks,
+  (select jsonb_agg(runs) from runs where status = 'done') as runs,
   (select jsonb_agg(payload || jsonb_build_object(msg_type, content) order by id) from messages
     where msg_type not in ('handoff', 'sitrep')) as conversation`
 
@@ -27,6 +30,8 @@ test('old runs lose their detail, and keep their report, their costs and their u
   await until(async () => (await company.sql(DETAIL)).length === 1)
   expect(await company.sql(DETAIL)).toEqual([{ run_id: waiting }])
   expect(await company.sql(KEPT)).toEqual(before)
+  const { context } = await loadRun({ query: company.sql } as Sql, old.id)
+  expect(context).toMatchObject({ sections: [], ending: { status: 'done' }, tasks: [{ summary: 'Wrote a' }] })
 
   await company.decide(waiting)
   expect(await company.settled(waiting)).toMatchObject({ status: 'done' })

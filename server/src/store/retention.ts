@@ -1,4 +1,6 @@
+import type { Run } from '../domain/run.ts'
 import type { Transaction } from './database.ts'
+import { loadRun, saveState } from './run-states.ts'
 import { LIVE } from './runs.ts'
 
 /** The chain of command at work. What the chairman said, was asked and was told is never among them. */
@@ -17,6 +19,8 @@ const CLAIM = `
 export async function trimOldRun(sql: Transaction, days: number): Promise<boolean> {
   const [claimed] = await sql.query<{ run_id: number }>(CLAIM, [days])
   if (!claimed) return false
+  const stored = await loadRun(sql, claimed.run_id, { lock: true })
+  await saveState(sql, { ...stored, context: withoutDetail(stored.context) }, stored)
   for (const statement of [
     `update public.messages set parent_id = (select message_id from public.runs where id = $1)
      where parent_id in (select id from public.messages where ${DETAIL}) and (${DETAIL}) is not true`,
@@ -27,4 +31,16 @@ export async function trimOldRun(sql: Transaction, days: number): Promise<boolea
   ])
     await sql.query(statement, [claimed.run_id])
   return true
+}
+
+/** An ended run is still read for its project, its verdict and its tasks' summaries. */
+function withoutDetail(run: Run): Run {
+  const tasks = run.tasks.map((task) => ({
+    ...task,
+    spec: { ...task.spec, brief: task.spec.title, criteria: [] },
+    results: [],
+    files: [],
+  }))
+  const debate = { opinions: [], rebuttals: [], ruling: null }
+  return { ...run, tasks, debate, opord: null, delegations: [], sections: [], results: [], sitreps: [] }
 }

@@ -44,7 +44,7 @@ export function explainDatabaseFault(error: unknown, dbUrl: string): string {
 
   const isDirect = /^db\.\w+\.supabase\.co$/i.test(hostname)
   if (says(NO_ROUTE) && (isDirect || tries.every(({ address }) => isIPv6(address ?? ''))))
-    return `${hostname} has only an IPv6 address, which this machine cannot reach. ${SESSION_POOLER}`
+    return `${hostname} has only an IPv6 address, which this machine cannot reach. ${SESSION_POOLER}${code === 'ENOTFOUND' ? ' A paused project has no address at all.' : ''}`
   return `The database at ${host} failed: ${said}. Check SUPABASE_DB_URL and the network. ${RESUME}`
 }
 

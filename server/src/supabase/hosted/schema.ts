@@ -20,7 +20,7 @@ export interface Gaps {
   unpublished: string[]
 }
 
-export async function findGaps(sql: Sql): Promise<Gaps> {
+export async function findGaps(sql: Pick<Sql, 'query'>): Promise<Gaps> {
   const history = await sql.query(
     `select where to_regclass('supabase_migrations.schema_migrations') is not null`,
   )
@@ -32,7 +32,7 @@ export async function findGaps(sql: Sql): Promise<Gaps> {
   return { migrations: missing.map(({ name }) => name), unpublished: await findUnpublished(sql) }
 }
 
-async function findUnpublished(sql: Sql): Promise<string[]> {
+async function findUnpublished(sql: Pick<Sql, 'query'>): Promise<string[]> {
   const published = await sql.query(
     `select tablename from pg_publication_tables where pubname = 'supabase_realtime' and schemaname = 'public'`,
   )
