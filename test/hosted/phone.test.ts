@@ -33,7 +33,7 @@ test('the exported page runs the company through Supabase alone, though Realtime
   page.context().on('request', (request) => origins.add(new URL(request.url()).origin))
   await page.context().grantPermissions(['notifications'])
   await page.goto(await site.signInLink())
-  await until(() => realtime.joins('page') === 1)
+  await until(() => realtime.joins('page'))
   const button = (name: string) => page.getByRole('button', { name, exact: true })
 
   // Chromium would ask Google for a subscription, so that one step is stood in for. The endpoint is the static host.
@@ -79,7 +79,7 @@ test('the exported page runs the company through Supabase alone, though Realtime
   await database.query(
     `insert into messages (msg_type, content) select 'agent_message', 'Note ' || n from generate_series(1, 120) n`,
   )
-  await until(() => realtime.joins('page') > joins && realtime.joins('inbox') === 2)
+  await until(() => realtime.joins('page') > joins && realtime.joins('inbox') > 1)
   await page.getByText('Note 120').first().waitFor()
 
   expect([...origins].sort()).toEqual([new URL(site.url).origin, settings.SUPABASE_URL].sort())

@@ -30,7 +30,7 @@ test('old runs lose their detail, and keep their report, their costs and their u
   await until(async () => (await company.sql(DETAIL)).length === 1)
   expect(await company.sql(DETAIL)).toEqual([{ run_id: waiting }])
   expect(await company.sql(KEPT)).toEqual(before)
-  const { context } = await loadRun({ query: company.sql } as Sql, old.id)
+  const { context } = await loadRun({ query: (text, values) => company.sql(text, values) } as Sql, old.id)
   expect(context).toMatchObject({ sections: [], ending: { status: 'done' }, tasks: [{ summary: 'Wrote a' }] })
 
   await company.decide(waiting)
