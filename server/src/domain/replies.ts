@@ -124,6 +124,8 @@ export const Replies = {
 export type CallKind = keyof typeof Replies
 export type Reply<Kind extends CallKind> = z.infer<(typeof Replies)[Kind]>
 
-export function replySchema(kind: CallKind): Record<string, unknown> {
-  return z.toJSONSchema(Replies[kind], { target: 'draft-7', io: 'input' })
+const schemas: Partial<Record<CallKind, Record<string, unknown>>> = {}
+
+export function replySchema(kind: CallKind): Readonly<Record<string, unknown>> {
+  return (schemas[kind] ??= z.toJSONSchema(Replies[kind], { target: 'draft-7', io: 'input' }))
 }

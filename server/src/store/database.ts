@@ -104,14 +104,14 @@ function pipelineOn(client: pg.PoolClient): Sql & { written: () => Promise<unkno
   }
 }
 
+const ONE_QUERY = /^\s*(select|with)\b[^;]*$/
 const statementNames = new Map<string, string>()
 
-/** A statement with values is prepared once on each connection, so its text must not vary with the data. */
+/** A statement is prepared once on each connection, so its text must not vary with the data. */
 async function ask<Row>(client: pg.Pool | pg.PoolClient, text: string, values?: unknown[]): Promise<Row[]> {
-  if (values && !statementNames.has(text)) statementNames.set(text, hash('sha1', text))
-  const result = await client
-    .query({ name: values && statementNames.get(text), text, values })
-    .catch(classify)
+  if (!statementNames.has(text) && (values || ONE_QUERY.test(text)))
+    statementNames.set(text, hash('sha1', text))
+  const result = await client.query({ name: statementNames.get(text), text, values }).catch(classify)
   return [result].flat().flatMap(({ rows }) => rows as Row[])
 }
 

@@ -52,7 +52,7 @@ export async function openJobQueue(database: Database, log: Logger): Promise<Job
 
   return {
     async add(sql, host, refs) {
-      const jobs = refs.map((ref) => ({ id: randomUUID(), data: { ...ref, host } }))
+      const jobs = refs.map((ref) => ({ id: newJobId(), data: { ...ref, host } }))
       await boss.insert(QUEUE, jobs, on(sql))
       return inOrder(jobs)
     },
@@ -76,4 +76,13 @@ export async function openJobQueue(database: Database, log: Logger): Promise<Job
     },
     close: () => boss.stop({ graceful: false }),
   }
+}
+
+/**
+ * A version 7 UUID, which Node makes only from 24.16. It starts with the time, so the ledger's index grows at one
+ * end. A random id would have Postgres log another whole page of it for nearly every call.
+ */
+function newJobId(): string {
+  const time = Date.now().toString(16).padStart(12, '0')
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`
 }
