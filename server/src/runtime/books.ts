@@ -12,7 +12,6 @@ export async function closeBooks({ log }: Runtime, sql: Transaction, run: Run): 
   const { id, project } = run
   if (!project) return
   const phase = await advancePhase(sql, project.id, {
-    id,
     built: run.ending?.status === 'done' && deliveredCommit(run) !== null,
     deployed: run.actions.some(({ outcome, command }) => outcome === 'succeeded' && isDeploy(command)),
   })

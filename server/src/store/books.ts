@@ -7,19 +7,15 @@ import { LIVE } from './runs.ts'
 export async function advancePhase(
   sql: Transaction,
   project: number,
-  run: { id: number; built: boolean; deployed: boolean },
+  run: { built: boolean; deployed: boolean },
 ): Promise<ProjectPhase | null> {
-  // Locked before the count, so that of two runs that end together the second counts the first.
-  const [before] = await sql.query<{ deployed: boolean }>(
-    'select deployed from public.projects where id = $1 for no key update',
+  // Locked, so that of two runs that end together the second counts the first.
+  const [before] = await sql.query<{ builds: number; deployed: boolean }>(
+    'select builds, deployed from public.projects where id = $1 for no key update',
     [project],
   )
   if (!before) return null
-  const [others] = await sql.query<{ count: number }>(
-    `select count(*) from public.runs where project_id = $1 and id <> $2 and status = 'done' and commit is not null`,
-    [project, run.id],
-  )
-  const builds = (others?.count ?? 0) + Number(run.built)
+  const builds = before.builds + Number(run.built)
   const deployed = before.deployed || run.deployed
   const [after] = await sql.query<{ phase: ProjectPhase }>(
     `update public.projects set builds = $2, deployed = $3, phase = case when phase_pinned then phase else $4 end
