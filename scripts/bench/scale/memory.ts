@@ -1,5 +1,5 @@
 import { median } from '../../rig/figures.ts'
-import { mebibytesOf } from '../../rig/processes.ts'
+import { familyOf, mebibytesOf } from '../../rig/processes.ts'
 import type { Figure } from '../suite.ts'
 import { flatness } from './cost.ts'
 import { startSubject } from './subject.ts'
@@ -14,11 +14,11 @@ export async function measureMemory(orders: number, signal: AbortSignal): Promis
   const samples: number[] = []
   for (let order = 0; order < orders; order++) {
     await subject.complete(Number(order % BATCH === 0))
-    if (order % BATCH === BATCH - 1) samples.push(mebibytesOf(subject.processes()))
+    if (order % BATCH === BATCH - 1) samples.push(mebibytesOf(familyOf(subject.processes())))
   }
   const fifth = Math.floor(samples.length / 5)
   const [early, late] = [median(samples.slice(fifth, 2 * fifth)), median(samples.slice(-fifth))]
   return [
-    flatness(`Memory (PSS), late in ${orders.toLocaleString('en')} orders beside early`, late, early, 'MiB'),
+    flatness(`Memory of all processes (PSS), late in ${orders.toLocaleString('en')} orders beside early`, late, early, 'MiB'),
   ]
 }

@@ -10,7 +10,7 @@ const MOST_RUNS = 50
 const REVISIONS_OF_A_RUN = 3
 
 /**
- * By run, the least recently used first. Nothing in it can go stale: a revision is random, it names one state for
+ * By run, the one written longest ago first. Nothing in it can go stale: a revision is random, it names one state for
  * ever, and it is used only when the database has just named it. One that was rolled back is never named.
  */
 const known = new Map<number, { revision: string; stored: StoredRun }[]>()
