@@ -18,7 +18,7 @@ export async function runChecks(
   let results: CheckResult[] = []
   if (runnable.length > 0) {
     results = await superviseShell(runtime, attempt, async () => {
-      const source = { base: commit, copy: run.approval?.settings.copy ?? [] }
+      const source = { base: commit, copy: run.approval?.settings.copy ?? [], throwaway: true }
       const { path } = await repositoryOf(runtime, run).openWorktree(jobWorktree(id), source)
       // At the baseline and without the fix, failures are expected, so they are not given a second try.
       return {

@@ -7,7 +7,7 @@ import type { Run, RunProject } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 import { mayDelegate } from '../office/in-runs.ts'
 import { taskOfStep } from '../pipeline/tasks.ts'
-import type { Repository } from '../workspace/contract.ts'
+import type { Repository, WorktreeSource } from '../workspace/contract.ts'
 import type { Attempt, Runtime } from './context.ts'
 
 export interface Room {
@@ -35,19 +35,28 @@ export async function openTaskWorktree(runtime: Runtime, run: Run, task: Task): 
   const { base, carry } = task
   if (base === null) throw new Error(`Task ${task.spec.id} has no base commit`)
   const source = { base, carry, copy: run.approval?.settings.copy ?? [] }
-  const { path: folder } = await repositoryOf(runtime, run).openWorktree(
-    taskWorktree(run.id, task.key),
-    source,
-  )
+  const folder = await checkOut(repositoryOf(runtime, run), taskWorktree(run.id, task.key), source)
   return { path: folder, tools: 'write', commit: base }
+}
+
+/** The prompt lists the commit's files next, and the repository keeps that answer for a moment. */
+async function checkOut(repository: Repository, name: string, source: WorktreeSource): Promise<string> {
+  const [worktree] = await Promise.all([
+    repository.openWorktree(name, source),
+    repository.listFiles(source.base),
+  ])
+  return worktree.path
 }
 
 /** For a call that may not write. Whatever it changes all the same is thrown away with the folder. */
 export async function openReadingRoom(runtime: Runtime, { id, run }: Attempt, call: Call): Promise<Room> {
   const commit = commitSeenBy(run, call)
   if (commit !== null && readsFiles(run, call)) {
-    const worktree = await repositoryOf(runtime, run).openWorktree(jobWorktree(id), { base: commit })
-    return { path: worktree.path, tools: 'read', commit }
+    const folder = await checkOut(repositoryOf(runtime, run), jobWorktree(id), {
+      base: commit,
+      throwaway: true,
+    })
+    return { path: folder, tools: 'read', commit }
   }
   const folder = await openScratch(runtime, id)
   return { path: folder, tools: (await mayDelegate(runtime, call)) ? 'read' : 'none', commit }

@@ -10,6 +10,8 @@ export interface WorktreeSource {
   carry?: string | null
   /** Git-ignored paths to copy in from the user's checkout. */
   copy?: string[]
+  /** For a worktree that is never committed. It is always made anew, and nothing is kept about it. */
+  throwaway?: boolean
 }
 
 /** Where a project's repository is on one host. */

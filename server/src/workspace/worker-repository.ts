@@ -35,7 +35,8 @@ export function makeWorkerRepository(
     'info/attributes': textOf('info/attributes'),
     ...(existsSync(shared('shallow')) && { shallow: textOf('shallow') }),
   }
-  for (const made of ['info', 'objects/info', 'refs/heads']) mkdirSync(own(made), { recursive: true })
+  for (const made of ['info', 'objects/info', 'objects/pack', 'refs/heads', 'refs/tags'])
+    mkdirSync(own(made), { recursive: true })
   for (const [file, text] of Object.entries(files)) writeFileSync(own(file), text)
   // Git compares the index's own time with its entries' to notice an edit made in the same second.
   cpSync(index, own('index'), { preserveTimestamps: true })

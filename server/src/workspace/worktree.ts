@@ -63,6 +63,7 @@ export async function openWorktree(
   })
   const copied = await copyIn(checkout, folder, source.copy)
   makeWorkerRepository(mirror, folder, { base, index, copied })
+  if (wanted.throwaway) return true
   const record: SourceRecord = {
     source,
     copied,
