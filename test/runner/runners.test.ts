@@ -51,6 +51,12 @@ test('a call runs once however often it is assigned, and stray output is no faul
   expect(readFileSync(path.join(folder, 'count'), 'utf8')).toBe('ran\n')
 })
 
+test('a line separator inside a request or a reply does not split it', async () => {
+  const said = 'one\u2028two\u2029three'
+  const script = `printf '{"type":"result","output":"%s"}\\n' "$SAID"`
+  expect((await rig().call('a', script, {}, { SAID: said })).outcome).toEqual({ ok: true, output: said })
+})
+
 test('a program that ends without a result fails with what it said', async () => {
   expect((await rig().call('a', 'echo broken >&2; exit 3')).outcome).toMatchObject({
     failure: { reason: 'other', message: expect.stringMatching(/code 3[^]*broken/) },

@@ -1,11 +1,11 @@
 // Any program as an agent: one JSON request on standard input, JSON lines on standard output.
 import { spawn } from 'node:child_process'
-import { createInterface } from 'node:readline'
 import { whichCommand } from 'which-command'
 import { z } from 'zod'
 import { excerpt } from '../domain/excerpt.ts'
 import { messageOf } from '../domain/problem.ts'
 import { NO_USAGE } from '../domain/usage.ts'
+import { jsonLines } from '../json-lines.ts'
 import type { Adapter, AdapterEvent, AdapterSettings, CallRequest, Readiness } from './contract.ts'
 import { skillsText } from './skills.ts'
 
@@ -56,7 +56,7 @@ async function* call(
   // A program may answer without reading its request.
   child.stdin.on('error', () => {}).end(`${JSON.stringify(input)}\n`)
 
-  const lines = createInterface({ input: child.stdout, crlfDelay: Infinity })
+  const lines = jsonLines(child.stdout)
   let ending = 'closed its output'
   let stray = ''
   let bytes = 0

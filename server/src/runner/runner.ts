@@ -1,7 +1,7 @@
 // The runner: a small detached process that does calls and batches of commands, one at a time, and outlives the server.
 import { existsSync, mkdirSync } from 'node:fs'
-import { createInterface } from 'node:readline'
 import { loadAdapter } from '../adapters/registry.ts'
+import { jsonLines } from '../json-lines.ts'
 import { tryLock } from '../lock.ts'
 import { type Duty, runCall } from './call.ts'
 import type { RunnerSettings } from './contract.ts'
@@ -66,13 +66,13 @@ function assignmentIn(line: string): Assignment | null {
 }
 
 process.on('SIGTERM', () => (control ? control.abort(STOPPED) : process.exit()))
-process.stdout.on('error', () => {})
+for (const stream of [process.stdin, process.stdout]) stream.on('error', () => {})
 await Promise.all((process.argv.slice(2) as RunnerSettings['adapters']).map(loadAdapter))
 const memoryLimit = MOST.growth * process.memoryUsage.rss()
 let done = 0
 tell('free')
 // The input ends when the server closes it or dies.
-for await (const line of createInterface({ input: process.stdin })) {
+for await (const line of jsonLines(process.stdin)) {
   const assignment = assignmentIn(line)
   if (!assignment || !(await carryOut(assignment))) break
   if (++done === MOST.assignments || process.memoryUsage.rss() > memoryLimit) break

@@ -1,8 +1,8 @@
 // One `codex app-server` process, spoken to in JSON-RPC, a message a line.
-import { createInterface } from 'node:readline'
 import { PassThrough } from 'node:stream'
 import { execa } from 'execa'
 import type { z } from 'zod'
+import { jsonLines } from '../../json-lines.ts'
 import type { AdapterSettings } from '../contract.ts'
 import type { Account } from './account.ts'
 import { prepareHome } from './home.ts'
@@ -53,7 +53,7 @@ export function startAppServer(program: string, settings: AdapterSettings, accou
     return answer.promise
   }
 
-  createInterface({ input: child.stdout }).on('line', (line) => {
+  jsonLines(child.stdout).on('line', (line) => {
     const envelope = envelopeIn(line)
     if (!envelope) return
     const { id, method, result, error } = envelope
