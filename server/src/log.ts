@@ -16,6 +16,11 @@ export function createLog(level: string, secrets: () => string[] = () => []): Lo
   const stream = process.stderr.isTTY
     ? pretty({ destination: stderr, singleLine: true, translateTime: 'SYS:HH:MM:ss' })
     : stderr
-  const streamWrite = (line: string): string => redactor(secrets())(line)
+  let known = { secrets: '', redact: redactor([]) }
+  function streamWrite(line: string): string {
+    const now = secrets()
+    if (now.join() !== known.secrets) known = { secrets: now.join(), redact: redactor(now) }
+    return known.redact(line)
+  }
   return pino({ level, base: null, hooks: { streamWrite } }, stream)
 }

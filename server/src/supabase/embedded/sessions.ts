@@ -33,10 +33,11 @@ export function openSessions(options: postgres.Sql['options']): Sessions {
     const [client = connect()] = idle
     idle.delete(client)
     return {
-      unsafe(...query) {
+      unsafe(text, values) {
         // A new connection would run the rest of the request outside its transaction and its role.
         if (!alive.has(client)) throw new Error('The connection to the database was lost.')
-        return client.unsafe(...query)
+        // Every request starts with several of these. Prepared, each takes one round trip and not two.
+        return client.unsafe(text, values, { prepare: text.startsWith('SELECT set_config(') })
       },
       release() {
         if (alive.has(client)) idle.add(client)
