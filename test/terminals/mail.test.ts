@@ -127,16 +127,15 @@ withTmux(
     const client = new Client({ name: 'test', version: '1' })
     let changed = false
     client.setNotificationHandler('notifications/tools/list_changed', () => void (changed = true))
-    const args = [BIN, 'mcp', '--name', 'mine']
-    await client.connect(
+    const bridge = (name: string) =>
       new StdioClientTransport({
         command: process.execPath,
-        args,
+        args: [BIN, 'mcp', '--name', name],
         env: company.env,
         cwd: company.folder,
         stderr: 'ignore',
-      }),
-    )
+      })
+    await client.connect(bridge('mine'))
     onTestFinished(() => client.close())
     const use = async (name, input) =>
       (await client.callTool({ name, arguments: input })).content[0]['text'] as string
@@ -160,7 +159,14 @@ withTmux(
     await until(async () => (await answersOf(company)).length === 1)
     await tmux.start({ name: 'shell', cwd: folder, command: ['bash', '--norc'], env: company.env })
     await company.cli(['reply', '--session', 'shell', 'So am I'])
-    await until(async () => (await use('sessions_list', {})).includes('@shell'))
+    await until(async () => (await answersOf(company)).length === 2)
+    // An answer alone gives a name no address. Joining does.
+    expect(await use('sessions_list', {})).not.toContain('@shell')
+    for (const name of ['other', 'shell']) {
+      const joining = new Client({ name, version: '1' })
+      await joining.connect(bridge(name))
+      await joining.listTools().finally(() => joining.close())
+    }
     await use('sessions_send', { to: 'shell', message: 'touch ran', timeoutSeconds: 0 })
     const waiting = use('sessions_send', { to: 'other', message: 'ping', timeoutSeconds: 600 })
     expect(await until(() => noted(folder, 'prompts')[0])).toContain('from @mine\n\nping')
@@ -186,7 +192,8 @@ withTmux(
     const run = await company.order('Ask other about the stock')
     await company.settled(run)
     expect(await until(() => noted(folder, 'prompts')[1])).toMatch(/from ceo#.*Count the stock/s)
-    await company.cli(['reply', '--session', 'other', 'Twelve tins'])
+    const [asked] = await company.sql<{ id: number }>(`select id from mail where text = 'Count the stock'`)
+    await company.cli(['reply', '--session', 'other', String(asked.id), 'Twelve tins'], { reject: true })
     await until(async () => (await company.messages(run)).some(({ content }) => content === 'Twelve tins'))
 
     const copy = await foundCompany()
