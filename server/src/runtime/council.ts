@@ -20,11 +20,14 @@ const LEAST_TOKENS = 30_000
 
 export function openCouncil(runtime: Runtime): { close(): Promise<void> } {
   const { config, database, log } = runtime
-  const warn = (error: unknown): void => log.debug({ err: error }, 'The Council could not look for news')
-  const rounds = coalesce(async () => {
-    if (config.council.tokens === 0 || runtime.brake.isOn() || !runtime.provider.usual()) return
-    for (const mark of await listMarks(database)) await consider(runtime, mark).catch(warn)
-  }, warn)
+  const note = (error: unknown): void => log.debug({ err: error }, 'The Council could not look for news')
+  const rounds = coalesce(
+    async () => {
+      if (config.council.tokens === 0 || runtime.brake.isOn() || !runtime.provider.usual()) return
+      for (const mark of await listMarks(database)) await consider(runtime, mark).catch(note)
+    },
+    (error) => log.warn({ err: error }, 'The Council could not list the projects'),
+  )
   const timer = setInterval(rounds.request, Math.min(ROUND_MS, config.council.quietMs))
   return {
     close() {

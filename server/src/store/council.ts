@@ -18,7 +18,7 @@ export interface Mark {
 /** Of the projects that have no Council sitting or waiting. */
 export function listMarks(sql: Sql): Promise<Mark[]> {
   return sql.query(`
-    select id as project_id, tip, greatest(created_at, at,
+    select id as project_id, council_marks.tip, greatest(created_at, at,
       (select max(created_at) from public.runs where project_id = projects.id and route = 'council')) as at
     from public.projects left join engine.council_marks on project_id = id
     where not exists (select from public.runs where project_id = projects.id and route = 'council' and ${LIVE})`)
