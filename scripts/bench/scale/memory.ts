@@ -19,6 +19,11 @@ export async function measureMemory(orders: number, signal: AbortSignal): Promis
   const fifth = Math.floor(samples.length / 5)
   const [early, late] = [median(samples.slice(fifth, 2 * fifth)), median(samples.slice(-fifth))]
   return [
-    flatness(`Memory of all processes (PSS), late in ${orders.toLocaleString('en')} orders beside early`, late, early, 'MiB'),
+    flatness(
+      `Memory of all processes (PSS), late in ${orders.toLocaleString('en')} orders beside early`,
+      late,
+      early,
+      'MiB',
+    ),
   ]
 }
