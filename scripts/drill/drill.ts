@@ -7,16 +7,9 @@ import { ReportCard } from '../../server/src/domain/messages.ts'
 import { Problem } from '../../server/src/domain/problem.ts'
 import type { CallRow } from '../../server/src/domain/rows.ts'
 import { hasEnded } from '../../server/src/domain/run.ts'
+import { FIELD_ORDER } from '../rig/field-order.ts'
 import type { Stage } from './stage.ts'
 import { type Visit, visitApp } from './visit.ts'
-
-export const FIELD_ORDER = {
-  node_type: 'root',
-  agent_id: 'ceo',
-  content:
-    '넷플릭스같은 동영상 스트리밍 앱 만들어줘. iOS 최소 버전 14, Android 최소 API 23. 프로젝트명: StreamApp, 패키지: com.jupond.streamapp',
-  msg_type: 'user_message',
-} as const
 
 export type Watch = (now: Snapshot) => void | Promise<void>
 

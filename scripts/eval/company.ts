@@ -56,7 +56,8 @@ export async function tryCompany(bench: Bench, order: Order): Promise<Told> {
   }
 }
 
-async function companyIn({ setting, folder }: Bench): Promise<Server> {
+/** Not yet started. It runs on the user's adapter, and on nothing else of theirs. */
+export async function companyIn({ setting, folder }: Pick<Bench, 'setting' | 'folder'>): Promise<Server> {
   const server = await prepareServer(folder, setting.variables)
   const hidden = path.join(server.home, 'hidden')
   mkdirSync(hidden, { recursive: true })

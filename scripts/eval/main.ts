@@ -1,18 +1,16 @@
 import path from 'node:path'
-import { Command, InvalidArgumentError } from 'commander'
+import { Command } from 'commander'
 import { EXIT } from '../../server/src/cli/exit.ts'
 import { print, warn } from '../../server/src/cli/terminal/print.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
-import { interruption, parseCount } from '../rig/command-line.ts'
+import { interruption, upTo } from '../rig/command-line.ts'
 import { describeHost } from '../rig/figures.ts'
 import { makeFolder } from '../rig/folder.ts'
 import { evaluate } from './evaluate.ts'
 import { ORDERS, selectOrders } from './orders.ts'
 import type { Result } from './results.ts'
-import { readSetting } from './setting.ts'
+import { readSetting, STILL_MS } from './setting.ts'
 import { isTrustworthy, progressLine, summaryOf } from './summary.ts'
-
-const STILL_MS = 90_000
 
 interface Flags {
   only?: string[]
@@ -21,12 +19,6 @@ interface Flags {
   minutes: number
   budget: number
   allowNoSandbox: boolean
-}
-
-const upTo = (most: number) => (text: string) => {
-  const count = parseCount(text)
-  if (count < 1 || count > most) throw new InvalidArgumentError(`Give a number from 1 to ${most}.`)
-  return count
 }
 
 const flags = new Command('npm run eval --')

@@ -4,9 +4,19 @@ import path from 'node:path'
 import { z } from 'zod'
 import { messageOf, Problem } from '../../server/src/domain/problem.ts'
 
+/** The status that was reported, or why the run was stopped. */
+export const Outcome = z.enum([
+  'done',
+  'unverified',
+  'failed',
+  'cancelled',
+  'out of time',
+  'out of tokens',
+  'hung',
+])
+
 const Trial = z.object({
-  /** The status that was reported, or why the eval stopped the run. */
-  outcome: z.enum(['done', 'unverified', 'failed', 'cancelled', 'out of time', 'out of tokens', 'hung']),
+  outcome: Outcome,
   reason: z.string(),
   /** Whether there were files to judge. */
   delivered: z.boolean(),

@@ -14,6 +14,8 @@ import { probeSandbox } from '../../server/src/sandbox/probe.ts'
 const LEFT_OUT = /^(SUPABASE_|ECHELON_(HOME|PORT|LAN|PUBLIC_URL)$)/
 const ROOT = path.resolve(import.meta.dirname, '../..')
 
+export const STILL_MS = 90_000
+
 export interface Setting {
   config: Config
   /** For a server in a folder of its own. */
@@ -45,7 +47,7 @@ export async function readSetting(
     : { available: false as const, advice: 'ECHELON_SANDBOX is off.' }
   if (!sandbox.available && !allowNoSandbox) {
     throw new Problem(
-      `${sandbox.advice}\nThe eval approves a model's commands unread. To let them run with no sandbox, add --allow-no-sandbox.`,
+      `${sandbox.advice}\nA model's commands are approved here unread. To let them run with no sandbox, add --allow-no-sandbox.`,
     )
   }
   const fromFile = existsSync(config.dotenvFile) ? parse(readFileSync(config.dotenvFile)) : {}
