@@ -1,6 +1,7 @@
 // Speaks MCP to the office. Each use has a connection of its own, so none is lost when the server restarts.
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
+  type CallToolResult,
   Client,
   SdkHttpError,
   StreamableHTTPClientTransport,
@@ -15,6 +16,13 @@ import type { ToolResult } from './tool.ts'
 
 export type Office = NonNullable<CallRequest['office']>
 
+interface Use {
+  name: string
+  arguments?: Record<string, unknown>
+}
+
+class BrokenOff extends Error {}
+
 const ANSWER_MS = 15_000
 const RESTART_MS = 30_000
 const KNOCK_EVERY_MS = 250
@@ -26,32 +34,38 @@ export async function listTools(office: Office, signal: AbortSignal): Promise<Li
 }
 
 /** Never throws. A use that is cut off is not sent again, because it may have had its effect. */
-export async function callTool(
-  office: Office,
-  use: { name: string; arguments: Record<string, unknown> },
-  signal: AbortSignal,
-): Promise<ToolResult> {
+export async function callTool(office: Office, use: Use, signal: AbortSignal): Promise<ToolResult> {
   let client: Client
   try {
     client = await connectPatiently(office, signal)
   } catch (error) {
     return { text: `The office cannot be reached, so nothing was done: ${messageOf(error)}`, isError: true }
   }
+  try {
+    const { content, isError = false } = await callOnce(client, use, signal)
+    return { text: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'), isError }
+  } catch (error) {
+    const doubt =
+      error instanceof BrokenOff
+        ? 'The office went away before it answered. This may have been done, so look before you repeat it. '
+        : ''
+    return { text: doubt + messageOf(error), isError: true }
+  }
+}
+
+/** Uses one tool, and closes the client. */
+export async function callOnce(client: Client, use: Use, signal: AbortSignal): Promise<CallToolResult> {
   // Left alone, the client would wait out its timeout on a stream that has broken.
   const broken = new AbortController()
   // oxlint-disable-next-line unicorn/prefer-add-event-listener -- The client has no other way.
   client.onerror = (error) => broken.abort(error)
   try {
-    const { content, isError = false } = await client.callTool(use, {
+    return await client.callTool(use, {
       signal: AbortSignal.any([signal, broken.signal]),
       timeout: OFFICE_LIMITS.waitSeconds * 1000 + ANSWER_MS,
     })
-    return { text: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'), isError }
   } catch (error) {
-    const doubt = broken.signal.aborted
-      ? 'The office went away before it answered. This may have been done, so look before you repeat it. '
-      : ''
-    return { text: doubt + messageOf(error), isError: true }
+    throw broken.signal.aborted ? new BrokenOff(messageOf(error)) : error
   } finally {
     await client.close()
   }
@@ -71,7 +85,7 @@ async function connectPatiently(office: Office, signal: AbortSignal): Promise<Cl
   }
 }
 
-async function connect({ url, token }: Office, signal: AbortSignal): Promise<Client> {
+export async function connect({ url, token }: Office, signal: AbortSignal): Promise<Client> {
   const client = new Client({ name: 'echelon', version: manifest.version })
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers: { authorization: `Bearer ${token}` } },

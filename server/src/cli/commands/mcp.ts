@@ -2,13 +2,12 @@
 import { once } from 'node:events'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Client, type FetchLike, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { Server } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
-import { Agent, fetch } from 'undici'
 import manifest from '../../../../package.json' with { type: 'json' }
+import { callOnce, connect, listTools, type Office } from '../../adapters/toolbox/office-client.ts'
 import { type Config, loadConfig } from '../../config.ts'
-import { OFFICE_LIMITS, terminalKey } from '../../domain/office.ts'
+import { terminalKey } from '../../domain/office.ts'
 import { messageOf, Problem } from '../../domain/problem.ts'
 import { terminalName } from '../../domain/terminal.ts'
 import { officeKey, tokenFor } from '../../office/caller.ts'
@@ -17,13 +16,8 @@ import { describeState, serverState } from '../company/health.ts'
 import { warn } from '../terminal/print.ts'
 
 const IDENTITY = { name: 'echelon', version: manifest.version }
-const CALL_MS = (OFFICE_LIMITS.waitSeconds + 30) * 1000
 const START_WAIT_MS = 20_000
 const LOOK_AGAIN_MS = 1000
-
-// A tool may wait for longer than the five minutes that fetch allows.
-const dispatcher = new Agent({ headersTimeout: CALL_MS, bodyTimeout: CALL_MS })
-const patientFetch = ((url, init) => fetch(url, { ...(init as object), dispatcher })) as FetchLike
 
 export async function bridge(options: { name?: string }): Promise<void> {
   const config = loadConfig()
@@ -33,24 +27,27 @@ export async function bridge(options: { name?: string }): Promise<void> {
   serveStdio(() => {
     const server = new Server(IDENTITY, { capabilities: { tools: { listChanged: true } }, instructions })
     let awaited: Promise<void> | null = null
-    server.setRequestHandler('tools/list', () =>
-      visit(config, name, (office) => office.listTools()).catch((error: unknown) => {
-        warn(messageOf(error))
-        // A client gives up for good on a server whose list fails.
-        awaited ??= serverBack(config)
-          .then(() => server.sendToolListChanged())
-          .catch((failure: unknown) => warn(messageOf(failure)))
-          .finally(() => (awaited = null))
-        return { tools: [] }
-      }),
+    server.setRequestHandler('tools/list', (_, { mcpReq: { signal } }) =>
+      findOffice(config, name)
+        .then(async (office) => ({ tools: await listTools(office, signal) }))
+        .catch((error: unknown) => {
+          warn(messageOf(error))
+          // A client gives up for good on a server whose list fails.
+          awaited ??= serverBack(config)
+            .then(() => server.sendToolListChanged())
+            .catch((failure: unknown) => warn(messageOf(failure)))
+            .finally(() => (awaited = null))
+          return { tools: [] }
+        }),
     )
     server.setRequestHandler('tools/call', ({ params }, { mcpReq: { signal } }) =>
-      visit(config, name, (office) =>
-        office.callTool({ name: params.name, arguments: params.arguments }, { signal, timeout: CALL_MS }),
-      ).catch((error: unknown) => ({
-        isError: true,
-        content: [{ type: 'text' as const, text: explain(error) }],
-      })),
+      findOffice(config, name)
+        .then((office) => connect(office, signal))
+        .then((client) => callOnce(client, { name: params.name, arguments: params.arguments }, signal))
+        .catch((error: unknown) => ({
+          isError: true,
+          content: [{ type: 'text' as const, text: explain(error) }],
+        })),
     )
     return server
   })
@@ -66,32 +63,14 @@ function nameOfFolder(folder: string): string {
 }
 
 /** No token goes to a local port before it has named this home. */
-async function visit<Result>(
-  config: Config,
-  name: string,
-  work: (office: Client) => Promise<Result>,
-): Promise<Result> {
+async function findOffice(config: Config, name: string): Promise<Office> {
   const deadline = Date.now() + START_WAIT_MS
   let state = await serverState(config)
   for (; state === 'starting' && Date.now() < deadline; state = await serverState(config)) await sleep(200)
   if (state !== 'ok') throw new Problem(describeState(config, state))
 
   const token = await tokenFor(officeKey(config.home), { session: terminalKey(name) })
-  const office = new Client(IDENTITY)
-  const requestInit = { headers: { authorization: `Bearer ${token}` } }
-  try {
-    await office.connect(
-      new StreamableHTTPClientTransport(new URL('/mcp', serverUrl(config)), {
-        requestInit,
-        fetch: patientFetch,
-      }),
-    )
-    // A stream that breaks leaves its request waiting until the time is up.
-    const broken = new Promise<never>((_, reject) => Object.assign(office, { onerror: reject }))
-    return await Promise.race([work(office), broken])
-  } finally {
-    await office.close()
-  }
+  return { url: `${serverUrl(config)}/mcp`, token }
 }
 
 async function serverBack(config: Config): Promise<void> {
