@@ -98,6 +98,8 @@ test("a killed host's project goes on elsewhere from its last merged commit, and
   const { pid } = await callFor(mac, 'b')
   const diary = await desk.order('Two files', { project: 'diary' })
   await desk.request(diary)
+  const unwanted = await desk.order('Two files', { project: 'diary' })
+  await desk.request(unwanted)
 
   await mac.stop('SIGKILL')
   await desk.decide(diary)
@@ -108,11 +110,14 @@ test("a killed host's project goes on elsewhere from its last merged commit, and
   expect(await git(done.workspace, 'show', `${done.commit}:a.txt`)).toBe(mac.folder)
   expect(await git(origin, 'for-each-ref', 'refs/heads')).toBe('')
   expect(await alerts(desk, 'moved')).toMatchObject([{ run_id: shop }])
-  await until(async () => (await alerts(desk, 'stranded')).length > 0)
-  expect(await alerts(desk, 'stranded')).toEqual([
-    { run_id: diary, content: expect.stringMatching(/mac.*\n.*no git remote/) },
-  ])
+  await until(async () => (await alerts(desk, 'stranded')).length > 1)
+  expect(await alerts(desk, 'stranded')).toEqual(
+    [diary, unwanted].map((run_id) => ({ run_id, content: expect.stringMatching(/mac.*\n.*no git remote/) })),
+  )
   expect((await desk.cli(['hosts', 'forget', 'mac'])).stderr).toMatch(/Runs wait for mac/)
+  await desk.decide(unwanted)
+  await desk.control('cancel', unwanted)
+  await until(async () => (await desk.run(unwanted)).status === 'cancelled')
 
   mac.openGate('b')
   await mac.start()

@@ -37,6 +37,7 @@ export async function takeOver(runtime: Runtime, dead: HostRow, hosts: HostRow[]
     } catch (error) {
       if (error instanceof Outage) throw error
       for (const { id } of runs) {
+        if (await endIfGivenUp(runtime, dead, id)) continue
         const notice = {
           cause: 'stranded',
           run: id,
@@ -47,6 +48,20 @@ export async function takeOver(runtime: Runtime, dead: HostRow, hosts: HostRow[]
       }
     }
   }
+}
+
+/** A cancelled run waits only for its work to be kept. Its host's janitor does that, if it ever returns. */
+function endIfGivenUp(runtime: Runtime, dead: HostRow, run: number): Promise<boolean> {
+  return runtime.database.transaction(async (sql) => {
+    if (!(await isStillSilent(sql, dead.name))) return false
+    const { context } = await loadRun(sql, run, { lock: true })
+    const job = context.jobs.find(({ step }) => step.kind === 'keep_work')?.id
+    if (job === undefined) return false
+    await dropJobs(runtime, sql, run)
+    const outcome = { ok: true, result: { branch: null } } as const
+    await applyEvent(runtime, sql, { run, key: 'given up' }, { type: 'job_ended', job, outcome, spend: null })
+    return true
+  })
 }
 
 async function strandedOn({ database }: Runtime, host: string): Promise<Stranded[]> {
@@ -111,17 +126,21 @@ async function moveRun(
   dead: HostRow,
   site: Site | null,
 ): Promise<void> {
-  const { host, queue, runners } = runtime
-  for (const { id, job } of await queue.takeAway(sql, run)) {
-    const spend = await closeLostCall(sql, id)
-    await releaseConversation(sql, id, null)
-    if (spend) await applyEvent(runtime, sql, { run, key: `call ${id}` }, { type: 'charged', job, spend })
-  }
-  // What a charge may have queued is asked for again too.
-  await queue.takeAway(sql, run)
+  const { host, runners } = runtime
+  await dropJobs(runtime, sql, run)
   await putRunOn(sql, run, host.name)
   const { context } = await loadRun(sql, run)
   runners.addToMeter(runMeter(run), context.tokens - runners.readMeter(runMeter(run)))
   await applyEvent(runtime, sql, { run, key: `moved ${crypto.randomUUID()}` }, { type: 'moved', site })
   if (site) await tellChairman(sql, { cause: 'moved', run, from: dead.name, to: host.name })
+}
+
+async function dropJobs(runtime: Runtime, sql: Transaction, run: number): Promise<void> {
+  for (const { id, job } of await runtime.queue.takeAway(sql, run)) {
+    const spend = await closeLostCall(sql, id)
+    await releaseConversation(sql, id, null)
+    if (spend) await applyEvent(runtime, sql, { run, key: `call ${id}` }, { type: 'charged', job, spend })
+  }
+  // A charge may have queued more.
+  await runtime.queue.takeAway(sql, run)
 }
