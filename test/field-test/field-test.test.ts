@@ -29,15 +29,13 @@ test('prints builds, auto-fixes, spending and phases, beside the previous run', 
   const agent = scriptedAgent(folder)
   agent.script({
     plan: ({ task }) => ({
-      tasks: [
-        task('a', { checks: ['sh gradlew assembleDebug', 'xcodebuild-nowhere build', 'test -f gradlew'] }),
-      ],
+      tasks: [task('a', { checks: ['sh gradlew assembleDebug', 'xcodebuild build', 'test -f gradlew'] })],
     }),
     work: ({ write, attempt }) => write('gradlew', attempt === 1 ? 'exit 1' : 'exit 0'),
   })
 
   const first = await fieldTest('--json')
-  expect(first.exitCode, first.stderr).toBe(0)
+  expect(first.exitCode, first.stdout + first.stderr).toBe(0)
   const { run, previous } = JSON.parse(first.stdout)
   expect(previous).toBeNull()
   expect(run).toMatchObject({
