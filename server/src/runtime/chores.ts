@@ -37,7 +37,7 @@ export async function doChore(
     case 'catch_up':
       return catchUp(runtime, run, chore.commit)
     case 'deliver':
-      await storeDiffs(runtime, run, run.integration, chore.commit)
+      await storeDiffs(runtime, run, run.integration, run.head)
       return { delivered: await deliver(runtime, projectOf(run), chore.commit) }
     case 'act':
       return act(runtime, attempt, chore)
