@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { whoCovers } from '../server/src/pipeline/chain.ts'
-import { loadAgents } from '../server/src/staff/agents.ts'
+import { loadAgents } from './support/presets.ts'
 
 const roster = loadAgents()
 

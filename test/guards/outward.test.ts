@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { outwardAction, verdictOn } from '../../server/src/guards/outward.ts'
+import { verdictOn } from '../../server/src/guards/outward.ts'
 
 /** One command a line, with ⏎ for a line break inside it. They are only parsed, never run. */
 const commands = (list) =>
@@ -43,7 +43,7 @@ test('no outward command counts when it is only quoted', () => {
     `git commit -m '${command.replaceAll("'", String.raw`'\''`)}'`,
     `cat > notes.md <<'END'\n${command}\nEND`,
   ])
-  expect(quoted.filter((command) => outwardAction(command, context))).toEqual([])
+  expect(quoted.filter((command) => verdictOn(command, context).type !== 'allowed')).toEqual([])
 })
 
 test('names the action', () => {
@@ -54,7 +54,7 @@ test('names the action', () => {
     'cd a && npm publish',
     'curl -d a https://u:p@api.invalid/b',
   ]
-  expect(some.map((command) => outwardAction(command))).toEqual([
+  expect(some.map((command) => verdictOn(command)['action'] ?? null)).toEqual([
     null,
     null,
     'git push',

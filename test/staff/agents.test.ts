@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Problem } from '../../server/src/domain/problem.ts'
-import { loadAgents } from '../../server/src/staff/agents.ts'
+import { loadAgents } from '../support/presets.ts'
 
 const CLEAN =
   '---\nname: Ada\nrole: Builds APIs\nrank: worker\ndomains: [backend, api]\n---\nBe exact.\n\n---\nAlways.\n'

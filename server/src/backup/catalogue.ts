@@ -1,7 +1,7 @@
 // What the database holds, asked of Postgres so that a new table needs no change here. Names come quoted.
 import type { Sql } from '../store/database.ts'
 
-export const OWN_SCHEMAS = ['public', 'engine']
+const OWN_SCHEMAS = ['public', 'engine']
 
 /** Other programs' tables, and which of their rows are the company's. Their columns vary by version. */
 export const BORROWED: Record<string, string> = {

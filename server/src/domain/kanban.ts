@@ -17,7 +17,7 @@ export type Column = (typeof COLUMNS)[number]
 export const ROLES = ['lead', 'plan', 'run', 'review', 'sync'] as const
 export type Role = (typeof ROLES)[number]
 
-export const OWNERS: Record<Column, Role | null> = {
+const OWNERS: Record<Column, Role | null> = {
   backlog: 'lead',
   plan: 'plan',
   run: 'run',

@@ -6,7 +6,7 @@ import { Problem } from './problem.ts'
 const NAME_RULE =
   'must be 1 to 64 letters, digits, spaces, dots, dashes or underscores, and start with a letter or digit'
 
-export const TerminalName = z
+const TerminalName = z
   .string()
   .trim()
   .normalize()

@@ -24,12 +24,6 @@ export function verdictOn(command: string, { scriptsIn = () => ({}) }: Context =
   return push ? { type: 'denied', action: 'git push' } : { type: 'allowed' }
 }
 
-/** A short phrase for what a Bash command does outward, whether denied or forbidden. Null if nothing. */
-export function outwardAction(command: string, context?: Context): string | null {
-  const verdict = verdictOn(command, context)
-  return verdict.type === 'allowed' ? null : verdict.action
-}
-
 function actionOf(invocation: Invocation): string | null {
   const host = recipientOf(invocation)
   return host ? `${invocation.program} to ${host}` : serviceActionOf(invocation)

@@ -14,7 +14,7 @@ import { isCurrent, taskByKey } from './tasks.ts'
 import { setbackText } from './texts.ts'
 import type { Turn } from './turn.ts'
 
-export const AUTO_FIXES = 3
+const AUTO_FIXES = 3
 
 /** Conflicts come from other tasks landing first, so they are counted apart from a worker's own mistakes. */
 const CONFLICTS_ALLOWED = 5

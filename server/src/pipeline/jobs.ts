@@ -30,7 +30,7 @@ export function openSteps(run: Run): Step[] {
 }
 
 /** Tasks go on by themselves, even while the plan is made again. Every other step belongs to the phase. */
-export function belongsToPhase(step: Step): boolean {
+function belongsToPhase(step: Step): boolean {
   return taskKeyOf(step) === null
 }
 

@@ -30,12 +30,6 @@ export function readPresets(root: string = PRESETS): (Version & { folder: string
   return presets.toSorted(byId)
 }
 
-/** The presets as they are shipped, with no database. */
-export function loadAgents(root: string = PRESETS): Agent[] {
-  const charter = readCharter(root)
-  return readPresets(root).map((preset) => agentOf(preset, charter, preset.folder))
-}
-
 export function agentOf(
   { agent_id, version, files, profile }: Version,
   charter: string,

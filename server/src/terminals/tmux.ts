@@ -60,7 +60,7 @@ const encoded = (name: string): string =>
   name.replace(/[^\p{L}\p{N}_-]/gu, (sign) => Buffer.from(sign).toString('hex').replace(/../g, '%$&'))
 
 /** An escape could end the paste early, and what followed would be taken for keys. */
-export function pasteable(text: string): string {
+function pasteable(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
     .replace(/(?![\t\n])\p{Cc}/gu, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`)

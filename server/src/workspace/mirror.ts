@@ -20,7 +20,7 @@ export function mirrorOf(home: Home, env: Variables, { id }: Project): Promise<M
   return openMirror(path.resolve(home.mirrors, `${id}.git`), env)
 }
 
-export async function openMirror(gitDir: string, env: Variables): Promise<Mirror> {
+async function openMirror(gitDir: string, env: Variables): Promise<Mirror> {
   const hidden = privateVariables(env)
   await buildOnce(gitDir, async (draft) => {
     await git({ cwd: draft, env: hidden }, ['init', '--quiet', '--bare', '--template='])

@@ -4,7 +4,7 @@ import { db } from '../../data/client.ts'
 import { readRows } from '../../data/pages.ts'
 
 /** Handoffs repeat what these say, and decisions and controls are one word each. */
-export const SEARCHED = [
+const SEARCHED = [
   'user_message',
   'mail',
   'agent_message',
