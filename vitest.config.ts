@@ -9,5 +9,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // One more than a small machine's cores, because the tests also wait for timers and the disk.
     maxWorkers: 3,
+    // A worker loads each library once. So a test that mocks a module must reset the modules first.
+    isolate: false,
   },
 })

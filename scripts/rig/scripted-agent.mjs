@@ -50,7 +50,7 @@ const tools = {
   },
   /** Waits until the test opens the gate of this name. */
   async gate(name) {
-    while (!fs.existsSync(path.join(folder, `gate-${name}`))) await sleep(20)
+    while (!fs.existsSync(path.join(folder, `gate-${name}`))) await sleep(50)
   },
   /** Uses one of the office's tools. */
   office: async (tool, input) => (await import('./office-client.ts')).joinOffice(call.office)(tool, input),

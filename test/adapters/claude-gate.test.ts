@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest'
 import { decide } from '../../server/src/adapters/claude/permissions.ts'
 import { REPLY, rig, use } from './claude-rig.ts'
 
+vi.hoisted(() => vi.resetModules())
 vi.mock('../../server/src/adapters/claude/permissions.ts', { spy: true })
 
 test('every Bash command is put to Echelon first, the harmless ones too', async () => {

@@ -47,7 +47,7 @@ test('prints builds, auto-fixes, spending and phases, beside the previous run', 
       Android: { result: 'passed' },
       'Web and other': { result: 'passed' },
     },
-    agents: { ceo: { calls: agent.calls().filter((call) => call.agent.id === 'ceo').length } },
+    agents: { ceo: { calls: agent.calls().filter((call) => call.agent === 'ceo').length } },
   })
   expect(Object.keys(run.phases)).toEqual(expect.arrayContaining(['intake', 'leader', 'worker', 'review']))
   expect(Object.values<number>(run.phases).reduce((a, b) => a + b)).toBeCloseTo(run.seconds)

@@ -75,13 +75,13 @@ withTmux('an agent that will not end is killed, and one that cannot start says w
   await until(() => !isAlive(pid))
   expect((await session('health')).stdout).toBe('deaf: stopped')
 
-  await session('add', 'deaf', '--launch', 'no-such-agent')
+  await session('add', 'deaf', '--launch', 'no-such-agent 2>/dev/null')
   await session('start', 'deaf')
   await until(async () => !(await tmux.isAlive('deaf')))
   await session('add', 'deaf', '--no-auto-start')
   expect(await session('health')).toMatchObject({
     exitCode: 1,
-    stdout: expect.stringMatching(/no-such-agent.*not found/),
+    stdout: expect.stringMatching(/launch command was not found/),
   })
   expect((await session('start', 'daef')).stderr).toContain('The nearest are deaf')
 })

@@ -12,6 +12,11 @@ import type { Pane, Tmux } from './tmux.ts'
 const FIRST_BREATH_MS = 500
 const LOOK_MS = 100
 const LAST_LINES = 8
+/** tmux may drop what a program printed just before it ended, but it keeps the exit code. */
+const SHELL_SAYS: Record<number, string> = {
+  126: 'A program in its launch command could not be run.',
+  127: 'A program in its launch command was not found.',
+}
 
 export type Started = 'started' | 'relaunched' | 'running'
 export type Stopped = 'stopped' | 'forced' | 'not running'
@@ -85,7 +90,7 @@ async function endsWithin(tmux: Tmux, name: string, ms: number): Promise<boolean
   return true
 }
 
-export async function lastWords(tmux: Tmux, { name }: Pane): Promise<string> {
+export async function lastWords(tmux: Tmux, { name, exitCode }: Pane): Promise<string> {
   const lines = (await tmux.screen(name, 50)).split('\n').map((line) => line.trimEnd())
-  return lines.filter(Boolean).slice(-LAST_LINES).join('\n').slice(-2000)
+  return [...lines, SHELL_SAYS[exitCode ?? 0]].filter(Boolean).slice(-LAST_LINES).join('\n').slice(-2000)
 }
