@@ -26,6 +26,7 @@ test('the exported page runs the company through Supabase alone, though Realtime
   expect((await company.cli(['web', 'export', site.folder])).stderr).toContain(
     "its index.html is not Echelon's",
   )
+  expect((await company.cli(['web', 'export', '.'])).stderr).toContain('keys would be published')
 
   const page = await openPage({ ...company, url: site.url }, { signedIn: false, serviceWorker: true })
   await page.clock.install()

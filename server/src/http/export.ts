@@ -5,13 +5,15 @@ import path from 'node:path'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { type HostedSupabase, KEYS_PAGE, kindOfKey } from '../hosted-settings.ts'
 import { PAGE_FOLDER } from '../installation.ts'
+import { isWithin, resolved } from '../sandbox/paths.ts'
 import { pagePolicy } from './headers.ts'
 import { isPageBuilt, NOT_BUILT } from './page.ts'
 
 /** Marks a folder as an export, which may be written over. */
 const MARK = '.echelon-page'
 
-export async function exportPage(hosted: HostedSupabase, folder: string): Promise<void> {
+/** `secrets` are the files and folders that must not be published. */
+export async function exportPage(hosted: HostedSupabase, folder: string, secrets: string[]): Promise<void> {
   if (!isPageBuilt()) throw new Problem(NOT_BUILT)
   if (kindOfKey(hosted.publishableKey) !== 'publishable') {
     throw new Problem(
@@ -19,7 +21,7 @@ export async function exportPage(hosted: HostedSupabase, folder: string): Promis
     )
   }
   try {
-    await write(hosted, folder)
+    await write(hosted, folder, secrets)
   } catch (cause) {
     throw new Problem(
       `The page was not written to ${folder}: ${messageOf(cause)}. Name a new or empty folder.`,
@@ -28,9 +30,14 @@ export async function exportPage(hosted: HostedSupabase, folder: string): Promis
   }
 }
 
-async function write(hosted: HostedSupabase, folder: string): Promise<void> {
+async function write(hosted: HostedSupabase, folder: string, secrets: string[]): Promise<void> {
   const at = (name: string): string => path.join(folder, name)
   const present = existsSync(folder) ? await readdir(folder) : []
+  // The user is told to publish the whole folder.
+  const secret = [at('.env'), ...secrets.filter((file) => isWithin(resolved(file), resolved(folder)))].find(
+    existsSync,
+  )
+  if (secret) throw new Error(`it holds ${secret}, whose keys would be published with it`)
   // A host's own files, such as .git and CNAME, may stay beside it.
   const own = [...(await readdir(PAGE_FOLDER)), 'config.json']
   const foreign = !present.includes(MARK) && present.find((name) => own.includes(name))

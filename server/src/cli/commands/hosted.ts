@@ -39,7 +39,8 @@ export async function setup(): Promise<void> {
 export async function exportWeb(folder: string): Promise<void> {
   const hosted = hostedOr('A page on a static host cannot reach the embedded Supabase.')
   const target = path.resolve(folder)
-  await exportPage(hosted, target)
+  const { dotenvFile, home } = loadConfig()
+  await exportPage(hosted, target, [dotenvFile, home.root])
   print(`Wrote the page to ${target}. It holds the project's address and publishable key, and no secret.`)
   const address = hosted.pageUrl
     ? `at ${hosted.pageUrl}/`
