@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { loadConfig } from '../server/src/config.ts'
+import { settleKind } from '../server/src/home-kind.ts'
 import { scratchFolder } from './support/scratch.ts'
 
 function configFrom(dotenv: string, environment = {}) {
@@ -28,9 +29,34 @@ test.each([
   ['ECHELON_ADAPTER_WORKER=openai', /set ECHELON_BASE_URL/],
   ['ECHELON_FALLBACK=codex,gpt:5', /ECHELON_FALLBACK must be a list such as/],
   ['SUPABASE_DB_URL=postgres://u:p@localhost/db', /also set SUPABASE_URL/],
-  ['SUPABASE_DB_URL=hunter2', /^SUPABASE_DB_URL must be a postgres:\/\/ connection string\.\n/],
+  [
+    'SUPABASE_DB_URL=hunter2',
+    /^SUPABASE_DB_URL must be a postgres:\/\/ connection string, .*percent-encoded\.\n/,
+  ],
 ])('%s stops the start with its name and what is allowed', (line, message) => {
   expect(() => configFrom(line)).toThrow(message)
+})
+
+test('a folder named .env is passed over, but a mistyped ECHELON_ENV_FILE is not', () => {
+  const folder = scratchFolder()
+  mkdirSync(path.join(folder, '.env'))
+  expect(loadConfig({}, folder).hosted).toBeNull()
+  expect(() => loadConfig({ ECHELON_ENV_FILE: 'absent' }, folder)).toThrow(/absent, which is not a file/)
+  expect(loadConfig({ ECHELON_ENV_FILE: 'absent', ECHELON_SESSION: 'mine' }, folder).hosted).toBeNull()
+})
+
+test('a home that has worked on a project serves only its own kind of Supabase', () => {
+  const home = { ECHELON_HOME: scratchFolder() }
+  const embedded = configFrom('', home)
+  const hosted = configFrom(
+    'SUPABASE_DB_URL=postgres://localhost/db\nSUPABASE_URL=http://localhost\nSUPABASE_KEY=k\nSUPABASE_PUBLISHABLE_KEY=p',
+    home,
+  )
+  settleKind(embedded)
+  settleKind(hosted)
+  mkdirSync(path.join(hosted.home.mirrors, '1.git'), { recursive: true })
+  expect(() => settleKind(embedded)).toThrow(/hosted Supabase.*ECHELON_ENV_FILE/)
+  expect(() => settleKind(hosted)).not.toThrow()
 })
 
 test('agents get the allow list and what the user adds, and only Claude Code gets its key', () => {

@@ -1,7 +1,5 @@
 // The user's own settings, less their data folder, their database and their addresses.
-import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
-import { parse } from 'dotenv'
 import type { AdapterSettings } from '../../server/src/adapters/contract.ts'
 import { loadAdapter } from '../../server/src/adapters/registry.ts'
 import { type Config, loadConfig } from '../../server/src/config.ts'
@@ -9,9 +7,10 @@ import { modelOf, Rank } from '../../server/src/domain/agent.ts'
 import type { Confinement } from '../../server/src/domain/confinement.ts'
 import type { Variables } from '../../server/src/domain/environment.ts'
 import { Problem } from '../../server/src/domain/problem.ts'
+import { readDotenv } from '../../server/src/dotenv-file.ts'
 import { probeSandbox } from '../../server/src/sandbox/probe.ts'
 
-const LEFT_OUT = /^(SUPABASE_|ECHELON_(HOME|PORT|LAN|PUBLIC_URL)$)/
+const LEFT_OUT = /^(SUPABASE_|ECHELON_(ENV_FILE|HOME|PORT|LAN|PUBLIC_URL)$)/
 const ROOT = path.resolve(import.meta.dirname, '../..')
 
 export const STILL_MS = 90_000
@@ -50,7 +49,7 @@ export async function readSetting(
       `${sandbox.advice}\nA model's commands are approved here unread. To let them run with no sandbox, add --allow-no-sandbox.`,
     )
   }
-  const fromFile = existsSync(config.dotenvFile) ? parse(readFileSync(config.dotenvFile)) : {}
+  const fromFile = readDotenv(config.dotenvFile)
   const given = [...Object.entries(fromFile), ...Object.entries(environment)].flatMap(([name, value]) =>
     value?.trim() && !LEFT_OUT.test(name) ? [[name, value] as const] : [],
   )

@@ -1,12 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
 import { isIPv4 } from 'node:net'
 import os from 'node:os'
 import path from 'node:path'
-import { parse } from 'dotenv'
 import { z } from 'zod'
 import { allowListed, type Variables } from './domain/environment.ts'
 import { HostName } from './domain/host.ts'
 import { Problem } from './domain/problem.ts'
+import { dotenvFileOf, readDotenv } from './dotenv-file.ts'
 import { secretsIn } from './guards/secrets.ts'
 import { type Home, homeAt } from './home.ts'
 import { HostedSettings, type HostedSupabase, hostedSupabase } from './hosted-settings.ts'
@@ -111,12 +110,8 @@ export function loadConfig(
   environment: NodeJS.ProcessEnv = process.env,
   cwd: string = process.cwd(),
 ): Config {
-  // A terminal session works in a project whose own .env may name another Supabase.
-  const file = path.resolve(cwd, environment.ECHELON_ENV_FILE?.trim() || '.env')
-  const text = existsSync(file) ? readFileSync(file, 'utf8') : ''
-  if (text.includes('\0')) throw new Problem(`${file} is not UTF-8 text. Save it as UTF-8.`)
-  const fromFile = parse(text)
-  const source = { ...withoutBlanks(fromFile), ...withoutBlanks(environment) }
+  const file = dotenvFileOf(environment, cwd)
+  const source = { ...withoutBlanks(readDotenv(file)), ...withoutBlanks(environment) }
   if (source.PATH && source.npm_lifecycle_event) source.PATH = withoutNpmFolders(source.PATH)
 
   const settings = parseSettings(source)

@@ -11,6 +11,8 @@ export interface Home {
   scram: string
   /** This data folder's name among the hosts. */
   host: string
+  /** Says whether its company is on the embedded Supabase or a hosted one. */
+  kind: string
   database: string
   /** Orders written while the server was stopped. */
   outbox: string
@@ -40,6 +42,7 @@ export function homeAt(root: string): Home {
     lock: at('server.lock'),
     scram: at('scram'),
     host: at('host.json'),
+    kind: at('kind'),
     database: at('database'),
     outbox: at('outbox'),
     projects: at('projects'),

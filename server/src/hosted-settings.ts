@@ -17,6 +17,7 @@ export interface HostedSupabase {
 export const SESSION_POOLER =
   'Set SUPABASE_DB_URL to the "Session pooler" string (port 5432) under Connect in the dashboard.'
 export const KEYS_PAGE = 'Project Settings > API Keys in the dashboard'
+export const NOT_SET_UP = 'This Supabase lacks Echelon\'s tables. Run "echelon setup".'
 
 const TRANSACTION_PORT = '6543'
 
@@ -28,7 +29,10 @@ function isPageAddress(text: string): boolean {
 
 export const HostedSettings = z.object({
   SUPABASE_DB_URL: z
-    .url({ protocol: /^postgres(ql)?$/, error: 'a postgres:// connection string' })
+    .url({
+      protocol: /^postgres(ql)?$/,
+      error: 'a postgres:// connection string, with any @ : / ? # % in its password percent-encoded',
+    })
     .optional(),
   SUPABASE_URL: HttpUrl.optional(),
   SUPABASE_KEY: z.string().optional(),
@@ -48,7 +52,12 @@ export function hostedSupabase(settings: z.infer<typeof HostedSettings>): Hosted
       `SUPABASE_DB_URL is set, so also set ${missing.join(' and ')}, or unset it to use the embedded Supabase.`,
     )
   }
-  const mistakes = [keyMistake(secretKey, publishableKey), ...addressMistakes(new URL(dbUrl), new URL(url))]
+  const mistakes = [
+    maskedKey('SUPABASE_KEY', secretKey),
+    maskedKey('SUPABASE_PUBLISHABLE_KEY', publishableKey),
+    keyMistake(secretKey, publishableKey),
+    ...addressMistakes(new URL(dbUrl), new URL(url)),
+  ]
   if (mistakes.some(Boolean)) throw new Problem(mistakes.filter(Boolean).join('\n'))
   const pageUrl = settings.ECHELON_PAGE_URL?.replace(/\/(index\.html)?$/, '') ?? null
   return { dbUrl: withTls(dbUrl), url: url.replace(/\/$/, ''), secretKey, publishableKey, pageUrl }
@@ -60,6 +69,13 @@ export function kindOfKey(key: string): 'secret' | 'publishable' | null {
   const role = /"role"\s*:\s*"(\w+)"/.exec(claims)?.[1]
   if (key.startsWith('sb_secret_') || role === 'service_role') return 'secret'
   return key.startsWith('sb_publishable_') || role === 'anon' ? 'publishable' : null
+}
+
+/** The dashboard shows a key with dots for most of it. */
+function maskedKey(name: string, key: string): string | false {
+  return (
+    /[^!-~]/.test(key) && `${name} holds a character that no key has. Copy the whole key from ${KEYS_PAGE}.`
+  )
 }
 
 /** It stops every command, because the page hands the publishable key to anyone who asks. */
@@ -88,6 +104,9 @@ function addressMistakes(database: URL, api: URL): (string | false)[] {
       'The password in SUPABASE_DB_URL holds a bare %. Write it as %25.',
     (isSupabaseHost(api) ? api.pathname !== '/' : /\/rest\/v1\/?$/.test(api.pathname)) &&
       "SUPABASE_URL must be the project's address with no path, such as https://PROJECT.supabase.co.",
+    isSupabaseHost(api) &&
+      api.protocol !== 'https:' &&
+      'SUPABASE_URL must start with https://, or the secret key would be sent in the clear.',
     Boolean(ofApi && ofDatabase && ofApi !== ofDatabase) &&
       `SUPABASE_URL is the project ${ofApi}, and SUPABASE_DB_URL is ${ofDatabase}. Copy all four settings from one project.`,
   ]

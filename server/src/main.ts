@@ -2,6 +2,7 @@ import type { Logger } from 'pino'
 import type { Readiness } from './adapters/contract.ts'
 import { claimHome } from './claim-home.ts'
 import type { Config } from './config.ts'
+import { settleKind } from './home-kind.ts'
 import { listen } from './http/server.ts'
 import { startPush } from './push/start.ts'
 import { startRuntime } from './runtime/start.ts'
@@ -20,6 +21,7 @@ export interface Server {
 export async function startServer(config: Config, log: Logger): Promise<Server> {
   await using undo = new AsyncDisposableStack()
   undo.adopt(claimHome(config.home), (lock) => lock.release())
+  settleKind(config)
   const http = undo.adopt(await listen(config), (open) => open.close())
   const { address, database, routes, secrets } = await startSupabase(config, log, undo)
   const running = await startRuntime({ config, log, database, secrets }, undo)

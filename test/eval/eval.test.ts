@@ -23,7 +23,11 @@ writeFileSync(
 SUPABASE_DB_URL=postgres://127.0.0.1:1/theirs\nSUPABASE_URL=http://127.0.0.1:1
 SUPABASE_KEY=their-secret-key\nSUPABASE_PUBLISHABLE_KEY=their-public-key\n`,
 )
-const setting = await readSetting(env, folder, !process.env.CI)
+const setting = await readSetting(
+  { ...env, ECHELON_ENV_FILE: path.join(folder, '.env') },
+  folder,
+  !process.env.CI,
+)
 const limits = { minutes: 5, budget: 100_000, stillMs: 60_000 }
 const { signal } = new AbortController()
 

@@ -27,6 +27,9 @@ test.each([
   [{ SUPABASE_DB_URL: POOLER.replace('pw', '100%x') }, /Write it as %25/],
   [{ SUPABASE_DB_URL: DIRECT.replace('abc', 'other') }, /project abc, and SUPABASE_DB_URL is other/],
   [{ SUPABASE_URL: 'https://supabase.com/dashboard/project/abc' }, /with no path/],
+  [{ SUPABASE_URL: 'http://abc.supabase.co' }, /must start with https/],
+  [{ SUPABASE_KEY: 'sb_secret_ab••••' }, /Copy the whole key/],
+  [{ SUPABASE_DB_URL: POOLER.replace('pw', 'p/w') }, /percent-encoded/],
   [{ ECHELON_PAGE_URL: 'http://example.com/page' }, /ECHELON_PAGE_URL must be an https:/],
 ])('%j is refused', (changes, message) => {
   expect(() => hosted(changes)).toThrow(message)

@@ -26,6 +26,9 @@ test('doctor names each mistake, and setup finishes what "supabase db push" bega
   expect(doctor.stdout).toContain('Anyone may sign up')
   expect(doctor.exitCode).toBe(1)
 
+  for (const command of ['status', 'login'])
+    expect((await company.cli([command])).stderr).toMatch(/^This Supabase lacks .* "echelon setup"/)
+
   // As the Supabase CLI applies and records a migration.
   const cli = await connectTo(project.settings.SUPABASE_DB_URL)
   await cli.query(`create schema supabase_migrations;

@@ -3,6 +3,7 @@ import path from 'node:path'
 import type { Logger } from 'pino'
 import type { Config } from '../config.ts'
 import { type Home, homeAt } from '../home.ts'
+import { settleKind } from '../home-kind.ts'
 import { freePort } from '../ports.ts'
 import { type Database, openDatabase, type Sql } from '../store/database.ts'
 import { openJobQueue } from '../store/jobs.ts'
@@ -64,6 +65,7 @@ export async function restoreCompany(
 
   for (const name of await namesIn(draft.root))
     await rename(path.join(draft.root, name), path.join(home.root, name))
+  settleKind(config)
   return { manifest, ...found }
 }
 

@@ -14,7 +14,7 @@ import { copyWorktree, dropWorktree, listIgnored, listTaskWorktrees } from './wo
 const TRIES = 4
 const COPIED_APART = ['outbox', 'spool', 'worktrees', 'projects', 'mirrors']
 const LEFT_OUT =
-  /^(database|adapters|caches|scratch|service|terminals|host\.json|lost\+found)$|\.(lock|lock-journal|staging|new|part)$/
+  /^(database|adapters|caches|scratch|service|terminals|host\.json|kind|lost\+found)$|\.(lock|lock-journal|staging|new|part)$/
 
 export interface Snapshot {
   manifest: Manifest

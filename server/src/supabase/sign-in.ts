@@ -3,12 +3,14 @@ import { randomBytes } from 'node:crypto'
 import type { SupabaseClient } from '@supabase/supabase-js'
 import type { Config } from '../config.ts'
 import { Problem } from '../domain/problem.ts'
+import { NOT_SET_UP } from '../hosted-settings.ts'
 import { type Database, openDatabase } from '../store/database.ts'
 import { readKeys } from './keys.ts'
 
 /** Hosted Supabase's default too. */
 export const LINK_MINUTES = 60
 
+const UNDEFINED_TABLE = '42P01'
 const CHAIRMAN = 'select email from engine.chairman join auth.users on users.id = user_id'
 
 export const signInLink = (page: string, token: string): string => `${page}/#login=${token}`
@@ -26,7 +28,9 @@ export async function newSignInToken(config: Config, db: SupabaseClient): Promis
 
 /** Creates the chairman's account if there is none, as in a new hosted project. */
 export async function chairmanEmail(database: Database, db: SupabaseClient): Promise<string> {
-  const [chairman] = await database.query<{ email: string }>(CHAIRMAN)
+  const [chairman] = await database.query<{ email: string }>(CHAIRMAN).catch((cause: { code?: string }) => {
+    throw cause.code === UNDEFINED_TABLE ? new Problem(NOT_SET_UP, { cause }) : cause
+  })
   if (chairman) return chairman.email
   // Not guessable, so that nobody can sign up under it first. No mail is ever sent to it.
   const email = `chairman-${randomBytes(8).toString('hex')}@echelon.localhost`

@@ -1,6 +1,7 @@
 import type { PostgrestSingleResponse } from '@supabase/supabase-js'
 import type { z } from 'zod'
 import { Problem } from '../../domain/problem.ts'
+import { NOT_SET_UP } from '../../hosted-settings.ts'
 import { Unreachable } from '../exit.ts'
 
 /** What every supabase-js query builder can do. */
@@ -14,12 +15,16 @@ interface Query extends PromiseLike<PostgrestSingleResponse<unknown>> {
 const CAP = { usual: 1000, lowest: 100 }
 const TIMEOUT_MS = 30_000
 
+/** PostgREST's code for a table that it does not know. */
+const NO_TABLE = 'PGRST205'
+
 export async function rows<Row>(schema: z.ZodType<Row>, query: Query): Promise<Row[]> {
   const { data, error, status } = await query.retry(false).abortSignal(AbortSignal.timeout(TIMEOUT_MS))
   if (!error) return schema.array().parse(data)
   if (status === 0 || status >= 500) {
     throw new Unreachable(`Supabase gave no answer (${error.message}). Run "echelon doctor".`)
   }
+  if (error.code === NO_TABLE) throw new Problem(`${NOT_SET_UP} (${error.message})`)
   const advice = status === 401 ? ' Supabase refused the key: check SUPABASE_KEY and ECHELON_HOME.' : ''
   throw new Problem(error.message + advice)
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { SupabaseClient } from '@supabase/supabase-js'
 import { type Config, loadConfig } from '../../config.ts'
+import { kindMismatch } from '../../home-kind.ts'
 import { connect, supabaseAddress } from '../../supabase/address.ts'
 import { Unreachable } from '../exit.ts'
 import { describeState, serverState } from './health.ts'
@@ -24,4 +25,6 @@ async function awaitServer(config: Config): Promise<void> {
     state = await serverState(config)
   }
   if (state !== 'ok') throw new Unreachable(describeState(config, state))
+  const mismatch = kindMismatch(config)
+  if (mismatch) throw new Unreachable(mismatch)
 }

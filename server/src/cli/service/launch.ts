@@ -23,6 +23,7 @@ export function launchOf(config: Config, shell: Variables): { launch: Launch; se
   const env = {
     ECHELON_HOME: config.home.root,
     ...(shell.ECHELON_PORT && { ECHELON_PORT: shell.ECHELON_PORT }),
+    ...(shell.ECHELON_ENV_FILE && { ECHELON_ENV_FILE: config.dotenvFile }),
     ...(config.env.PATH && { PATH: config.env.PATH }),
   }
   const command = [process.execPath, `--env-file=${settings}`, BIN, 'start']
