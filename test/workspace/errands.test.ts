@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { EXIT, runErrand } from '../../server/src/workspace/errands.ts'
@@ -34,4 +35,15 @@ test('a program that overruns is ended, and a shell that dies fails only its own
 
   await expect(runErrand(['sh', '-c', 'kill -9 $PPID'], PLAIN)).rejects.toThrow('lost the shell')
   expect((await runErrand(['true'], PLAIN)).code).toBe(0)
+})
+
+test('with no file descriptor left, an errand fails and its process lives on', () => {
+  const script = `
+    import { openSync } from 'node:fs'
+    import { runErrand } from '${new URL('../../server/src/workspace/errands.ts', import.meta.url).href}'
+    const { stdout } = process
+    try { for (;;) openSync('/dev/null') } catch {}
+    await runErrand(['true'], { cwd: '/', env: {}, timeoutMs: 9000 }).catch((error) => stdout.write(error.message))`
+  const limited = ['-c', 'ulimit -n 200 && exec "$0" -e "$1"', process.execPath, script]
+  expect(execFileSync('/bin/sh', limited, { env: {}, encoding: 'utf8' })).toContain('limit on open files')
 })

@@ -76,6 +76,8 @@ export function openLauncher({ root, adapters, log }: RunnerSettings): Launcher 
       gone: ended.then(() => bury(runner)),
     }
     runners.add(runner)
+    // With no file descriptor to spare it has no streams, and its error buries it.
+    if (!child.pid) return
     child.stdin.on('error', () => {})
     child.stderr.on('data', (said: Buffer) => log.warn(`A runner said: ${said.toString()}`))
     createInterface({ input: child.stdout }).on('line', (line) => hear(runner, line as Notice))

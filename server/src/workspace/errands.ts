@@ -110,6 +110,9 @@ function takeShell(): Shell {
 function startShell(): Shell {
   // In a group of its own, so that it can be ended together with its program.
   const shell = spawn('/bin/sh', { cwd: '/', env: {}, detached: true })
+  shell.on('error', () => {})
+  if (!shell.pid)
+    throw new Error('/bin/sh could not start. The limit on open files or processes may be reached.')
   shell.on('exit', () => forget(shell)).unref()
   for (const stream of shell.stdio as unknown as Socket[]) stream.on('error', () => {}).unref()
   return shell
