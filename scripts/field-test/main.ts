@@ -46,7 +46,7 @@ try {
   const file = saveResult(out, result)
   if (flags.json) printJson({ run: result, previous })
   else {
-    print(`\n${comparisonOf(result, previous)}\n\nAs JSON: ${file}`)
+    print(`\n${result.reason}\n\n${comparisonOf(result, previous)}\n\nAs JSON: ${file}`)
     if (result.repository) print(`What was delivered: ${result.repository}`)
   }
   process.exitCode = ['done', 'unverified'].includes(result.outcome) ? EXIT.done : EXIT.problem
@@ -55,7 +55,9 @@ try {
   process.exitCode = signal.aborted ? EXIT.interrupted : EXIT.problem
 }
 
-function watch(now: Snapshot): void {
+function watch(whole: Snapshot): void {
+  // The report names folders that go with the company.
+  const now = { ...whole, messages: whole.messages.filter(({ msg_type }) => msg_type !== 'report') }
   // Given nothing earlier, `narrate` would say that Ctrl-C leaves the run going.
   if (!flags.json) narrate(now, shown ?? { ...now, messages: [], tasks: [] })
   shown = now

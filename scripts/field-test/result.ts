@@ -1,5 +1,5 @@
 // What a field test came to, and the folder in which the results are kept.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import { CheckOutcome } from '../../server/src/domain/check.ts'
@@ -41,6 +41,8 @@ export function stemOf(folder: string, startedAt: string): string {
 }
 
 export function latestResult(folder: string): Result | null {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new Problem(`${folder} is a file. Give --out a folder.`)
   mkdirSync(folder, { recursive: true })
   const name = readdirSync(folder)
     .filter((each) => RESULT_FILE.test(each))

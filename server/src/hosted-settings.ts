@@ -98,6 +98,10 @@ function addressMistakes(database: URL, api: URL): (string | false)[] {
   return [
     database.port === TRANSACTION_PORT &&
       `SUPABASE_DB_URL names the transaction pooler (port ${TRANSACTION_PORT}), which passes on no notifications. ${SESSION_POOLER}`,
+    // The user and the password's first digits were read as a host and a port.
+    !database.username &&
+      /^postgres(\.\w+)?:(?!5432$)/.test(database.host) &&
+      'SUPABASE_DB_URL names no user. If its password holds any of @ : / ? # %, percent-encode them.',
     database.password.includes('YOUR-PASSWORD') &&
       "SUPABASE_DB_URL still holds [YOUR-PASSWORD]. Put the database's password in its place, without the brackets.",
     /%(?![\da-f]{2})/i.test(database.password) &&

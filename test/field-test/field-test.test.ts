@@ -87,4 +87,5 @@ test('a damaged result is named before any token is spent', () => {
   const folder = scratchFolder()
   writeFileSync(path.join(folder, '20260101T000000000Z.json'), '{')
   expect(() => latestResult(folder)).toThrow(/20260101T000000000Z.json holds no field test/)
+  expect(() => latestResult(path.join(folder, '20260101T000000000Z.json'))).toThrow(/is a file/)
 })

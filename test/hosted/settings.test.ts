@@ -30,6 +30,7 @@ test.each([
   [{ SUPABASE_URL: 'http://abc.supabase.co' }, /must start with https/],
   [{ SUPABASE_KEY: 'sb_secret_ab••••' }, /Copy the whole key/],
   [{ SUPABASE_DB_URL: POOLER.replace('pw', 'p/w') }, /percent-encoded/],
+  [{ SUPABASE_DB_URL: POOLER.replace('pw', '12#x') }, /percent-encode them/],
   [{ ECHELON_PAGE_URL: 'http://example.com/page' }, /ECHELON_PAGE_URL must be an https:/],
 ])('%j is refused', (changes, message) => {
   expect(() => hosted(changes)).toThrow(message)
