@@ -14,7 +14,7 @@ const step = (name, input) => ({ text: JSON.stringify({ name, arguments: input }
 const refusal = (message, status = 400, headers = {}) => ({
   error: { status, type: 'error', message, headers },
 })
-const offered = ({ schema }) => schema.anyOf.map(({ properties }) => properties.name.const)
+const offered = ({ schema }) => schema.anyOf.flatMap(({ properties }) => properties.name?.const ?? [])
 const WRITE = step('write', { path: 'a.txt', content: 'made' })
 const LLAMA = { '/v1/models': { data: [{ id: 'tiny.gguf', owned_by: 'llamacpp' }] } }
 
@@ -63,6 +63,10 @@ describe.each([openai, ollama])('$name', (dialect) => {
 test.each([
   withPages(ollama, { '/api/show': { capabilities: ['completion'] } }),
   withPages(openai, { ...LLAMA, '/props': { chat_template_caps: { supports_tools: false } } }),
+  withPages(openai, {
+    ...LLAMA,
+    '/props': { chat_template_caps: { supports_tools: true, supports_tool_calls: false } },
+  }),
 ])('$name gives a model without tools steps, and no reply before the first', async (dialect) => {
   const { call, model } = await rigOf(dialect, WRITE, step('reply', REPLY))
   const { last, seen } = await call({ tools: 'write' })
@@ -70,6 +74,22 @@ test.each([
   expect(model.requests.map((request) => offered(request).includes('reply'))).toEqual([false, true])
   expect(seen.tools).toEqual([])
   expect(seen.raw).toContain('Wrote a.txt.')
+})
+
+test('in steps, a worker may reply once it has changed something, or has looked around for long enough', async () => {
+  const { call, model, steps } = await rigOf(
+    withPages(ollama, { '/api/show': { capabilities: ['completion'] } }),
+  )
+  async function mayReply(...script) {
+    const before = model.requests.length
+    steps.push(...script, step('reply', REPLY))
+    await call({ tools: 'write' })
+    return model.requests.slice(before).map((request) => offered(request).includes('reply'))
+  }
+  const refused = step('write', { path: '/path/to/a.txt', content: 'made' })
+  const looks = ['a', 'b', 'c', 'd', 'e'].map((text) => step('search', { text }))
+  expect(await mayReply(looks[0], refused, WRITE)).toEqual([false, false, false, true])
+  expect(await mayReply(...looks)).toEqual([false, false, false, false, false, true])
 })
 
 test('llama.cpp is described by the model that it has loaded, whatever name is set', async () => {

@@ -57,6 +57,8 @@ test('an edit needs one match, and takes its text as it is', async () => {
   const { at, use } = ground({ 'work/a.js': 'one two two', 'work/a.bin': Buffer.from([0x61, 0xff]) })
   expect((await use('edit', { path: 'a.js', old: 'two', new: '' })).text).toContain('2 times')
   expect((await use('edit', { path: 'a.js', old: 'six', new: '' })).text).toContain('is not in')
+  expect((await use('edit', { path: 'a.js', old: 'six', new: 'one' })).text).toContain('there already')
+  expect((await use('edit', { path: '/path/to/a.js', old: 'one', new: '' })).text).toContain('such as "a.js"')
   expect((await use('edit', { path: 'a.bin', old: 'a', new: '' })).text).toContain('UTF-8')
   expect((await use('edit', { path: 'b.js', old: 'a', new: '' })).text).toContain('Use write')
   expect((await use('edit', { path: 'a.js' })).text).toContain('Wrong input')

@@ -23,3 +23,11 @@ test('a call that runs out of steps keeps its system prompt, and so the cache of
   expect(system).toContain('## Tools')
   expect(brief.question('reply', true).system).toBe(system)
 })
+
+test('in steps, the grammar lets the reply be written as the prompt asks for it', () => {
+  const reply = { pass: true, findings: [] }
+  const { grammar } = briefOf('evaluate', 'read').question('steps', false)
+  expect(faultIn(reply, grammar)).toBeNull()
+  expect(faultIn({ name: 'reply', arguments: reply }, grammar)).toBeNull()
+  expect(faultIn({ pass: true }, grammar)).not.toBeNull()
+})

@@ -5,18 +5,22 @@ import { CallFailure } from './failure.ts'
 import type { Move, Use } from './history.ts'
 
 const MOST_REPEATS = 3
+/** A worker that has changed nothing after this many uses may reply all the same, to hand its task back. */
+const MOST_IDLE_USES = 5
+const CHANGING = ['write', 'edit', 'shell']
 const AGAIN = '\n[You did this before, with the same result. Do something else, or give your reply.]'
 
 export interface Bench {
   /** Adds each use to `move`, with its result. */
   run(uses: Use[], move: Move): AsyncGenerator<AdapterEvent, void>
-  wasUsed(): boolean
+  /** It may have changed a file, or has had its chance to. */
+  hasActed(): boolean
   isStuck(): boolean
 }
 
 export function openBench(tools: Tool[], signal: AbortSignal): Bench {
   const seen = new Set<string>()
-  let repeats = 0
+  let [repeats, count, changed] = [0, 0, false]
 
   return {
     async *run(uses, move) {
@@ -29,11 +33,13 @@ export function openBench(tools: Tool[], signal: AbortSignal): Bench {
         const key = JSON.stringify([use.name, use.input, text.replaceAll(/[\d.]+/g, '')])
         repeats = seen.has(key) ? repeats + 1 : 0
         seen.add(key)
+        count += 1
+        changed ||= !isError && CHANGING.includes(use.name)
         move.uses.push({ ...use, result: `${isError ? 'Error: ' : ''}${text}${repeats > 0 ? AGAIN : ''}` })
         if (failure) throw new CallFailure(failure.reason, failure.message)
       }
     },
-    wasUsed: () => seen.size > 0,
+    hasActed: () => changed || count >= MOST_IDLE_USES,
     isStuck: () => repeats >= MOST_REPEATS,
   }
 }

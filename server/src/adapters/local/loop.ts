@@ -52,7 +52,7 @@ export async function* converse(
       if (previous && mode === 'reply') previous.note = LAST
       let answer: Answer
       try {
-        answer = yield* ask(brief.question(mode, bench.wasUsed()))
+        answer = yield* ask(brief.question(mode, bench.hasActed()))
       } catch (error) {
         if (mode !== 'tools' || !isAboutTools(error)) throw error
         mode = 'steps'

@@ -16,7 +16,10 @@ const Models = z.object({
 /** llama.cpp's. Its `n_ctx` is what one request may take. */
 const Props = z.object({
   default_generation_settings: z.object({ n_ctx: Size }).optional(),
-  chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
+  chat_template_caps: z
+    .object({ supports_tools: z.boolean(), supports_tool_calls: z.boolean() })
+    .partial()
+    .optional(),
 })
 
 export const openai: Adapter = adapterFor({
@@ -33,6 +36,7 @@ export const openai: Adapter = adapterFor({
     const answering = takesAnyName ? data[0]?.id : name
     const propsUrl = `${baseURL.replace(/\/v1$/, '')}/props?${new URLSearchParams({ model: name }).toString()}`
     const props = isLlama ? await ask(server, { url: propsUrl, shape: Props }, signal) : {}
+    const caps = props.chat_template_caps
     const told = props.default_generation_settings?.n_ctx ?? data.find(({ id }) => id === name)?.max_model_len
     const contextTokens = Math.min(server.contextTokens ?? told ?? ASSUMED_CONTEXT, told ?? Infinity)
     const assumed = (server.contextTokens ?? told) ? '' : ' (assumed: set ECHELON_CONTEXT_TOKENS)'
@@ -55,7 +59,8 @@ export const openai: Adapter = adapterFor({
           ),
       model: provider.chatModel(name),
       contextTokens,
-      hasTools: props.chat_template_caps?.supports_tools ?? true,
+      // Some templates list the tools and then leave the model's own calls out of the conversation.
+      hasTools: caps?.supports_tools !== false && caps?.supports_tool_calls !== false,
       // Strict mode allows no optional fields.
       options: () => ({ server: { strictJsonSchema: false } }),
     }

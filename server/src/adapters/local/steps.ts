@@ -14,7 +14,10 @@ export function inputSchema(tool: Tool): Schema {
   return grammarOf(tool.schema)
 }
 
-/** With no `reply`, the model must use a tool. */
+/**
+ * With no `reply`, the model must use a tool. The reply may stand alone, as the prompt asks for it:
+ * a model that sets out to write it, and is held to begin with "name", uses tools that it never wanted.
+ */
 export function stepSchema(tools: Tool[], reply: Schema | null): Schema {
   const step = (name: string, input: Schema): Schema => ({
     type: 'object',
@@ -22,13 +25,13 @@ export function stepSchema(tools: Tool[], reply: Schema | null): Schema {
     required: ['name', 'arguments'],
   })
   const uses = tools.map((tool) => step(tool.name, inputSchema(tool)))
-  return { anyOf: reply ? [...uses, step(REPLY, reply)] : uses }
+  return { anyOf: reply ? [...uses, step(REPLY, reply), reply] : uses }
 }
 
 export function stepGuide(tools: Tool[]): string {
   return [
     '## Tools',
-    'Each of your messages is one step: {"name": the tool, "arguments": {...}}. You are then shown its result.',
+    'Each of your messages is your reply, or else one step: {"name": the tool, "arguments": {...}}. You are then shown its result.',
     ...tools.map((tool) => `- ${tool.name} ${outline(inputSchema(tool))}: ${tool.description}`),
     `- ${REPLY}: The last step. Its arguments are your reply. It changes no file.`,
   ].join('\n')

@@ -39,7 +39,10 @@ function pathInside(name: string, cwd: string, folders: string[]): string {
   const file = resolved(path.resolve(cwd, name))
   const folder = folders.map(resolved).find((candidate) => isWithin(file, candidate))
   if (!folder || path.relative(folder, file).toLowerCase().split(path.sep).includes('.git')) {
-    throw new Error(`${name} is outside the working folder or inside .git. Use a path such as src/app.js.`)
+    const example = !folder && path.extname(name) ? path.basename(name) : 'src/app.js'
+    throw new Error(
+      `${name} is outside the working folder or inside .git. Give a path from that folder, such as "${example}".`,
+    )
   }
   return file
 }

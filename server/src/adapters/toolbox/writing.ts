@@ -29,7 +29,11 @@ export function editTool(request: CallRequest): Tool {
     run({ path: name, old, new: replacement }) {
       const file = writablePath(name, request)
       if (!existsSync(file)) throw new Error(`There is no file ${name}. Use write to create it.`)
-      const parts = readText(file, name).split(old)
+      const text = readText(file, name)
+      const parts = text.split(old)
+      if (parts.length === 1 && replacement.trim() && text.includes(replacement)) {
+        throw new Error(`Nothing changed: \`old\` is not in ${name}, and \`new\` is there already.`)
+      }
       if (parts.length === 1) {
         throw new Error(`Nothing changed: \`old\` is not in ${name}. Read the file, or write all of it.`)
       }
