@@ -111,3 +111,14 @@ test('a report is made from the sitreps addressed to its agent, and a long one d
   expect(prompt.length).toBeLessThan(26_000)
   expect(prompts('report', 'cto')[0]).toMatch(/backend-lead sums up[^]*frontend-lead sums up/)
 })
+
+test('a writer whose file is in the right folder, and no document, is told which kinds are', () => {
+  const files = [{ path: 'docs/VERSION', change: 'added', added: 1, removed: 0 }]
+  const { sim, prompts } = record({
+    intake: () => ({ domain: 'docs' }),
+    work: first({ change: { commit: 'c', files, unresolved: [] } }),
+  })
+  sim.approve()
+  expect(prompts('plan')[0]).toContain('.md .markdown .txt')
+  expect(prompts('work')[1]).toMatch(/ends in one of \.md[^]*docs\/VERSION/)
+})

@@ -5,6 +5,7 @@ import type { Run } from '../domain/run.ts'
 import { hasDrafts, takeDrafts } from './actions.ts'
 import { runBudget } from './budget.ts'
 import { addSection, whoCovers } from './chain.ts'
+import { asksForChange } from './change-words.ts'
 import { writesDocuments } from './documents.ts'
 import type { Results } from './events.ts'
 import { askAgain } from './failure.ts'
@@ -15,6 +16,9 @@ import { post, type Turn } from './turn.ts'
 import { chairmanSaid, wordsOf } from './words.ts'
 
 const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|없이|빼고/i
+
+const ONLY_ANSWERED =
+  'You chose `answer`, which ends the run with no file changed, and the order asks for a change. To have it made, give `wants` as `change` and a route for work, such as `direct`.'
 
 export function classifyOrder(turn: Turn): void {
   const { run } = turn
@@ -32,6 +36,8 @@ export function takeIntake(turn: Turn, job: Job, given: Reply<'intake'>): void {
   const question = route === 'clarify'
   if ((route === 'answer' || question) && !reply.text.trim())
     return askAgain(turn, job, `The ${route} route needs a text.`)
+  const leavesWork = route === 'answer' && wordsOf(run).some(asksForChange)
+  if (leavesWork && job.again?.detail !== ONLY_ANSWERED) return askAgain(turn, job, ONLY_ANSWERED)
 
   run.route = route
   run.title = reply.title.trim() || run.title
@@ -43,8 +49,7 @@ export function takeIntake(turn: Turn, job: Job, given: Reply<'intake'>): void {
 
   if (route === 'answer') {
     keepRule(turn, project)
-    run.ending = { status: 'done', reasons: inBoth((say) => say.answered) }
-    run.paused = false
+    endWithAnswer(turn, leavesWork)
   } else if (question) {
     run.question = reply.text
   } else if (route === 'staffing' || route === 'council') {
@@ -56,6 +61,15 @@ export function takeIntake(turn: Turn, job: Job, given: Reply<'intake'>): void {
     if (route !== 'operation')
       addSection(run, CEO, { domain: domainOf(run, route, reply), objective: run.title })
   }
+}
+
+/** There may be a good reason to leave the work, but the answer may as well say that it is done. */
+function endWithAnswer(turn: Turn, leavesWork: boolean): void {
+  const { run } = turn
+  const reasons = inBoth((say) => (leavesWork ? say.onlyAnswered : say.answered))
+  if (leavesWork) post(turn, { from: run.order.to, type: 'agent_message', content: reasons })
+  run.ending = { status: leavesWork ? 'unverified' : 'done', reasons }
+  run.paused = false
 }
 
 /** An answer changes nothing, so it cannot end an order for a change. Its text, often "I have done it", goes too. */

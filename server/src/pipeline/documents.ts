@@ -3,8 +3,11 @@ import type { TaskSpec } from '../domain/replies.ts'
 import type { Run } from '../domain/run.ts'
 import type { Task } from '../domain/task.ts'
 
-const DOCUMENT = /\.(md|markdown|txt|rst|adoc|csv|tsv|pdf|png|jpe?g|svg)$/i
+const ENDINGS = ['md', 'markdown', 'txt', 'rst', 'adoc', 'csv', 'tsv', 'pdf', 'png', 'jpg', 'jpeg', 'svg']
+const DOCUMENT = new RegExp(`\\.(${ENDINGS.join('|')})$`, 'i')
 const USUAL_PATHS = ['docs/']
+
+export const DOCUMENT_ENDINGS = ENDINGS.map((ending) => `.${ending}`).join(' ')
 
 export function writesDocuments(run: Run, worker: string): boolean {
   return run.roster.find(({ id }) => id === worker)?.writes === 'documents'

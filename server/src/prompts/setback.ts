@@ -1,4 +1,5 @@
 import type { Setback } from '../domain/task.ts'
+import { DOCUMENT_ENDINGS } from '../pipeline/documents.ts'
 import { BOUNDS, oneLine, paragraphs, quoteEach, quoteList } from './layout.ts'
 import { outputsOf } from './task.ts'
 
@@ -30,7 +31,7 @@ export function describeSetback(setback: Setback): string {
           )
     case 'paths':
       return paragraphs(
-        'You deliver documents, and only to the paths of your task. Undo your changes to these files.',
+        `You deliver documents: files under the paths of your task, with a name that ends in one of ${DOCUMENT_ENDINGS}. Undo your changes to these others, or hand the task back if it needs them.`,
         quoteList(setback.files.map(oneLine), BOUNDS.files),
       )
     case 'regression':

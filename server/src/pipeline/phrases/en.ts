@@ -34,7 +34,8 @@ export const en = {
   },
   notesLeftOut:
     "A check failed with Echelon's notes (dashboard, memory, changelog) and passed without them, so they were left out.",
-  strayFiles: (files: string[]) => `A worker who writes documents changed other files: ${files.join(', ')}`,
+  strayFiles: (files: string[]) =>
+    `A worker who writes documents changed files that are no documents, or lie outside the task's paths: ${files.join(', ')}`,
   staffing: {
     hire: (name: string) => `${name} is hired.`,
     edit: (name: string) => `${name} is updated.`,
@@ -125,6 +126,7 @@ export const en = {
 
   status: { done: 'Done.', unverified: 'Unverified.', failed: 'Failed.', cancelled: 'Cancelled.' },
   answered: 'Answered. No file was changed, and the answer was not checked.',
+  onlyAnswered: 'No file was changed. Your order reads as a request for a change, and it got only an answer.',
   proved: (count: number) =>
     `The evaluator passed every task, and ${checks(count)} passed on the final commit.`,
   passedBefore: 'Every check passed before the work too, so the checks alone do not show that it was done.',

@@ -32,7 +32,8 @@ export const ko: Phrases = {
   },
   notesLeftOut:
     'Echelon 기록(대시보드, 메모리, 변경 이력)을 넣으면 검사가 실패하고 빼면 통과해, 기록 없이 전달했습니다.',
-  strayFiles: (files) => `문서 담당 작업자가 다른 파일을 바꿨습니다: ${files.join(', ')}`,
+  strayFiles: (files) =>
+    `문서 담당 작업자가 문서가 아니거나 작업 경로 밖에 있는 파일을 바꿨습니다: ${files.join(', ')}`,
   staffing: {
     hire: (name) => `${name} 채용을 마쳤습니다.`,
     edit: (name) => `${name} 수정을 마쳤습니다.`,
@@ -121,6 +122,7 @@ export const ko: Phrases = {
 
   status: { done: '완료.', unverified: '미검증.', failed: '실패.', cancelled: '취소됨.' },
   answered: '답변했습니다. 바뀐 파일은 없고, 답변은 검증하지 않았습니다.',
+  onlyAnswered: '바뀐 파일은 없습니다. 변경을 요청하신 지시로 보이지만 답변만 드렸습니다.',
   proved: (count) => `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`,
   passedBefore: '모든 검사가 작업 전에도 통과했으므로, 검사만으로는 작업이 되었다고 볼 수 없습니다.',
   couldNotRun: (count, tools) =>

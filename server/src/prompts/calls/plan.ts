@@ -1,5 +1,5 @@
 import type { StepOf } from '../../domain/job.ts'
-import { writesDocuments } from '../../pipeline/documents.ts'
+import { DOCUMENT_ENDINGS, writesDocuments } from '../../pipeline/documents.ts'
 import type { Briefing } from '../briefing.ts'
 import { BOUNDS, bullets, headed, named, quote } from '../layout.ts'
 import { operationsOrder, ruling, whyReplan } from '../orders.ts'
@@ -55,7 +55,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       run.route === 'direct' &&
         'This order came straight to you as a small job, and nobody else plans any of it. One task is usually right.',
       writesDocuments(run, section.worker) &&
-        `Your worker, ${section.worker}, writes documents and no code. Give each task the \`paths\` that they go in. It needs criteria, and no check.`,
+        `Your worker, ${section.worker}, writes documents (${DOCUMENT_ENDINGS}) and no other file. Give each task the \`paths\` that they go in. It needs criteria, and no check.`,
       run.order.budget !== null &&
         `The chairman set the whole run's budget at ${run.order.budget} tokens, and ${run.tokens} are spent.`,
       `Tasks:\n${TASKS}`,

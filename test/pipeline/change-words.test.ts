@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest'
+import { asksForChange } from '../../server/src/pipeline/change-words.ts'
+import { first } from './script.ts'
+import { Simulator } from './simulator.ts'
+
+const ORDER = { text: 'In cart.js, export a function count(items).' }
+const CLAIM = { route: 'answer', wants: 'information', sil: 1, text: 'It is implemented and verified.' }
+
+test.each([
+  'Add a file named NOTICE.',
+  'Could you please fix the date in Report.java?',
+  'The total is wrong.\r\n- rename sum() to total()',
+  'main.py에서 로그를 지워 주세요',
+  '설정 파일을 수정해.',
+])('%j asks for a change', (text) => expect(asksForChange(text)).toBe(true))
+
+test.each([
+  'How do I add a file to git?',
+  'What does total() in cart.js do?',
+  'Did you fix cart.js?',
+  'Update me on cart.js.',
+  'Write a haiku about Node.js',
+  'Add 2 and 3.',
+  'From now on, add a test file with every change.',
+  'Ask @ios to fix App.swift.',
+  'cart.js가 뭘 하는지 설명해줘.',
+  'cart.js 수정해야 할까?',
+])('%j does not', (text) => expect(asksForChange(text)).toBe(false))
+
+test('a CEO who only answers an order for a change is asked again, and the claim is not shown', () => {
+  const sim = new Simulator({ intake: first(CLAIM) }, ORDER).play()
+  expect(sim.calls).toEqual(['intake ceo', 'intake ceo', 'plan backend-lead'])
+  expect(JSON.stringify(sim.posts('agent_message'))).not.toContain(CLAIM.text)
+})
+
+test('one who insists is not done, and the chairman reads that nothing changed', () => {
+  const sim = new Simulator({ intake: () => CLAIM }, ORDER).play()
+  expect(sim.calls).toEqual(['intake ceo', 'intake ceo'])
+  expect(sim.strip.status).toBe('unverified')
+  expect(sim.posts('agent_message').at(-1).content).toMatch(/^No file was changed/)
+})
