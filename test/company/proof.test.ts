@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, globSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { startCompany, until } from '../support/company.ts'
 import { git } from '../support/git.ts'
@@ -88,4 +88,20 @@ test('a cancelled run keeps unfinished work on a branch, and leaves no worktree'
     'half.txt',
   )
   await until(() => !existsSync(cwd))
+})
+
+test('a plan with a command that bash cannot read goes back to its leader, and none of it runs', async () => {
+  const company = await startCompany({
+    plan: ({ attempt, folder, task }) => ({
+      tasks: [task('a', attempt > 1 ? {} : { checks: [`touch '${folder}/ran'`, 'grep total() a.txt'] })],
+      settings: { checks: [attempt > 1 ? '[[ -f a.txt ]] && cat <(echo fine)' : 'echo "open'] },
+    }),
+  })
+  const run = await company.complete()
+
+  const [, { prompt }] = company.calls('plan')
+  expect(prompt).toMatch(/\$ grep total\(\) a\.txt\n.*syntax error[^]*\$ echo "open\n/)
+  expect(prompt).not.toContain('$ touch')
+  expect(globSync('**/ran', { cwd: company.folder })).toEqual([])
+  expect(run.status).toBe('done')
 })

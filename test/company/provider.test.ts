@@ -96,3 +96,14 @@ test('with the server down, a forbidden action still stops every other call', as
   await company.start()
   await until(async () => (await company.run(id)).status === 'paused')
 })
+
+test('a worker keeps its conversation through auto-fixes, and starts a new one after a retry', async () => {
+  const turns = []
+  const { company } = await startClaudeCompany(({ kind, toolResults }, { prompts }) => {
+    if (kind === 'work' && toolResults.length === 0) turns.push(prompts.length)
+    if (kind === 'andon') return { reply: { action: 'retry', reason: 'Try another way.' } }
+    if (kind === 'evaluate' && turns.length < 5) return { reply: { pass: false, findings: ['Wrong'] } }
+  })
+  expect((await company.complete()).status).toBe('done')
+  expect(turns).toEqual([1, 2, 3, 4, 1])
+})

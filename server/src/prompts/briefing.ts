@@ -16,6 +16,11 @@ export interface CompanyFacts {
   })[]
 }
 
+export interface OpenedFile {
+  path: string
+  text: string
+}
+
 /** Everything that a call's prompt is made from. */
 export interface Briefing {
   run: Run
@@ -28,7 +33,7 @@ export interface Briefing {
   /** For `intake` and `council`. */
   company?: CompanyFacts
   /** For `opord`, `directive`, `plan`, `work` and `evaluate`: the repository at the commit the call sees. */
-  repository?: { files: string[]; conventions: string | null }
+  repository?: { files: string[]; conventions: string | null; opened?: OpenedFile[] }
   /** For `evaluate`. */
   diff?: { path: string; patch: string }[]
   /** For `work`: the setup command, when it failed in the worker's worktree. */

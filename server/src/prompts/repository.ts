@@ -15,6 +15,7 @@ export function repositoryFiles({ run, repository }: Briefing): string {
     heading,
     'It is checked out in your working folder. Its files, with the deepest and the generated ones last:',
     quoteList(paths.map(oneLine), BOUNDS.files),
+    ...(repository.opened ?? []).map(({ path, text }) => `All of ${named(path)}:\n\n${quote(text)}`),
   )
 }
 

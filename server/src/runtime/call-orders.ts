@@ -21,6 +21,7 @@ import { confinementOf } from './confinement.ts'
 import type { Attempt, Runtime } from './context.ts'
 import { conversationFor, speakerOf } from './conversation.ts'
 import { dayLimit } from './daily-cap.ts'
+import { openedFiles } from './opened-files.ts'
 import { repositoryOf, type Room } from './places.ts'
 import { takeRoute } from './routing.ts'
 import { applyEvent } from './transition.ts'
@@ -101,7 +102,7 @@ export async function callOrders(
 
 async function gather(
   runtime: Runtime,
-  { run }: Attempt,
+  { run, job }: Attempt,
   call: Call,
   { commit }: Room,
 ): Promise<Partial<Briefing>> {
@@ -115,11 +116,12 @@ async function gather(
   if (commit === null) return {}
   const repository = repositoryOf(runtime, run)
   const base = call.kind === 'evaluate' ? taskOfStep(run, call)?.base : null
-  const [files, conventions, diff] = await Promise.all([
+  const [files, conventions, opened, diff] = await Promise.all([
     repository.listFiles(commit),
     // A diff is judged by the conventions that stood before it.
     repository.conventions(base ?? commit),
+    openedFiles(repository, commit, { run, job }),
     base ? repository.diff(base, commit) : undefined,
   ])
-  return { repository: { files, conventions }, diff }
+  return { repository: { files, conventions, opened }, diff }
 }

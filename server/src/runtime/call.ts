@@ -18,6 +18,7 @@ import { conversationKey, speakerOf } from './conversation.ts'
 import { isTrouble } from './gates.ts'
 import { readChecklist } from './memory.ts'
 import { openReadingRoom, openTaskWorktree, removeRoom, repositoryOf, taskWorktree } from './places.ts'
+import { syntaxProblems } from './plan-syntax.ts'
 import { superviseCall } from './supervise.ts'
 
 export async function makeCall(runtime: Runtime, attempt: Attempt, call: Call): Promise<Outcome> {
@@ -28,7 +29,12 @@ export async function makeCall(runtime: Runtime, attempt: Attempt, call: Call): 
     const end = await superviseCall(runtime, attempt, async () =>
       callOrders(runtime, attempt, call, await openReadingRoom(runtime, attempt, call)),
     )
-    return await conclude(runtime, attempt, call, end)
+    const outcome = await conclude(runtime, attempt, call, end)
+    if (!outcome.ok || call.kind !== 'plan') return outcome
+    const problems = await syntaxProblems(outcome.result as Reply<'plan'>, runtime.config.env)
+    return problems.length > 0
+      ? { ok: false, failure: { reason: 'invalid', message: problems.join('\n\n') } }
+      : outcome
   } finally {
     removeRoom(runtime, attempt)
   }

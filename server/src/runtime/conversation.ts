@@ -3,6 +3,7 @@ import type { Conversation } from '../adapters/contract.ts'
 import { type Agent, CEO } from '../domain/agent.ts'
 import type { Call } from '../domain/job.ts'
 import type { Run } from '../domain/run.ts'
+import { taskOfStep } from '../pipeline/tasks.ts'
 import { openConversation } from '../store/conversations.ts'
 import type { Sql } from '../store/database.ts'
 import type { Attempt, Runtime } from './context.ts'
@@ -31,7 +32,7 @@ export function conversationKey(run: Run, call: Call, agent: string): string | n
 
 export async function conversationFor(
   sql: Sql,
-  { id, run }: Attempt,
+  { id, run, job }: Attempt,
   call: Call,
   speaker: string,
 ): Promise<Conversation> {
@@ -39,7 +40,9 @@ export async function conversationFor(
   if (key === null) return { mode: 'none' }
   // A debate is attended by a consigliere, which leaves the officer's own conversation free.
   const kept = await openConversation(sql, key, id, call.kind !== 'debate' && call.kind !== 'remedies')
-  if (kept.id === null || kept.tokens > LARGEST[call.kind === 'work' ? 'worker' : 'staff']) {
+  // A worker that is shown its own failed attempts makes them again.
+  const wasStuck = job.again?.cause === 'retry' && call.kind === 'work' && !!taskOfStep(run, call)?.setback
+  if (kept.id === null || wasStuck || kept.tokens > LARGEST[call.kind === 'work' ? 'worker' : 'staff']) {
     return { mode: kept.mine ? 'new' : 'none' }
   }
   return { mode: kept.mine ? 'resume' : 'fork', id: kept.id }
