@@ -5,6 +5,7 @@ import { excerpt } from '../domain/excerpt.ts'
 import { messageOf } from '../domain/problem.ts'
 import { freePort } from '../ports.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
+import { shellWords } from '../shell-words.ts'
 import { type CommandProcess, startProcess } from './command-process.ts'
 import type { ShellOrders } from './contract.ts'
 
@@ -20,6 +21,11 @@ export interface Shell {
   run(command: string, signal: AbortSignal): Promise<CheckResult>
   /** Ends it if it was never used, and closes its sandbox. */
   close(): Promise<void>
+}
+
+/** After a syntax error inside `[[ ]]`, `bash -c` exits with 0, which would be a pass. `eval` fails. */
+function strictly(command: string): string {
+  return command.includes('[[') ? shellWords(['eval', command]) : command
 }
 
 /** `early` starts its process now, to wait for the command. */
@@ -43,9 +49,9 @@ export async function openShell(orders: ShellOrders, mark: string, early: boolea
   return {
     async run(command, signal) {
       const started = performance.now()
-      const running = waiting ?? start(command)
+      const running = waiting ?? start(strictly(command))
       waiting = null
-      running.send(`${command}\0`)
+      running.send(`${strictly(command)}\0`)
       const seconds = Math.round(orders.timeoutMs / 1000)
       using _limit = setTimeout(
         running.end,

@@ -3,6 +3,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import type { Confinement } from '../domain/confinement.ts'
 import type { Variables } from '../domain/environment.ts'
+import { shellWords } from '../shell-words.ts'
 import type { BuildWalls, Layout } from './contract.ts'
 import { credentialStores } from './credentials.ts'
 import { makePrivateFolder, removeAbandonedFolders, removePrivateFolder } from './folder.ts'
@@ -60,9 +61,9 @@ export async function openSandbox({ cwd, env, confinement }: SandboxOrders): Pro
     }
     const walls = await buildWalls(layout, gates)
     const variables = Object.entries({ ...sandboxVariables(walls, env), NPM_CONFIG_USERCONFIG: npmrc })
-    const exported = variables.map(([name, value]) => quoted(`${name}=${value}`)).join(' ')
+    const exported = shellWords(variables.map(([name, value]) => `${name}=${value}`))
     const refresh = (): void => {
-      writeFileSync(`${script}.new`, `export ${exported}\nexec ${walls.argv().map(quoted).join(' ')} "$1"\n`)
+      writeFileSync(`${script}.new`, `export ${exported}\nexec ${shellWords(walls.argv())} "$1"\n`)
       renameSync(`${script}.new`, script)
     }
     refresh()
@@ -77,8 +78,4 @@ async function loadWalls(): Promise<BuildWalls> {
   if (process.platform === 'linux') return (await import('./bubblewrap.ts')).buildWalls
   if (process.platform === 'darwin') return (await import('./seatbelt.ts')).buildWalls
   throw new Error(`there is none for ${process.platform}`)
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`
 }

@@ -8,7 +8,7 @@ import type { Terminal } from '../domain/terminal.ts'
 import { BIN } from '../installation.ts'
 import { makeTerminalsFolder } from './folder.ts'
 import { writeJson, writeWhole } from './json-file.ts'
-import { shellWords } from './shell.ts'
+import { shellWords } from '../shell-words.ts'
 import type { Launch } from './tmux.ts'
 
 export async function requireFolder({ name, project_path: folder }: Terminal): Promise<void> {

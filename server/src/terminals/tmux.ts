@@ -8,7 +8,7 @@ import { pickVariables, type Variables } from '../domain/environment.ts'
 import { Problem } from '../domain/problem.ts'
 import type { Home } from '../home.ts'
 import { makeTerminalsFolder } from './folder.ts'
-import { shellWords } from './shell.ts'
+import { shellWords } from '../shell-words.ts'
 
 export interface Launch {
   name: string
