@@ -53,6 +53,25 @@ describe.each([openai, ollama])('$name', (dialect) => {
     expect(readFileSync(at('work/a.txt'), 'utf8')).toBe('made')
   })
 
+  test('hangs up on a message that repeats itself, and takes a long one that does not', async () => {
+    const rut = {
+      text: `{"answer": "${'It is not met. '.repeat(4000)}`,
+      slow: { characters: 200, everyMs: 5 },
+    }
+    const reply = { answer: Array.from({ length: 500 }, (_, row) => `Row ${row} is fine.`).join(' ') }
+    let hungUp = false
+    const stream = (response, ...rest) => {
+      response.once('close', () => (hungUp ||= !response.writableEnded))
+      return dialect.wire.stream(response, ...rest)
+    }
+    const { call } = await rigOf(withWire(dialect, { stream }), rut, { reply })
+    const { failure, usage } = await call()
+    expect(failure).toMatchObject({ reason: 'invalid', message: expect.stringContaining('repeated itself') })
+    expect(usage.output).toBeLessThan(1000)
+    await expect.poll(() => hungUp).toBe(true)
+    expect((await call()).last.output).toEqual(reply)
+  })
+
   test('does not take an answer that breaks off for a whole one', async () => {
     const stream = async (response) => void response.end()
     const { call } = await rigOf(withWire(dialect, { stream }))

@@ -66,6 +66,22 @@ test('an edit needs one match, and takes its text as it is', async () => {
   expect(readFileSync(at('work/a.js'), 'utf8')).toBe('$& 하나 two two')
 })
 
+test('an edit of several lines works on a file saved with CRLF, and keeps its line ends', async () => {
+  const { at, use } = ground({ 'work/a.js': '\uFEFFone\r\ntwo\r\n' })
+  expect((await use('edit', { path: 'a.js', old: 'one\nsix', new: 'one' })).text).not.toContain('already')
+  await use('edit', { path: 'a.js', old: 'one\ntwo', new: 'one\nsix\nten' })
+  expect(readFileSync(at('work/a.js'), 'utf8')).toBe('\uFEFFone\r\nsix\r\nten\r\n')
+})
+
+test('a command with a syntax error inside [[ ]] fails, though bash -c would exit with 0', async () => {
+  const { use } = ground({})
+  expect((await use('shell', { command: '[[ -f nope -a -f nada ]]' })).isError).toBe(true)
+  expect(await use('shell', { command: `[[ 'a b' != "it's" ]] && echo "it's fine"` })).toMatchObject({
+    isError: false,
+    text: "it's fine",
+  })
+})
+
 test('a long file is read in pages, and a search says where it was cut', async () => {
   const lines = Array.from({ length: 150 }, (_, index) => `Line (${index + 1})`)
   const { use } = ground({ 'work/src/a.txt': lines.join('\n'), 'work/node_modules/b': '' })

@@ -14,7 +14,8 @@ import type { Served } from './vendor.ts'
 
 const MOST_MOVES = { none: 15, read: 15, write: 60 }
 const NO_TOOL = 'That message used no tool, so it changed nothing. Take the next step, or give your reply.'
-const TOO_LONG = 'That message ran past its limit and was cut off. Say less, and write smaller files.'
+const TOO_LONG =
+  'That message repeated itself or ran past its limit, and was cut off. Say less, and write smaller files.'
 const LAST = 'You can use no more tools. Give your reply now, and say what is left undone.'
 
 /** Returns the reply, or throws. */

@@ -12,10 +12,13 @@ import { CallFailure } from './failure.ts'
 import type { Use } from './history.ts'
 import { parseJson } from './reply.ts'
 
+/** In characters. A message that ends in this much of one short passage, over and over, goes on to its cap. */
+const RUT = { length: 2400, passage: 600 }
+
 export interface Answer {
   text: string
   uses: Use[]
-  /** It ran into the cap on its length. */
+  /** It ran into the cap on its length, or was stopped in a rut. */
   cut: boolean
   /** Of the request and the answer together. */
   tokens: number
@@ -29,7 +32,7 @@ export async function* stream(
 ): AsyncGenerator<AdapterEvent, Answer> {
   const { stream: parts } = await model.doStream(options)
   const uses: Use[] = []
-  let [text, written] = ['', 0]
+  let [text, latest, written] = ['', '', 0]
   let reported = NO_USAGE
   function report(total: Usage): AdapterEvent {
     const usage = { ...total, input: total.input - reported.input, output: total.output - reported.output }
@@ -46,6 +49,8 @@ export async function* stream(
     } else if ('delta' in part && part.delta) {
       written += estimateTokens(part.delta)
       yield report({ ...NO_USAGE, input: Math.ceil(inputEstimate), output: Math.ceil(written) })
+      latest = (latest + part.delta).slice(-RUT.length)
+      if (isRut(latest)) return { text, uses: [], cut: true, tokens: reported.input + reported.output }
       if (part.type !== 'text-delta') continue
       text += part.delta
       if (!options.responseFormat) yield { type: 'text', text: plainText(part.delta) }
@@ -57,6 +62,10 @@ export async function* stream(
     }
   }
   throw new CallFailure('overloaded', 'The model server broke off its answer. Its log may say why.')
+}
+
+function isRut(latest: string): boolean {
+  return latest.length === RUT.length && latest.includes(latest.slice(0, -RUT.passage), 1)
 }
 
 function exact({ inputTokens, outputTokens }: LanguageModelV4Usage, input: number, output: number): Usage {

@@ -26,12 +26,16 @@ export function editTool(request: CallRequest): Tool {
     description: 'Replace the exact text `old`, which must occur once in the file, with `new`.',
     input: z.object({ path: z.string(), old: z.string().min(1), new: z.string() }),
     subject: (input) => input.path,
-    run({ path: name, old, new: replacement }) {
+    run({ path: name, ...given }) {
       const file = writablePath(name, request)
       if (!existsSync(file)) throw new Error(`There is no file ${name}. Use write to create it.`)
       const text = readText(file, name)
+      // Models write line ends as LF, whatever the file has.
+      const isCrlf = text.includes('\r\n') && !/(?<!\r)\n/.test(text)
+      const asInFile = (part: string): string => (isCrlf ? part.replaceAll(/\r?\n/g, '\r\n') : part)
+      const [old, replacement] = [asInFile(given.old), asInFile(given.new)]
       const parts = text.split(old)
-      if (parts.length === 1 && replacement.trim() && text.includes(replacement)) {
+      if (parts.length === 1 && !old.includes(replacement) && text.includes(replacement)) {
         throw new Error(`Nothing changed: \`old\` is not in ${name}, and \`new\` is there already.`)
       }
       if (parts.length === 1) {
