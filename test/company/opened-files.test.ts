@@ -19,6 +19,7 @@ test('a call is shown the small text files that were named, for as long as they 
     'b/index.js': 'Two of two',
     'large.js': 'x'.repeat(7000),
     'logo.bin': 'a\0b',
+    '메모.md': 'A note',
     'unnamed.js': 'Not asked about',
   })
   symlinkSync('unnamed.js', path.join(repository, 'link.js'))
@@ -26,10 +27,12 @@ test('a call is shown the small text files that were named, for as long as they 
   await git(repository, 'commit', '-m', 'Link')
   await company.cli(['project', 'add', repository, '--name', 'shop'])
 
-  await company.complete('large.js, logo.bin, link.js, index.js와 cart.js의 값', { project: 'shop' })
+  await company.complete('large.js, logo.bin, link.js, index.js와 cart.js의 값, 메모.md를 봐', {
+    project: 'shop',
+  })
 
   const [plan] = company.calls('plan')
-  expect(shownIn(plan)).toEqual(['src/cart.js', 'package.json'])
+  expect(shownIn(plan)).toEqual(['src/cart.js', '메모.md', 'package.json'])
   expect(plan.prompt).toContain('FREE_FROM = 75')
-  expect(company.calls('work').map(shownIn)).toEqual([['lib/list.js', 'src/cart.js'], []])
+  expect(company.calls('work').map(shownIn)).toEqual([['lib/list.js', 'src/cart.js', '메모.md'], []])
 })

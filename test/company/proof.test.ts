@@ -93,7 +93,14 @@ test('a cancelled run keeps unfinished work on a branch, and leaves no worktree'
 test('a plan with a command that bash cannot read goes back to its leader, and none of it runs', async () => {
   const company = await startCompany({
     plan: ({ attempt, folder, task }) => ({
-      tasks: [task('a', attempt > 1 ? {} : { checks: [`touch '${folder}/ran'`, 'grep total() a.txt'] })],
+      tasks: [
+        task(
+          'a',
+          attempt > 1
+            ? {}
+            : { checks: [`touch '${folder}/ran'`, 'grep total() a.txt', '[[ -f a -a -f b ]]', 'ls !(a)'] },
+        ),
+      ],
       settings: { checks: [attempt > 1 ? '[[ -f a.txt ]] && cat <(echo fine)' : 'echo "open'] },
     }),
   })
@@ -101,6 +108,7 @@ test('a plan with a command that bash cannot read goes back to its leader, and n
 
   const [, { prompt }] = company.calls('plan')
   expect(prompt).toMatch(/\$ grep total\(\) a\.txt\n.*syntax error[^]*\$ echo "open\n/)
+  for (const command of ['[[ -f a -a -f b ]]', 'ls !(a)']) expect(prompt).toContain(`$ ${command}`)
   expect(prompt).not.toContain('$ touch')
   expect(globSync('**/ran', { cwd: company.folder })).toEqual([])
   expect(run.status).toBe('done')

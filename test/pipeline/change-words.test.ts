@@ -12,7 +12,12 @@ test.each([
   'The total is wrong.\r\n- rename sum() to total()',
   'main.py에서 로그를 지워 주세요',
   '설정 파일을 수정해.',
-])('%j asks for a change', (text) => expect(asksForChange(text)).toBe(true))
+  'Update the README',
+  'Fix parse() so it never throws',
+  'Bug: list.js drops the last page. Fix it.',
+  'app.js의 경로를 절대 경로로 바꿔줘',
+  'math.js에 sum을 추가하세요',
+])('%j asks for a change', (text) => expect(asksForChange([text])).toBe(true))
 
 test.each([
   'How do I add a file to git?',
@@ -25,7 +30,26 @@ test.each([
   'Ask @ios to fix App.swift.',
   'cart.js가 뭘 하는지 설명해줘.',
   'cart.js 수정해야 할까?',
-])('%j does not', (text) => expect(asksForChange(text)).toBe(false))
+  'Do not change, move or delete any file. Just tell me what app.js does.',
+  'Build failed yesterday. Which file caused it?',
+  'What does this do?\n```js\nexport function f() {}\n```',
+  'Make a list of the files that run 3 changed.',
+  'Write a summary of cart.js',
+  'From now on:\n- Update CHANGELOG.md',
+  'package.json 수정해줘서 고마워',
+  'app.js 바꿔줘야 하나?',
+  '어떤 파일이 바뀌었는지 목록 만들어줘',
+])('%j does not', (text) => expect(asksForChange([text])).toBe(false))
+
+test('a request stands through a clarification, unless the chairman takes it back', () => {
+  expect(asksForChange(['Rename utils.js', 'You decide.'])).toBe(true)
+  expect(asksForChange(['Rename utils.js', 'Never mind, leave it as it is.'])).toBe(false)
+})
+
+test('an error in between does not have the CEO asked a third time', () => {
+  const intake = first(CLAIM, { failure: { reason: 'error', message: 'Crashed' } }, CLAIM)
+  expect(new Simulator({ intake }, ORDER).play().strip.status).toBe('unverified')
+})
 
 test('a CEO who only answers an order for a change is asked again, and the claim is not shown', () => {
   const sim = new Simulator({ intake: first(CLAIM) }, ORDER).play()

@@ -18,7 +18,7 @@ import { chairmanSaid, wordsOf } from './words.ts'
 const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|없이|빼고/i
 
 const ONLY_ANSWERED =
-  'You chose `answer`, which ends the run with no file changed, and the order asks for a change. To have it made, give `wants` as `change` and a route for work, such as `direct`.'
+  'You chose `answer`, which ends the run with no file changed, and the order asks for a change. To have it made, give `wants` as `change` and a route for work, such as `direct`. Answer again only if nothing is to change.'
 
 export function classifyOrder(turn: Turn): void {
   const { run } = turn
@@ -36,8 +36,10 @@ export function takeIntake(turn: Turn, job: Job, given: Reply<'intake'>): void {
   const question = route === 'clarify'
   if ((route === 'answer' || question) && !reply.text.trim())
     return askAgain(turn, job, `The ${route} route needs a text.`)
-  const leavesWork = route === 'answer' && wordsOf(run).some(asksForChange)
-  if (leavesWork && job.again?.detail !== ONLY_ANSWERED) return askAgain(turn, job, ONLY_ANSWERED)
+  const leavesWork = route === 'answer' && asksForChange(wordsOf(run))
+  // Like a handoff that is rejected, it is put once more, and that is no error.
+  if (leavesWork && job.rejections === 0)
+    return issue(turn, job.step, { rejections: 1, again: { cause: 'invalid', detail: ONLY_ANSWERED } })
 
   run.route = route
   run.title = reply.title.trim() || run.title

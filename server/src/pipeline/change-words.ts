@@ -1,27 +1,60 @@
-// A floor under the CEO's reading of an order: some words plainly ask for files to change.
+// A floor under the CEO's reading of an order: some words plainly ask for a change to code that they name.
+// A miss leaves the choice to the CEO, and a false match spoils a good answer, so it errs towards missing.
 
-const VERBS =
-  'add|append|build|change|convert|create|delete|edit|export|fix|implement|insert|make|move|refactor|remove|rename|replace|rewrite|set|update|write'
+const FENCED = /^ *```.*?(^ *```|$(?![^]))/gms
 
-const REQUESTS = [
-  new RegExp(
-    `(^|[,:;] )((please|now|also|then|and|(can|could|would) you) )*(${VERBS}) (?!me |us |sure )`,
-    'i',
-  ),
-  /(만들어|바꿔|고쳐|지워|옮겨|넣어|(추가|수정|변경|삭제|제거|구현|작성|생성|교체|리팩[터토]링)\s*해|export\s*해)\s*(줘|주세요|주십시오|줄래|주라|라|[.!]?$)/,
-]
-
-/** A file's name, a function's, or the word itself. Node.js and its like are products. */
+/** A file's name, a function's, or "a file". Node.js and its like are products. */
 const CODE =
-  /\b(?!(node|next|nuxt|vue|react|express|three|d3)\.js\b)\w{1,100}\.([cm]?[jt]sx?|json|py|rb|go|rs|java|kt|swift|c|h|cpp|cs|php|sh|sql|html|s?css|vue|md|txt|ya?ml|toml)\b|\w\(\)|\bfiles?\b|파일/i
+  /\b(?!(node|next|nuxt|vue|react|express|three|d3)\.js\b)\w{1,100}\.([cm]?[jt]sx?|json|py|rb|go|rs|java|kt|swift|c|h|cpp|cs|php|sh|sql|html|s?css|vue|md|txt|ya?ml|toml)\b|\w\(\)|\b(a|the) (\w+ )?file\b|\bREADME\b|파일(을|에|\s)/i
+
+function requestsWith(english: string, korean: string): RegExp[] {
+  const opening = '(^|[,:;] )((please|now|also|then|and|(can|could|would) you) )*'
+  const prose = '(me|us|sure|an? (list|summary|table|overview|review|poem))\\b'
+  return [
+    new RegExp(`${opening}(${english}) (?!${prose})`, 'i'),
+    new RegExp(
+      `(?<!(목록|요약|설명|표)[을를]? )(${korean})(요|\\s?(줘|줘요|주세요|주십시오|줄래|줄래요)|라)?[.!?]?$`,
+    ),
+  ]
+}
+
+/** These mean work on code wherever the order names some. */
+const FIRM = requestsWith(
+  'add|fix|implement|refactor|rename',
+  '고쳐|(추가|수정|구현|리팩[터토]링)\\s?(해|하세요)',
+)
+
+/** These have other uses, so they count only beside the name. */
+const LOOSE = requestsWith(
+  'append|change|convert|create|delete|edit|export|insert|make|move|remove|replace|rewrite|set|update|write',
+  '만들어|바꿔|지워|옮겨|넣어|(변경|삭제|제거|작성|생성|교체|export)\\s?(해|하세요)',
+)
+
+const NEGATED = /^(please )?(do not|don['’]t)\b/i
+const POLITE_REQUEST = /\b(can|could|would) you\b|줄래/i
 
 /** It binds later work, and asks for none now. */
-const RULE = /\b(from now on|always|never)\b|앞으로|이제부터|항상|절대/i
+const RULE = /^(from now on|always|never|앞으로|이제부터|항상|절대)/i
 
-export function asksForChange(text: string): boolean {
-  const sentences = text.split(/(?<=[.!?])\s+|\n/).map((sentence) => sentence.replace(/^[\s*-]+/, '').trim())
-  return (
-    CODE.test(text) &&
-    sentences.some((sentence) => !RULE.test(sentence) && REQUESTS.some((rule) => rule.test(sentence)))
-  )
+const WITHDRAWS =
+  /\b(never ?mind|forget|cancel|leave it|do not|don['’]t|no need|just tell)\b|취소|됐어|그만|놔둬|말고|하지 ?마|\?\s*$/i
+
+/** `words` is all that the chairman has written to the run, oldest first. */
+export function asksForChange(words: string[]): boolean {
+  const withdrawn = words.findLastIndex((text, index) => index > 0 && WITHDRAWS.test(text))
+  return words.slice(Math.max(0, withdrawn)).some(isRequest)
+}
+
+function isRequest(text: string): boolean {
+  const sentences = text
+    .replaceAll(FENCED, '')
+    .split(/(?<=[.!?])\s|\n/)
+    .map((sentence) => sentence.replace(/^[\s*-]+/, '').trim())
+  if (sentences.some((sentence) => RULE.test(sentence))) return false
+  const namesCode = sentences.some((sentence) => CODE.test(sentence))
+  return sentences.some((sentence) => {
+    if (NEGATED.test(sentence) || (sentence.endsWith('?') && !POLITE_REQUEST.test(sentence))) return false
+    const rules = CODE.test(sentence) ? [...FIRM, ...LOOSE] : namesCode ? FIRM : []
+    return rules.some((rule) => rule.test(sentence))
+  })
 }

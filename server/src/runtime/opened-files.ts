@@ -13,6 +13,11 @@ const MOST_BYTES = 6000
 /** Not a link or a submodule. */
 const PLAIN_FILE = /^100/
 
+/** The second lets other letters and brackets in. */
+const NAMES = [/[\w@./-]+/g, /[\p{L}\w@./[\]-]+/gu]
+/** A full stop or a Korean particle falls off. */
+const TO_LAST_ASCII = /^.*\w/
+
 /** They say how a project is installed and tested, which its first plan has to propose. */
 const MANIFESTS = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod', 'Makefile']
 
@@ -53,9 +58,11 @@ function textsFor(run: Run, { step, again }: Pick<Job, 'step' | 'again'>): strin
   return step.kind === 'work' && isUntouched ? [task.spec.brief, ...wordsOf(run)] : []
 }
 
-/** In the order of the text. A name without its folder counts when only one file has it. */
+/** A name without its folder counts when only one file has it. */
 function namedIn(text: string, files: string[]): string[] {
-  const words = text.match(/[\w@./-]*\w/g) ?? []
+  const words = NAMES.flatMap((pattern) => text.match(pattern) ?? []).flatMap(
+    (word) => word.match(TO_LAST_ASCII) ?? [],
+  )
   if (words.length === 0) return []
   const byName = Map.groupBy(files, (file) => path.posix.basename(file))
   return [...new Set(words)].flatMap((word) => {

@@ -7,9 +7,14 @@ import { findProgram } from '../sandbox/programs.ts'
 
 const MOST_SHOWN = 5
 
-/** `-n` reads a command and runs none of it. Each gets a complaint, empty if it is sound, and a NUL. */
+/**
+ * `-n` reads a command and runs none of it. Each gets a complaint, empty if it is sound, and a NUL.
+ * The exit code is no guide: it is 0 after an error inside `[[ ]]`.
+ */
 const READ_EACH = `while IFS= read -r -d '' command; do
-  complaint=$("$BASH" -O extglob -n 2>&1 <<<"$command") || printf %s "\${complaint:-Unreadable.}"
+  case $command in *extglob*) switch=-O ;; *) switch=+O ;; esac
+  complaint=$("$BASH" $switch extglob -n 2>&1 <<<"$command")
+  case $complaint in *'warning: '*) ;; *) printf %s "$complaint" ;; esac
   printf '\\0'
 done`
 

@@ -33,7 +33,7 @@ export function intakeRequest({ run, company }: Briefing): Request {
       run.order.project === null
         ? 'Work out the project from the conversation. A follow-up such as "add a search box to it" continues the project last talked about. Only something new gets a new project.'
         : `The chairman sent this order to the project ${named(run.order.project)}. Any work happens there.`,
-      'Answer a status request from the runs above, and say so when they do not tell. `waiting` means that a run needs the chairman; `unverified` means delivered but not fully proved. You cannot see the code from here, or change another run: to amend, approve or cancel one, the chairman replies to or acts on that run itself.',
+      'Answer a status request from the runs above, and say so when they do not tell. `waiting` means that a run needs the chairman; `unverified` means ended but not fully proved. You cannot see the code from here, or change another run: to amend, approve or cancel one, the chairman replies to or acts on that run itself.',
       'Set the safety integrity level (SIL) to the highest that applies:',
       SILS,
     ],
