@@ -107,3 +107,14 @@ test('a worker keeps its conversation through auto-fixes, and starts a new one a
   expect((await company.complete()).status).toBe('done')
   expect(turns).toEqual([1, 2, 3, 4, 1])
 })
+
+test('a leader whose plans were unusable starts a new conversation after a retry', async () => {
+  const turns = []
+  const { company } = await startClaudeCompany(({ kind }, { prompts }) => {
+    if (kind === 'andon') return { reply: { action: 'retry', reason: 'Give a task.' } }
+    if (kind === 'plan' && turns.push(prompts.length) <= 3)
+      return { reply: { accept: true, reason: '', tasks: [] } }
+  })
+  expect((await company.request(await company.order())).payload.kind).toBe('plan')
+  expect(turns).toEqual([1, 2, 3, 1])
+})

@@ -129,3 +129,10 @@ const schemas: Partial<Record<CallKind, Record<string, unknown>>> = {}
 export function replySchema(kind: CallKind): Readonly<Record<string, unknown>> {
   return (schemas[kind] ??= z.toJSONSchema(Replies[kind], { target: 'draft-7', io: 'input' }))
 }
+
+/** For the plan that must carry a fix's proof. A model leaves out what its schema lets it, however often it is told. */
+export function provingPlanSchema(): Readonly<Record<string, unknown>> {
+  const reason = z.string().max(5000)
+  const proof = FixProof.extend({ why_no_regression: reason, why_no_typecheck: reason })
+  return z.toJSONSchema(Replies.plan.extend({ proof }), { target: 'draft-7', io: 'input' })
+}

@@ -8,7 +8,7 @@ import { askAgain } from './failure.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from './handoff.ts'
 import { issue } from './jobs.ts'
 import { proposedSettings } from './plan.ts'
-import { proofProblems, withProof } from './regression.ts'
+import { mustProve, proofProblems, withProof } from './regression.ts'
 import { graphProblems } from './task-graph.ts'
 import type { Turn } from './turn.ts'
 
@@ -28,7 +28,7 @@ export function takePlan(turn: Turn, job: Job, { domain }: StepOf<'plan'>, reply
   const section = sectionOf(run, domain)
   if (!section) throw new Error(`Run ${run.id} has no section for ${domain}`)
   if (!reply.accept) return rejectHandoff(turn, job, handoffOf(section), reply.reason)
-  const proves = run.bugfix !== null && section === run.sections[0]
+  const proves = mustProve(run, domain)
   const proven = proves && reply.proof ? withProof(reply.tasks, reply.proof) : reply.tasks
   const tasks = writesDocuments(run, section.worker)
     ? proven.map(withPaths)

@@ -9,6 +9,11 @@ import { unique } from './checks.ts'
 import { issue } from './jobs.ts'
 import type { Turn } from './turn.ts'
 
+/** Of a bugfix's sections, the first holds the fix. */
+export function mustProve(run: Run, domain: string): boolean {
+  return run.bugfix !== null && run.sections[0]?.domain === domain
+}
+
 export function proofProblems(proof: FixProof | null | undefined, tasks: TaskSpec[]): string[] {
   if (!proof) return ['This is a bugfix, so the reply needs `proof`.']
   const { regression, typecheck } = proof

@@ -6,10 +6,11 @@ import type { CheckResult } from '../domain/check.ts'
 import type { Call } from '../domain/job.ts'
 import { callKey } from '../domain/office.ts'
 import { Problem } from '../domain/problem.ts'
-import { replySchema } from '../domain/replies.ts'
+import { provingPlanSchema, replySchema } from '../domain/replies.ts'
 import { chainOfCall, hasOffice } from '../office/in-runs.ts'
 import { chainMeter, passFor } from '../office/pass.ts'
 import { allowance } from '../pipeline/budget.ts'
+import { mustProve } from '../pipeline/regression.ts'
 import { taskOfStep } from '../pipeline/tasks.ts'
 import type { Briefing } from '../prompts/briefing.ts'
 import { promptFor } from '../prompts/prompt.ts'
@@ -75,7 +76,8 @@ export async function callOrders(
     agent: { id: agent.id, rank: agent.rank, folder: agent.folder },
     instructions: agent.instructions,
     prompt,
-    schema: replySchema(call.kind),
+    schema:
+      call.kind === 'plan' && mustProve(run, call.domain) ? provingPlanSchema() : replySchema(call.kind),
     tools: room.tools,
     task,
     cwd: room.path,

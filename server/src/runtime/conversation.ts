@@ -40,8 +40,8 @@ export async function conversationFor(
   if (key === null) return { mode: 'none' }
   // A debate is attended by a consigliere, which leaves the officer's own conversation free.
   const kept = await openConversation(sql, key, id, call.kind !== 'debate' && call.kind !== 'remedies')
-  // A worker that is shown its own failed attempts makes them again.
-  const wasStuck = job.again?.cause === 'retry' && call.kind === 'work' && !!taskOfStep(run, call)?.setback
+  // A model that is shown its own failed attempts makes them again. A worker who was only cut short has none.
+  const wasStuck = job.again?.cause === 'retry' && taskOfStep(run, call)?.setback !== null
   if (kept.id === null || wasStuck || kept.tokens > LARGEST[call.kind === 'work' ? 'worker' : 'staff']) {
     return { mode: kept.mine ? 'new' : 'none' }
   }
