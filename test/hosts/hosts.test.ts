@@ -47,7 +47,7 @@ const TWO_TASKS: Script = {
 
 const callFor = (host, id: string) => until(() => host.calls('work').findLast(({ task }) => task.id === id))
 const alerts = (host, cause: string) =>
-  host.sql(`select run_id, content from messages where payload ->> 'cause' = $1`, [cause])
+  host.sql(`select run_id, content from messages where payload ->> 'cause' = $1 order by run_id`, [cause])
 
 test('hosts share the work by tools and load, and SCRAM, cancel and the daily cap reach all of them', async () => {
   const { attic, desk, mac } = await startHosts(
