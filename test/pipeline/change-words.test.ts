@@ -63,3 +63,8 @@ test('one who insists is not done, and the chairman reads that nothing changed',
   expect(sim.strip.status).toBe('unverified')
   expect(sim.posts('agent_message').at(-1).content).toMatch(/^No file was changed/)
 })
+
+test('a program that answers and says nothing of what is wanted gets one call and done', () => {
+  const sim = new Simulator({ intake: () => ({ ...CLAIM, wants: undefined }) }, ORDER).play()
+  expect([sim.calls, sim.strip.status]).toEqual([['intake ceo'], 'done'])
+})

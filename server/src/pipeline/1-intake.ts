@@ -36,7 +36,8 @@ export function takeIntake(turn: Turn, job: Job, given: Reply<'intake'>): void {
   const question = route === 'clarify'
   if ((route === 'answer' || question) && !reply.text.trim())
     return askAgain(turn, job, `The ${route} route needs a text.`)
-  const leavesWork = route === 'answer' && asksForChange(wordsOf(run))
+  // `wants` is optional, and a program that answers without it counts on one call and `done`.
+  const leavesWork = route === 'answer' && reply.wants === 'information' && asksForChange(wordsOf(run))
   // Like a handoff that is rejected, it is put once more, and that is no error.
   if (leavesWork && job.rejections === 0)
     return issue(turn, job.step, { rejections: 1, again: { cause: 'invalid', detail: ONLY_ANSWERED } })
