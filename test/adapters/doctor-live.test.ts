@@ -162,7 +162,7 @@ test.each([
   ['김@회사.한국 in org-AbCdEf123456', '[e-mail] in [id]'],
   ['Incorrect API key: sk-proj-ab****wxyz', 'Incorrect API key: [redacted]'],
   ['arn:aws:iam::123456789012:user/kim', '[id]'],
-  ['Claude Code 2.1.358, gpt-5.5 at http://127.0.0.1:8080/v1, config.toml, docs/billing.md'],
+  ['Claude Code 2.1.358, gpt-5.5 at http://127.0.0.1:8080/v1, config.toml, docs/costs.md'],
 ])('a report holds %j as %j', (text, expected = text) => {
   expect(anonymiser({ secrets: [], folders: ['/opt/Kim Lee'], names: ['gpubox'] })(text)).toBe(expected)
 })

@@ -12,7 +12,7 @@ const CURES: Record<Failure['reason'], string> = {
   auth: '',
   unfit: '',
   rate_limit: 'Wait for the limit to end, or name a stand-in in ECHELON_FALLBACK.',
-  overage: 'Wait for the plan to reset, or pay with a key: see docs/billing.md.',
+  overage: 'Wait for the plan to reset, or pay with a key: see docs/costs.md.',
   overloaded: "Check the network, any proxy and the provider's status, and try again.",
   conversation_lost: `Orders would work, but pay for each prompt in full. Check that the CLI can write to its own folder. ${REPORT_IT}`,
   invalid: `The model did not keep to the reply's schema. ${STRONGER}`,
