@@ -37,7 +37,7 @@ export function bindingOf(wanted: Wanted & { id: number }, published: Table[]): 
   for (const { column } of conditions) {
     tables = tables.filter(({ columns }) => columns.some(({ name }) => name === column))
     if (tables.length === 0)
-      throw new Error(`There is no column "${column}" to filter by. docs/data.md lists the columns.`)
+      throw new Error(`There is no column "${column}" to filter by. docs/api.md lists the columns.`)
   }
   return { id: wanted.id, event, tables, conditions: conditions.map(({ sql }) => sql) }
 }

@@ -67,11 +67,11 @@ export async function readCatalogue(sql: Sql): Promise<Catalogue> {
 export function tableOf(tables: Table[], name: string): Table {
   const table = tables.find((each) => each.name === name)
   if (table) return table
-  throw new Unknown(404, 'PGRST205', `There is no table or view "${name}". docs/data.md lists them.`)
+  throw new Unknown(404, 'PGRST205', `There is no table or view "${name}". docs/api.md lists them.`)
 }
 
 export function columnOf(table: Pick<Table, 'name' | 'columns'>, name: string, code = '42703'): Column {
   const column = table.columns.find((each) => each.name === name)
   if (column) return column
-  throw new Unknown(400, code, `${table.name} has no column "${name}". docs/data.md lists the columns.`)
+  throw new Unknown(400, code, `${table.name} has no column "${name}". docs/api.md lists the columns.`)
 }
