@@ -24,7 +24,7 @@ export function declare(command: Command, wiring: Wiring): void {
   command
     .description('Run the server until Ctrl-C')
     .option('--lan', 'let phones on the local network in, and print a QR code')
-    .addHelpText('after', '\nSettings come from the environment or .env: see docs/cli.md.')
+    .addHelpText('after', '\nSettings come from the environment or .env: see docs/settings.md.')
     .action((options: LanOption) => start(options, wiring))
 }
 
