@@ -15,6 +15,8 @@ export interface Tree {
 
 /** One program that a check starts. */
 export interface Start {
+  /** The program, and all its arguments. */
+  line: string[]
   words: string[]
   /** `reader` only looks at files. `script` runs `words[0]`, which may be a file of the repository. */
   kind: 'runner' | 'reader' | 'script'
@@ -71,7 +73,7 @@ export function startsOf(command: string, { texts }: Tree): Start[] {
     if (inner?.length) return
 
     const started = classify(program, name, args)
-    found.push({ ...started, isPiped })
+    found.push({ ...started, line: [name, ...args], isPiped })
     const [script = ''] = started.words
     const source = started.kind === 'script' && script.endsWith('.sh') && textOf(script)
     // A product's own script starts the product, so only a test's script is followed.
@@ -89,7 +91,7 @@ function writesToFile({ redirects }: Command): boolean {
   )
 }
 
-function classify(program: string, name: string, args: string[]): Omit<Start, 'isPiped'> {
+function classify(program: string, name: string, args: string[]): Pick<Start, 'kind' | 'words'> {
   if (READER.test(program)) return { kind: 'reader', words: args }
   const isInterpreter = INTERPRETER.test(program)
   if (RUNNER.test(program) || (isInterpreter && (args.includes('--test') || args[0] === 'test'))) {

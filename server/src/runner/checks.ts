@@ -25,14 +25,23 @@ export async function runChecks(
     const ranAway = first.some(({ exit }) => exit === 'timeout' || exit === 'flood')
     if (!checking.secondTry || last === -1 || ranAway) return first
 
-    // The checks before it run again too, since it may need what they build.
+    // The checks before it that left something run again too, since it may need that.
+    const again = first
+      .slice(0, last + 1)
+      .filter(({ outcome, left }) => outcome === 'failed' || left !== 'nothing')
     await folder.renew()
-    const second = await runInTurn(commands.slice(0, last + 1), checking, folder, run)
-    return first.map((result, index) =>
-      result.outcome === 'failed' && second[index]?.outcome === 'passed'
-        ? { ...result, outcome: 'flaky', counts: second[index].counts }
-        : result,
+    const second = await runInTurn(
+      again.map(({ command }) => command),
+      checking,
+      folder,
+      run,
     )
+    return first.map((result) => {
+      const { outcome, counts, left } = second.find(({ command }) => command === result.command) ?? {}
+      return result.outcome === 'failed' && outcome === 'passed'
+        ? { ...result, outcome: 'flaky', counts, left }
+        : result
+    })
   } finally {
     await folder.close()
   }

@@ -18,6 +18,7 @@ import type {
   ShellSpec,
 } from './contract.ts'
 import { watchServer } from './deadline.ts'
+import { watchLeftovers } from './leftovers.ts'
 import { logOpener } from './log/writer.ts'
 import { countWrittenReports, withVerboseGo } from './test-counts.ts'
 
@@ -28,18 +29,20 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
   using _ = previewing && watchServer(previewing.server, control)
   const options = checking ? { ...spec, env: withVerboseGo(spec.env), countsTests: true } : spec
   const openLog = logOpener(spool, spec.logging)
+  let leftBy: ReturnType<typeof watchLeftovers> | undefined
 
   async function run(command: string): Promise<CheckResult> {
     signal.throwIfAborted()
+    if (checking && command !== checking.setup) leftBy ??= watchLeftovers(spec.root ?? spec.cwd)
     const started = Date.now()
     using log = openLog(kindOf(command, spec), command)
     const result = await runCommand(command, { ...options, onOutput: log.write }, mark, signal)
     signal.throwIfAborted()
     const { outcome, exit, output } = result
     log.end(outcome === 'passed' ? 'passed' : 'failed', exit, exit === 'unstarted' ? output : undefined)
-    if (!checking || result.counts || command === checking.setup) return result
-    const counts = countWrittenReports(spec.cwd, started)
-    return counts ? { ...result, counts } : result
+    if (!leftBy || command === checking?.setup) return result
+    const counts = result.counts ?? countWrittenReports(spec.cwd, started)
+    return { ...result, ...(counts && { counts }), left: leftBy(command) }
   }
 
   async function check(how: Checking): Promise<CheckResult[]> {

@@ -44,6 +44,7 @@ export async function tryChange(files, change, { checks, folder: inside = '', ..
   const usual = {
     folder: inside,
     setup: null,
+    required: [],
     kind: null,
     regression: null,
     tests: [],

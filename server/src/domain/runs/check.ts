@@ -17,6 +17,10 @@ export const Counts = z.object({
 })
 export type Counts = z.infer<typeof Counts>
 
+/** What a check left in its checkout, beside caches. */
+export const Leftovers = z.enum(['nothing', 'coverage', 'files'])
+export type Leftovers = z.infer<typeof Leftovers>
+
 export const CheckResult = z.object({
   command: z.string(),
   outcome: CheckOutcome,
@@ -24,6 +28,9 @@ export const CheckResult = z.object({
   exit: Exit.optional(),
   /** The commit's files that it changed. */
   rewrote: z.array(z.string()).optional(),
+  left: Leftovers.optional(),
+  /** The earlier run that ran it on the same tree. */
+  from_run: z.number().optional(),
   /** Absent when no known test runner reported. */
   counts: Counts.optional(),
   /** Standard output and error together, cut to the part that matters. */
@@ -33,7 +40,7 @@ export const CheckResult = z.object({
 export type CheckResult = z.infer<typeof CheckResult>
 
 /** How a check came out before any work. */
-export const Baseline = CheckResult.omit({ ms: true }).partial({ output: true })
+export const Baseline = CheckResult.omit({ ms: true, left: true }).partial({ output: true })
 export type Baseline = z.infer<typeof Baseline>
 
 export const MissingTool = z.object({ command: z.string(), tool: z.string() })

@@ -12,12 +12,16 @@ export interface Subject {
   /** Where the checks start, from the repository's root. */
   folder: string
   setup: string | null
+  /** Checks reach services of the machine, in which one may prepare something for the next. */
+  usesServices: boolean
   /** The checks on `commit`, without the setup command. */
   results: CheckResult[]
   /** The same checks before the task. Unless `isBeforeExact`, some ran on an earlier commit than `base`. */
   before: Baseline[]
   isBeforeExact: boolean
   own: string[]
+  /** The checks that cover the order's requirements. */
+  required: string[]
   kind: TaskKind | null
   /** The one check that must fail without a fix, and its files. */
   regression: string | null
@@ -44,10 +48,12 @@ export function subjectOf(run: Run, task: Task): Subject {
     commit: commitOf(task),
     folder: run.project?.folder ?? '',
     setup,
+    usesServices: !!run.approval?.settings.ports.length,
     results: task.results.filter(({ command }) => command !== setup || own.includes(command)),
     before: resultsBefore(run, task),
     isBeforeExact: base === run.base && task.carryFrom === null,
     own,
+    required: run.approval?.requirements.flatMap(({ check }) => check ?? []) ?? [],
     kind: kindOf(spec),
     regression: regression?.task === spec.id ? regression.command : null,
     tests: regression?.files ?? [],

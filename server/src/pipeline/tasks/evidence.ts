@@ -64,7 +64,7 @@ export function checkedFacts(run: Run): Pick<ReportCard, 'launch' | 'findings' |
   return {
     launch: run.launch && { output: run.launch.output, screenshots: run.launch.screenshots },
     findings: openFindings(run.tasks),
-    checks: results.map((result) => ({
+    checks: results.map(({ left: _left, ...result }) => ({
       ...result,
       baseline: run.baseline.find(({ command }) => command === result.command)?.outcome ?? null,
     })),

@@ -4,19 +4,15 @@ import { NO_SETTINGS, Project } from '../../domain/projects/project.ts'
 import { type CheckResult, isPass } from '../../domain/runs/check.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { ownChecks, standingChecks, unique } from '../../pipeline/tasks/checks.ts'
-import type { Runners } from '../../runner/contract.ts'
 import { loadRun } from '../../store/run-states.ts'
 import type { Attempt } from '../jobs/owner.ts'
 import { shellIdOf } from '../jobs/supervise.ts'
-import type { SandboxWait } from '../limits/sandbox-wait.ts'
 import type { ScramSwitch } from '../limits/scram.ts'
-import { type CheckParts, knownResults, runChecks } from '../proofs/checks.ts'
+import { type ResultParts, resultsOf } from '../proofs/results.ts'
 import type { Current } from './current.ts'
 import { Refusal } from './refusal.ts'
 
-export interface TrialParts extends CheckParts {
-  runners: Runners
-  sandbox: SandboxWait
+export interface TrialParts extends ResultParts {
   scram: ScramSwitch
 }
 
@@ -60,17 +56,16 @@ export async function openTrial(
   )
   const builtOnOthers = changes.filter(({ run_id, needs }) => needs.length > 0 && !isNeeded(run_id))
 
-  async function failuresOn(commit: string, commands: string[], isWork: boolean): Promise<CheckResult[]> {
-    const batch = { commit, commands, base: stack.tip }
-    let results = commands.length > 0 ? await knownResults(parts, run, batch) : []
-    if (!results) {
-      if (parts.scram.isOn()) throw new Refusal((say) => say.halted)
-      await parts.sandbox.wait(run.id, attempt.signal)
-      // One job may run several batches, and a spool from before a restart may be of another commit.
-      await parts.runners.remove(shellIdOf(attempt.id))
-      results = await runChecks(parts, { ...attempt, run }, batch, isWork)
-    }
-    return results.filter(({ outcome }) => !isPass(outcome))
+  async function beforeRunning(): Promise<void> {
+    if (parts.scram.isOn()) throw new Refusal((say) => say.halted)
+    await parts.sandbox.wait(run.id, attempt.signal)
+    // One job may run several batches, and a spool from before a restart may be of another commit.
+    await parts.runners.remove(shellIdOf(attempt.id))
+  }
+
+  async function failuresOn(commit: string, commands: string[], holdsWork: boolean): Promise<CheckResult[]> {
+    const wanted = { commit, commands, base: stack.tip, holdsWork, beforeRunning }
+    return (await resultsOf(parts, { ...attempt, run }, wanted)).filter(({ outcome }) => !isPass(outcome))
   }
 
   /** A change may outdate the checks of one that it needs. Those count, unless they fail on it as it was delivered. */

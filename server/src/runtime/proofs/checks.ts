@@ -1,11 +1,8 @@
 // The BuildValidator: approved commands, on a fresh checkout of the exact commit.
-import { hash } from 'node:crypto'
-import { NO_SETTINGS } from '../../domain/projects/project.ts'
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { Run } from '../../domain/runs/run.ts'
-import { finalFailures, hangsAnyway } from '../../pipeline/tasks/checks.ts'
+import { hangsAnyway } from '../../pipeline/tasks/checks.ts'
 import type { Checking, ShellSpec } from '../../runner/contract.ts'
-import { passedChecks, savePassedChecks } from '../../store/passed-checks.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import type { ScopeOf } from '../calls/confinement.ts'
@@ -63,48 +60,13 @@ export async function runChecks(
         return { ...spec, timeoutMs: Math.min(spec.timeoutMs, limitMs), checking }
       })
       .finally(() => removeJobFolder(home, parts.workspace, attempt))
-    if (holdsWork && isReusable(run, results))
-      await savePassedChecks(parts.core.database, run.id, await subjectOf(parts, run, commit), results)
   }
   return commands.flatMap(
     (command) => [...skipped, ...results].find((result) => result.command === command) ?? [],
   )
 }
 
-/** Runs the checks, unless this run has seen them pass on the same files. */
-export async function runChecksOnce(
-  parts: CheckParts,
-  attempt: RunAttempt,
-  batch: Batch,
-): Promise<CheckResult[]> {
-  const known = attempt.hasStarted ? null : await knownResults(parts, attempt.run, batch)
-  return known ?? runChecks(parts, attempt, batch)
-}
-
-export async function knownResults(
-  parts: CheckParts,
-  run: Run,
-  { commit, commands }: Batch,
-): Promise<CheckResult[] | null> {
-  const stored = await passedChecks(parts.core.database, run.id, await subjectOf(parts, run, commit))
-  const results = commands.flatMap(
-    (command) => withoutRunning(run, command) ?? stored.find((result) => result.command === command) ?? [],
-  )
-  return results.length === commands.length && isReusable(run, stored) ? results : null
-}
-
-/** A failure may be the machine's, so it is tried again unless the repository had it before any work. */
-function isReusable(run: Run, results: CheckResult[]): boolean {
-  return finalFailures(run, results).length === 0 && results.every(({ outcome }) => outcome !== 'unverified')
-}
-
-async function subjectOf({ workspace }: CheckParts, run: Run, commit: string): Promise<string> {
-  const { setup, copy, read, hosts, ports } = run.approval?.settings ?? NO_SETTINGS
-  const tree = await repositoryOf(workspace, run).treeOf(commit)
-  return hash('sha256', JSON.stringify([tree, setup, copy, read, hosts, ports]))
-}
-
-function withoutRunning(run: Run, command: string): CheckResult | null {
+export function withoutRunning(run: Run, command: string): CheckResult | null {
   const tool = run.missingTools.find((missing) => missing.command === command)?.tool
   if (tool) return { command, outcome: 'unverified', output: `Not run: this host has no ${tool}.`, ms: 0 }
   if (!hangsAnyway(run, command)) return null

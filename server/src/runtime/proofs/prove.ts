@@ -6,6 +6,7 @@ import { type TaskProof, type Trial, trialOf } from '../../domain/runs/proof.ts'
 import type { Results } from '../../pipeline/core/events.ts'
 import type { Subject } from '../../pipeline/proofs/subject.ts'
 import { means, roleOf } from '../../proof/conventions.ts'
+import { dependenciesOf, mayUse } from '../../proof/depends.ts'
 import { startsOf } from '../../proof/named.ts'
 import { exitingModules, gainingSkips, reachingRunner, silencingOthers } from '../../proof/runner-code.ts'
 import {
@@ -40,6 +41,7 @@ export async function prove(
   repository: Repository,
   subject: Subject,
   runOn: RunOn,
+  { atOnce } = { atOnce: false },
 ): Promise<Results['prove']> {
   const { folder } = subject
   // A plan may give a path from the root or from the project's folder.
@@ -55,8 +57,11 @@ export async function prove(
   const files = sortFiles(change)
   const proving = { repository, subject, change, files, runOn }
 
-  const old = await tryOldTests(proving)
-  const { trial: seen, failing } = await tryWithoutChange(proving)
+  const first = tryOldTests(proving)
+  const second = atOnce ? tryWithoutChange(proving) : first.then(() => tryWithoutChange(proving))
+  // Neither may outlive the job, whatever becomes of the other.
+  await Promise.allSettled([first, second])
+  const [old, { trial: seen, failing }] = [await first, await second]
   const ran = await judgeCounts(proving, old, seen)
   const changed = files.filter((file) => file.isAllowed && file.change !== 'added').map((file) => file.path)
   const kept = old.failure ?? verdicts.keptOldTests(old.results, old.undone, changed)
@@ -106,17 +111,44 @@ async function tryOldTests(proving: Proving): Promise<OldTests> {
   return { results: checks, undone, failure: verdicts.brokenOldTests(subject, checks, undone, change.base) }
 }
 
-async function tryWithoutChange(proving: Proving): Promise<{ trial: Trial; failing: string[] }> {
+interface Seen {
+  trial: Trial
+  failing: string[]
+}
+
+/** One real failure proves the change, so the standing checks run only if the task's own show none. */
+async function tryWithoutChange(proving: Proving): Promise<Seen> {
   const { subject, files, runOn } = proving
-  const { earlier, kind, regression, results, own } = subject
+  const { earlier, kind, regression, results, own, required } = subject
   if (earlier) return earlier
   if (kind && !regression) return { trial: trialOf(kind), failing: [] }
   const passing = results.filter(({ outcome }) => isPass(outcome)).map(({ command }) => command)
   const edits = withoutChange(files)
-  const without =
-    (isEmpty(edits) ? knownAtBase(subject, passing) : null) ??
-    (await runOn('no-change', await build(proving, subject.base, subject.commit, edits), passing))
-  const wanted = regression ? [regression] : [...new Set([...own, ...passing])]
+  const known = isEmpty(edits) ? knownAtBase(subject, passing) : null
+  if (known) return judgeWithout(proving, known, passing)
+
+  const commit = await build(proving, subject.base, subject.commit, edits)
+  const few = withPreparations(proving, passing, [...own, ...required])
+  if (few.length > 0 && few.length < passing.length) {
+    const seen = judgeWithout(proving, await runOn('no-change', commit, few), passing)
+    if (regression || seen.trial.verdict === 'seen_failing') return seen
+  }
+  return judgeWithout(proving, await runOn('no-change', commit, passing), passing)
+}
+
+/** Those of `commands` that are wanted, and the earlier ones whose files they may use. */
+function withPreparations({ subject, change }: Proving, commands: string[], wanted: string[]): string[] {
+  const kept: string[] = []
+  for (const result of subject.results.filter(({ command }) => commands.includes(command)).toReversed()) {
+    const isUsed = (later: string): boolean =>
+      subject.usesServices || mayUse(dependenciesOf(later, change.commit), result)
+    if (wanted.includes(result.command) || kept.some(isUsed)) kept.unshift(result.command)
+  }
+  return kept
+}
+
+function judgeWithout({ subject, files }: Proving, without: CheckResult[], passing: string[]): Seen {
+  const wanted = subject.regression ? [subject.regression] : [...new Set([...subject.own, ...passing])]
   const trial = verdicts.seenFailing(subject, without, wanted, files)
   const lackedSetup = without.some(
     ({ command, outcome }) => command === subject.setup && outcome === 'failed',

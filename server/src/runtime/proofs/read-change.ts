@@ -28,6 +28,10 @@ export function inFolder(folder: string, file: string): string {
 
 export const inGit = (folder: string, file: string): string => path.join(folder, file)
 
+export function holdsScripts(file: string): boolean {
+  return !file.includes('node_modules/') && /^(package\.json|Makefile|.*\.sh)$/.test(path.basename(file))
+}
+
 const isSource = ({ path: file }: TreeEntry): boolean =>
   !file.includes('node_modules/') && (isCode(file) || isMixed(file) || /\.(html|vue|svelte)$/.test(file))
 
@@ -44,9 +48,7 @@ export async function readChange(
   ])
   const changed = new Set(changes.map((change) => change.path))
   const isNeeded = ({ path: file }: TreeEntry): boolean =>
-    changed.has(file) ||
-    (!file.includes('node_modules/') &&
-      (/^(package\.json|Makefile|.*\.sh)$/.test(path.basename(file)) || roleOf(file) === 'config'))
+    changed.has(file) || holdsScripts(file) || (!file.includes('node_modules/') && roleOf(file) === 'config')
   const treeOf = async (tree: TreeEntry[]): Promise<Tree> => ({
     paths: tree.map((entry) => entry.path),
     texts: await readFiles(repository, tree.filter(isNeeded)),

@@ -7,14 +7,14 @@ import { unique } from '../../pipeline/tasks/checks.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { partOf } from '../jobs/supervise.ts'
 import { repositoryOf } from '../projects/folders.ts'
-import { type CheckParts, runChecks } from './checks.ts'
-import { prove } from './prove.ts'
+import { prove, type RunOn } from './prove.ts'
+import { type ResultParts, resultsOf } from './results.ts'
 
 /** A test may hang on the old code. It is given this, and so many times what the slowest check took on the commit. */
 const PATIENCE = { ms: 60_000, times: 10 }
 
 export function proveTask(
-  parts: CheckParts,
+  parts: ResultParts,
   attempt: RunAttempt,
   step: StepOf<'prove'>,
 ): Promise<Results['prove']> {
@@ -22,13 +22,12 @@ export function proveTask(
   const task = taskByKey(run, step.task)
   const subject = subjectOf(run, task)
   const limitMs = PATIENCE.ms + PATIENCE.times * Math.max(0, ...task.results.map(({ ms }) => ms))
-  return prove(repositoryOf(parts.workspace, run), subject, (name, commit, checks) => {
+  const runOn: RunOn = (name, commit, checks) => {
     const commands = unique([...(subject.setup ? [subject.setup] : []), ...checks])
-    return runChecks(
-      parts,
-      { ...attempt, id: partOf(attempt.id, name) },
-      { commit, commands, limitMs },
-      false,
-    )
-  })
+    const part = { ...attempt, id: partOf(attempt.id, name) }
+    return resultsOf(parts, part, { commit, commands, limitMs, holdsWork: false })
+  }
+  // The second tree takes the slot of a task that the run does not have under way.
+  const atOnce = !subject.usesServices && 2 * run.jobs.length <= run.slots
+  return prove(repositoryOf(parts.workspace, run), subject, runOn, { atOnce })
 }

@@ -13,9 +13,9 @@ import { settle } from '../changes/settle.ts'
 import type { TrialParts } from '../changes/trial.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { projectOf, repositoryOf, taskWorktree } from '../projects/folders.ts'
-import { runChecks, runChecksOnce } from '../proofs/checks.ts'
 import type { IssueParts } from '../projects/issues.ts'
 import { launchCommit } from '../proofs/launch.ts'
+import { resultsOf } from '../proofs/results.ts'
 import { proveTask } from '../proofs/step.ts'
 import { act, type ActParts } from './act.ts'
 import { openProject } from './open-project.ts'
@@ -53,7 +53,7 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
   },
   check_baseline: {
     lane: 'checks',
-    perform: (parts, attempt, step) => runChecks(parts, attempt, step, false),
+    perform: (parts, attempt, step) => resultsOf(parts, attempt, { ...step, holdsWork: false }),
   },
   commit: {
     lane: 'server',
@@ -67,7 +67,7 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
     perform(parts, attempt, step) {
       // A task that carries all of the run's work has it on a newer base.
       const { carry, base } = taskByKey(attempt.run, step.task)
-      return runChecks(parts, attempt, { ...step, base: (carry === attempt.run.head && base) || undefined })
+      return resultsOf(parts, attempt, { ...step, base: (carry === attempt.run.head && base) || undefined })
     },
   },
   prove: { lane: 'checks', perform: proveTask },
@@ -81,7 +81,7 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
     perform: ({ workspace }, { run }, { commit, onto }) => repositoryOf(workspace, run).land(commit, onto),
     buildsOn: (merged) => (merged.ok ? [merged.commit] : []),
   },
-  check_merge: { lane: 'checks', perform: runChecks },
+  check_merge: { lane: 'checks', perform: resultsOf },
   catch_up: {
     lane: 'server',
     needsTurn: true,
@@ -91,8 +91,8 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
       caught.base,
     ],
   },
-  check_final: { lane: 'checks', perform: runChecksOnce },
-  check_place: { lane: 'checks', perform: runChecksOnce },
+  check_final: { lane: 'checks', perform: resultsOf },
+  check_place: { lane: 'checks', perform: resultsOf },
   launch_place: {
     lane: 'checks',
     perform: (parts, attempt, step) => launchCommit(parts, attempt, { ...step, decides: false }),

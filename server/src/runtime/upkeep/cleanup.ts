@@ -4,10 +4,10 @@ import path from 'node:path'
 import { isOver } from '../../pipeline/stored/rows.ts'
 import type { Runners } from '../../runner/contract.ts'
 import { chainsInFlight } from '../../store/calls.ts'
+import { forgetOldCheckResults } from '../../store/check-results.ts'
 import { forgetTaskConversations } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import type { JobQueue } from '../../store/jobs.ts'
-import { forgetPassedChecks } from '../../store/passed-checks.ts'
 import { livePreviewOn } from '../../store/previews.ts'
 import { projectsOn } from '../../store/projects.ts'
 import { loadRun } from '../../store/run-states.ts'
@@ -104,7 +104,7 @@ async function tidyAll({ core, queue, runners, workspace }: CleanupParts): Promi
   const worktrees = await Promise.all(repositories.map((repository) => repository.listWorktrees()))
   const [spools, meters, scratch] = [runners.list(), runners.listMeters(), await readdir(config.home.scratch)]
   await queue.deleteFinished()
-  await forgetPassedChecks(database)
+  await forgetOldCheckResults(database)
   const jobs = new Set((await queue.unfinished(database, host.name)).map(({ id }) => id))
   const preview = await livePreviewOn(database, host.name)
   if (preview) jobs.add(preview.job)

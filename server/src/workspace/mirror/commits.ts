@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Variables } from '../../domain/environment.ts'
 import { AUTHOR, fields, git, gitSearch, withVariables } from '../git/git.ts'
 import { keepReachable, type Mirror } from './mirror.ts'
+import { remembered } from './remembered.ts'
 
 export const TRAILER = `Co-authored-by: ${AUTHOR.name} <${AUTHOR.email}>`
 
@@ -28,7 +29,7 @@ export async function readCommits<const Ids extends string[]>(
   const distinct = [...new Set(ids)]
   const format = '--format=%T%n%P%n%ct%n%at%n%an%n%ae%n%cn%n%ce%n%B'
   const list = ['log', '--no-walk=unsorted', '-z', format, '--end-of-options', ...distinct, '--']
-  const output = await git(mirror, list)
+  const output = await remembered(mirror, distinct, 'commits', () => git(mirror, list))
   const commits = fields(output).map((entry) => {
     const [tree = '', parents = '', time, authored, ...rest] = entry.split('\n')
     const person = (at: number): Person => ({ name: rest[at] || AUTHOR.name, email: rest[at + 1] ?? '' })

@@ -3,12 +3,14 @@ import type { FileChange } from '../../domain/runs/check.ts'
 import { COMPARE } from './diff.ts'
 import { fields, git } from '../git/git.ts'
 import type { Mirror } from './mirror.ts'
+import { remembered } from './remembered.ts'
 
 const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'deleted' }
 
 export async function changes(mirror: Mirror, from: string, to: string): Promise<FileChange[]> {
   // A status and a path for each file come first, then a line count for each.
-  const output = fields(await git(mirror, [...COMPARE, '--raw', '--numstat', from, to, '--']))
+  const compare = [...COMPARE, '--raw', '--numstat', from, to, '--']
+  const output = fields(await remembered(mirror, [from, to], 'changes', () => git(mirror, compare)))
   return output.slice((output.length / 3) * 2).map((counts, index) => {
     const [added, removed, ...name] = counts.split('\t')
     return {
@@ -22,5 +24,9 @@ export async function changes(mirror: Mirror, from: string, to: string): Promise
 }
 
 export async function listFiles(mirror: Mirror, commit: string): Promise<string[]> {
-  return fields(await git(mirror, ['ls-tree', '-r', '-z', '--name-only', commit]))
+  return fields(
+    await remembered(mirror, [commit], 'names', () =>
+      git(mirror, ['ls-tree', '-r', '-z', '--name-only', commit]),
+    ),
+  )
 }

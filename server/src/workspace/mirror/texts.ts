@@ -2,6 +2,7 @@
 import type { LoggedCommit } from '../contract.ts'
 import { fields, git, type GitContext } from '../git/git.ts'
 import type { Mirror } from './mirror.ts'
+import { remembered } from './remembered.ts'
 import { readBlobs } from './trees.ts'
 
 const MOST_FILE_BYTES = 1_000_000
@@ -10,6 +11,15 @@ const COMMITS_READ = 200
 
 /** Git follows a link only inside the commit. */
 export async function readFiles(
+  context: GitContext,
+  commit: string,
+  paths: string[],
+): Promise<Map<string, string | null>> {
+  const question = `files\0${paths.join('\0')}`
+  return new Map(await remembered(context, [commit], question, () => readNamed(context, commit, paths)))
+}
+
+async function readNamed(
   context: GitContext,
   commit: string,
   paths: string[],

@@ -6,11 +6,13 @@ import { type Commit, readCommits, writeCommit } from './commits.ts'
 import type { TextFile, TreeEntry } from '../contract.ts'
 import { fields, git, gitBytes, type GitContext, withVariables } from '../git/git.ts'
 import { type Mirror, withScratch } from './mirror.ts'
+import { remembered } from './remembered.ts'
 
 type IndexEntry = Omit<TreeEntry, 'size'>
 
 export async function listTree(mirror: Mirror, commit: string): Promise<TreeEntry[]> {
-  return fields(await git(mirror, ['ls-tree', '-r', '-z', '--long', commit])).map((line) => {
+  const list = ['ls-tree', '-r', '-z', '--long', commit]
+  return fields(await remembered(mirror, [commit], 'tree', () => git(mirror, list))).map((line) => {
     const tab = line.indexOf('\t')
     const [mode = '', , id = '', size] = line.slice(0, tab).split(/ +/)
     return { path: line.slice(tab + 1), mode, id, size: Number(size) || 0 }

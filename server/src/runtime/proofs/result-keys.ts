@@ -1,0 +1,107 @@
+// Names each check of a batch by all that its result depends on.
+import { hash } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { lstat, readdir, stat } from 'node:fs/promises'
+import path from 'node:path'
+import type { Variables } from '../../domain/environment.ts'
+import { placeOf } from '../../domain/projects/project.ts'
+import { approvedSettings, type Run } from '../../domain/runs/run.ts'
+import { type Dependencies, dependenciesOf } from '../../proof/depends.ts'
+import type { Tree } from '../../proof/named.ts'
+import { absolutePath } from '../../sandbox/programs.ts'
+import { unlessFailing } from '../../system/unless-failing.ts'
+import type { Repository, Workspace } from '../../workspace/contract.ts'
+import type { Core } from '../context.ts'
+import type { SandboxWait } from '../limits/sandbox-wait.ts'
+import { projectOf, repositoryOf } from '../projects/folders.ts'
+import { versionsAt } from '../projects/versions.ts'
+import { holdsScripts, inFolder } from './read-change.ts'
+
+export interface KeyParts {
+  core: Core
+  workspace: Workspace
+  sandbox: SandboxWait
+}
+
+export interface KeyedCheck extends Dependencies {
+  command: string
+  key: string
+}
+
+/** Checks start these without naming them. */
+const RUNTIMES = ['node', 'python3', 'python', 'ruby', 'java', 'cc']
+
+/** It says which terminal started the server, and a check has none. */
+const NO_MATTER = { TERM: '' }
+
+const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|make)\b|\.sh\b/
+
+export async function keyChecks(
+  { core: { config, host }, workspace, sandbox }: KeyParts,
+  run: Run,
+  commit: string,
+  commands: string[],
+): Promise<KeyedCheck[]> {
+  const project = projectOf(run)
+  const repository = repositoryOf(workspace, run)
+  const { setup, copy, read, hosts, ports } = approvedSettings(run)
+  const [tree, versions, copied, scripts] = await Promise.all([
+    repository.treeOf(commit),
+    versionsAt(config, repository, commit),
+    Promise.all(copy.map((file) => stampOfFiles(path.resolve(placeOf(project), file)))),
+    scriptsAt(repository, commit, commands),
+  ])
+  const env = { ...config.env, ...versions.env, ...NO_MATTER }
+  const stampOf = programStamps(env)
+  const shared = JSON.stringify([
+    [project.id, placeOf(project), tree],
+    [setup, copy, copied, read, hosts, ports],
+    [host.name, sandbox.isAvailable(), Object.entries(env).toSorted(([a], [b]) => a.localeCompare(b))],
+    [...RUNTIMES, ...(setup ? dependenciesOf(setup, scripts).programs : [])].map(stampOf),
+  ])
+  return commands.map((command) => {
+    const dependencies = dependenciesOf(command, scripts)
+    // The user's branch and tags, which such a check compares with, are read anew for each run.
+    const history = dependencies.readsHistory && [run.id, commit]
+    const own = JSON.stringify([command, history, dependencies.programs.map(stampOf)])
+    return { ...dependencies, command, key: hash('sha256', shared + own, 'base64url') }
+  })
+}
+
+async function scriptsAt(repository: Repository, commit: string, commands: string[]): Promise<Tree> {
+  if (!commands.some((command) => RUNS_SCRIPTS.test(command))) return { paths: [], texts: new Map() }
+  const read = await repository.readFiles(commit, (await repository.listFiles(commit)).filter(holdsScripts))
+  const texts = new Map([...read].map(([file, text]) => [inFolder(repository.folder, file), text ?? '']))
+  return { paths: [...texts.keys()], texts }
+}
+
+/** An upgrade replaces a program's file, or the link to it. */
+function programStamps(env: Variables): (program: string) => string {
+  const folders = absolutePath(env).split(path.delimiter)
+  const stamps = new Map<string, string>()
+  return (program) => {
+    if (!stamps.has(program)) {
+      const inPath = program.includes('/') ? [] : folders.map((folder) => path.join(folder, program))
+      const found = (path.isAbsolute(program) ? [program] : inPath)
+        .values()
+        .map((file) => unlessFailing(() => statSync(file, { throwIfNoEntry: false })))
+        .find((file) => file?.isFile())
+      stamps.set(program, found ? `${found.ino} ${found.size} ${found.mtimeMs}` : '')
+    }
+    return stamps.get(program) ?? ''
+  }
+}
+
+/** No program can write a file and keep the time of its last change. */
+async function stampOfFiles(entry: string): Promise<string> {
+  const top = await stat(entry).catch(() => null)
+  if (!top?.isDirectory()) return `${top?.size} ${top?.ctimeMs}`
+  const inside = await readdir(entry, { recursive: true, withFileTypes: true }).catch(() => [])
+  const stamps = await Promise.all(
+    inside.map(async ({ parentPath, name }) => {
+      const file = path.join(parentPath, name)
+      return `${file} ${(await lstat(file).catch(() => null))?.ctimeMs}`
+    }),
+  )
+  return hash('sha256', stamps.toSorted().join('\0'))
+}
