@@ -13,6 +13,7 @@ const ROWS = [
     'adapters',
     'workspace',
     'sandbox',
+    'environments',
     'staff',
     'memory',
     'guidance',

@@ -62,5 +62,7 @@ test("caches are the project's own", async () => {
   const { repository, home } = await existingProject()
   const variables = repository.cacheVariables()
   expect(variables.npm_config_cache).toBe(path.join(home.caches, '1/npm'))
-  expect(Object.values(variables).filter((folder) => !folder.startsWith(`${home.caches}/1/`))).toEqual([])
+  expect(
+    Object.values(variables).filter((value) => value.includes('/') && !value.startsWith(`${home.caches}/1/`)),
+  ).toEqual([])
 })

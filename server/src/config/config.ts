@@ -45,6 +45,8 @@ export interface Config extends Models {
   terminals: { own: string | null; healthMs: number; cooldownMs: number }
   /** Work is stopped when less than this is free, in bytes. */
   minimumFree: { memory: number; disk: number }
+  /** The disk that prepared environments may take. With 0, the setup command runs in every checkout. */
+  environmentBytes: number
   /** The `.env` that the settings were read from, or would have been. */
   dotenvFile: string
   dotenv: Dotenv
@@ -112,6 +114,7 @@ const Settings = z.object({
   ECHELON_SESSION_COOLDOWN_SECONDS: wholeNumber(0, 86_400).default(300),
   ECHELON_MIN_MEMORY_MB: wholeNumber(0, 1e9).default(150),
   ECHELON_MIN_DISK_MB: wholeNumber(0, 1e9).default(100),
+  ECHELON_ENVIRONMENTS_MB: wholeNumber(0, 1e9).default(10_000),
   ECHELON_PASS_ENV: z.string().default(''),
   ECHELON_ACTION_ENV: z.string().default(''),
   ECHELON_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error').default('info'),
@@ -198,6 +201,7 @@ function configOf(fromFile: Variables, shell: Variables, dotenv: Dotenv, cwd: st
       cooldownMs: settings.ECHELON_SESSION_COOLDOWN_SECONDS * 1000,
     },
     minimumFree: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
+    environmentBytes: settings.ECHELON_ENVIRONMENTS_MB * 1e6,
     dotenvFile: dotenv.file,
     dotenv,
     hosted: hostedSupabase(settings),

@@ -31,6 +31,8 @@ const NAMES = {
   scratch: 'scratch',
   /** Package caches shared by a project's worktrees. */
   caches: 'caches',
+  /** What setup commands made, for new checkouts to copy. They may link into the caches, so they go with them. */
+  environments: 'caches/environments',
   spool: 'spool',
   /** The results of `echelon eval`. */
   evals: 'evals',

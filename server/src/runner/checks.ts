@@ -10,7 +10,8 @@ const STAMP_STEP_MS = 1000
 
 const MOST_NAMED = 200
 
-type RunCommand = (command: string) => Promise<CheckResult>
+/** `fresh` is the checkout, while nothing has run in it. */
+type RunCommand = (command: string, fresh?: Pick<CheckFolder, 'restamp'>) => Promise<CheckResult>
 
 /** Checks that come after the last allowed timeout get no result. */
 export async function runChecks(
@@ -55,7 +56,7 @@ async function runInTurn(
 ): Promise<CheckResult[]> {
   const results: CheckResult[] = []
   for (const command of commands) {
-    const result = await run(command)
+    const result = await run(command, results.length === 0 ? folder : undefined)
     const rewrites = await folder.rewrites()
     const suspects = rewrites.filter(({ path }) => isSuspect(path, result, checking))
     const inDoubt = result.outcome === 'passed' && suspects.length > 0

@@ -7,6 +7,7 @@ import type { CheckResult } from '../domain/runs/check.ts'
 import type { Sighting } from '../domain/runs/launch.ts'
 import type { LogLine, LogRow } from '../domain/runs/log.ts'
 import type { Usage } from '../domain/usage.ts'
+import type { EnvironmentSpec } from '../environments/contract.ts'
 import type { CommandOptions } from '../sandbox/command.ts'
 import type { CheckFolderSpec } from '../workspace/check-folder.ts'
 
@@ -57,6 +58,8 @@ export interface ShellSpec extends CommandOptions {
   type: 'shell'
   commands: string[]
   logging?: Logging
+  /** Given when nothing has run in the checkout yet. It applies if the setup command comes first. */
+  environment?: EnvironmentSpec | undefined
   /** Given when the commands are checks of a commit. */
   checking?: Checking
   /** Started once the commands have passed. The last result is then a `LaunchResult`. */

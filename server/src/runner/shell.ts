@@ -25,18 +25,34 @@ import { countWrittenReports, withVerboseGo } from './test-counts.ts'
 export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellEnd> {
   const { spool, mark, control } = job
   const { signal } = control
-  const { commands, checking, launching, previewing } = spec
+  const { commands, environment, checking, launching, previewing } = spec
   using _ = previewing && watchServer(previewing.server, control)
   const options = checking ? { ...spec, env: withVerboseGo(spec.env), countsTests: true } : spec
   const openLog = logOpener(spool, spec.logging)
   let leftBy: ReturnType<typeof watchLeftovers> | undefined
 
-  async function run(command: string): Promise<CheckResult> {
+  async function run(command: string, fresh?: { restamp?(): void }): Promise<CheckResult> {
     signal.throwIfAborted()
     if (checking && command !== checking.setup) leftBy ??= watchLeftovers(spec.root ?? spec.cwd)
     const started = Date.now()
     using log = openLog(kindOf(command, spec), command)
-    const result = await runCommand(command, { ...options, onOutput: log.write }, mark, signal)
+    const execute = (): Promise<CheckResult> =>
+      runCommand(command, { ...options, onOutput: log.write }, mark, signal)
+    const result =
+      fresh && command === environment?.setup
+        ? await (
+            await import('../environments/prepare.ts')
+          ).prepareCheckout({
+            spec: environment,
+            options: spec,
+            signal,
+            run() {
+              fresh.restamp?.()
+              return execute()
+            },
+            say: (text) => log.write(`${text}\n`, 'remark'),
+          })
+        : await execute()
     signal.throwIfAborted()
     const { outcome, exit, output } = result
     log.end(outcome === 'passed' ? 'passed' : 'failed', exit, exit === 'unstarted' ? output : undefined)
@@ -74,7 +90,7 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
   try {
     if (checking) return masked(await check(checking), spec)
     const results: CheckResult[] = []
-    for (const command of commands) results.push(await run(command))
+    for (const command of commands) results.push(await run(command, results.length === 0 ? {} : undefined))
     const isReady = results.every(({ outcome }) => outcome === 'passed')
     if (launching && isReady) results.push(await start(launching))
     if (previewing && isReady) results.push(await serve(previewing))

@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events'
 import type { Logger } from 'pino'
 import type { Config } from '../config/config.ts'
+import type { Run } from '../domain/runs/run.ts'
 import type { Database } from '../store/database.ts'
 
 /** What committed transactions tell the rest of this server. The sweeps make up for any that a crash loses. */
@@ -8,6 +9,8 @@ export interface Signals {
   /** The periodic check for work whose notification was lost. */
   sweep: []
   tidy: [run: number]
+  /** The run's plan is about to go to the chairman. */
+  plan: [run: Run]
   /** A project has a new change, or has come home with some. */
   change: []
   /** A run may have given up its turn to deliver. */

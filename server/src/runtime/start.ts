@@ -13,6 +13,7 @@ import { openScramTriggers } from './limits/scram-triggers.ts'
 import { closedBy, type Runtime, sweepSeconds } from './open.ts'
 import { openPreviews } from './previews/host.ts'
 import { publishMissingNotes } from './projects/memory.ts'
+import { openPreparingAhead } from './projects/prepare-ahead.ts'
 import { openRestaffing } from './runs/restaff.ts'
 import { openCleanup } from './upkeep/cleanup.ts'
 import { openCouncil } from './upkeep/council.ts'
@@ -39,6 +40,7 @@ export async function startRuntime(
   const peers = closing(openPeers({ ...runtime, owners }))
   const lease = closing(await openLease(runtime, peers.request))
   closing(await openPreviews(runtime))
+  closing(openPreparingAhead(runtime))
   closing(openCleanup(runtime)).request()
   await closing(openRestaffing(runtime)).run()
   undo.use(await startExecutor(runtime, owners))

@@ -7,6 +7,9 @@ import { runProgram } from './run-program.ts'
 /** With no PATH, Node looks in the system's own folders. */
 const SYSTEM_PROGRAM = { cwd: '/', env: {}, timeoutMs: 3_600_000 }
 
+/** A file's times move in steps of the kernel's clock. */
+export const CLOCK_STEP_MS = 12
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code))
 }
@@ -35,6 +38,13 @@ export async function removeTree(...folders: string[]): Promise<void> {
   // Some tools, Go among them, leave folders that their owner may not write to.
   await runProgram('chmod', ['-R', 'u+rwX', ...paths], SYSTEM_PROGRAM)
   for (const folder of paths) await rm(folder, { recursive: true, force: true, maxRetries: 3 })
+}
+
+/** Keeps links, modes and times. Where the file system can, a copy shares its blocks until one is written. */
+export async function copyTrees(sources: string[], folder: string): Promise<void> {
+  const clone = process.platform === 'darwin' ? '-c' : '--reflink=auto'
+  const { code, stderr } = await runProgram('cp', ['-a', clone, ...sources, folder], SYSTEM_PROGRAM)
+  if (code !== 0) throw new Error(stderr.slice(0, 1000))
 }
 
 export async function removeOlderThan(folder: string, ms: number): Promise<void> {

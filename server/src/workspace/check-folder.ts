@@ -10,16 +10,13 @@ import { unlessFailing } from '../system/unless-failing.ts'
 import { foldersOf } from './git/files.ts'
 import { modulesOf } from './worktree/checkout.ts'
 import type { WorktreeSource } from './contract.ts'
-import { entryAt, removeTree } from '../system/files.ts'
+import { CLOCK_STEP_MS, entryAt, removeTree } from '../system/files.ts'
 import { fields, git } from './git/git.ts'
 import { mirrorOf, viewOf } from './mirror/mirror.ts'
 import { openRepository } from './repository.ts'
 
 /** A larger file is known by its size and time alone, so any write to it counts as a change. */
 const COMPARED_BYTES = 20_000_000
-
-/** A file's times move in steps of the kernel's clock. */
-const CLOCK_STEP_MS = 12
 
 /** A worktree that was just made. It is plain data, because it travels to the runner. */
 export interface CheckFolderSpec {
@@ -40,6 +37,8 @@ export interface Rewrite {
 export interface CheckFolder {
   /** The commit's files that now hold something else. */
   rewrites(): Promise<Rewrite[]>
+  /** Takes the files as the commit's own, after their times alone were changed. */
+  restamp(): void
   /** What the setup command added stays from here on. */
   keepAdditions(): Promise<void>
   /** Puts these files back, and removes what was added and is not ignored. */
@@ -90,6 +89,9 @@ export async function openCheckFolder(spec: CheckFolderSpec): Promise<CheckFolde
           found.push({ path: file, committed, written })
       }
       return found
+    },
+    restamp() {
+      stamps = stampAll()
     },
     async keepAdditions() {
       for (const { view, kept } of intactLevels()) {

@@ -107,8 +107,8 @@ export interface Repository {
 
   /** Makes a worktree, or leaves it as it is (`fresh: false`) when it was made from the same source. */
   openWorktree(name: string, source: WorktreeSource): Promise<{ path: string; fresh: boolean }>
-  /** Notes that the setup command is about to run. */
-  markPreparing(name: string): Promise<void>
+  /** Notes that the setup command is about to run. True if the worktree is still as it was made. */
+  markPreparing(name: string): Promise<boolean>
   /** Notes that it has run, or was cut off. What it alone changed then counts as no change. */
   markPrepared(name: string, how?: { finished: boolean }): Promise<void>
   isPrepared(name: string): Promise<boolean>

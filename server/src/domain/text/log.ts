@@ -27,6 +27,7 @@ export const LOG_WORDS: Record<Language, LogWords> = {
       launch_place: 'the change on its own',
       accept: 'on your branch',
       preview: 'for you to try',
+      ahead: 'while you read the plan',
     },
     outcome: { running: 'Running', done: 'Done', passed: 'Passed', failed: 'Failed', stopped: 'Stopped' },
     ending: {
@@ -54,6 +55,7 @@ export const LOG_WORDS: Record<Language, LogWords> = {
       launch_place: '변경 단독',
       accept: '회장님 브랜치에서',
       preview: '직접 써 보기',
+      ahead: '계획을 읽는 동안',
     },
     outcome: { running: '실행 중', done: '완료', passed: '통과', failed: '실패', stopped: '중단됨' },
     ending: {

@@ -8,7 +8,7 @@ import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import { lendBrowsers } from '../../sandbox/browsers.ts'
 import { listProjects } from '../../store/projects.ts'
 import type { Workspace } from '../../workspace/contract.ts'
-import { cacheVariables } from '../../workspace/worktree/caches.ts'
+import { cacheVariables, checksCaches } from '../../workspace/worktree/caches.ts'
 import type { Core } from '../context.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
 import { projectOf, repositoryOf } from '../projects/folders.ts'
@@ -25,38 +25,41 @@ export interface Scope {
 /**
  * For a checkout of `commit`, whose pinned versions go on PATH.
  * `ownCaches` is a folder inside the working folder, which takes the place of the project's package caches.
+ * `forChecks` gives the caches that agents cannot write, so that a dependency which one has edited is never tested.
  */
 export type ScopeOf = (
   run: Run,
-  at: { commit: string | null; ownCaches?: string | undefined },
+  at: { commit: string | null; ownCaches?: string | undefined; forChecks?: boolean },
 ) => Promise<Scope>
 
+export const cachesOf = ({ home }: Config, run: Run): string =>
+  path.join(home.caches, String(projectOf(run).id))
+
 export function commandScopes(core: Core, workspace: Workspace, sandbox: SandboxWait): ScopeOf {
-  return async (run, { commit, ownCaches }) => {
-    const repository = repositoryOf(workspace, run)
+  return async (run, { commit, ownCaches, forChecks }) => {
     const [versions, confinement] = await Promise.all([
-      versionsAt(core.config, repository, commit),
-      sandbox.isAvailable() ? confinementOf(core, run, !ownCaches) : null,
+      versionsAt(core.config, repositoryOf(workspace, run), commit),
+      sandbox.isAvailable() ? confinementOf(core, run) : null,
     ])
     confinement?.readable.push(...versions.readable)
-    const caches = ownCaches ? cacheVariables(ownCaches) : repository.cacheVariables()
-    if (!ownCaches && caches.PLAYWRIGHT_BROWSERS_PATH)
-      lendBrowsers(core.config.env, caches.PLAYWRIGHT_BROWSERS_PATH)
+    const root = ownCaches ?? cachesOf(core.config, run)
+    const caches = cacheVariables(root, forChecks ? checksCaches(root) : root)
+    if (!ownCaches) {
+      confinement?.writable.push(root)
+      confinement?.[forChecks ? 'writable' : 'readable'].push(checksCaches(root))
+      if (caches.PLAYWRIGHT_BROWSERS_PATH) lendBrowsers(core.config.env, caches.PLAYWRIGHT_BROWSERS_PATH)
+    }
     return { env: { ...caches, ...versions.env, ECHELON_CHECKOUT: projectOf(run).path }, confinement }
   }
 }
 
-async function confinementOf(
-  { config, database, host }: Core,
-  run: Run,
-  sharesCaches: boolean,
-): Promise<Confinement | null> {
+async function confinementOf({ config, database, host }: Core, run: Run): Promise<Confinement | null> {
   const { project } = run
   if (!project) return null
   const { read, hosts, ports } = approvedSettings(run)
   const { root, caches, mirrors } = config.home
   return {
-    writable: sharesCaches ? [path.join(caches, String(project.id))] : [],
+    writable: [],
     hidden: [
       root,
       config.dotenvFile,

@@ -20,8 +20,8 @@ import { shellLogging } from '../jobs/logging.ts'
 import type { CheckAttempt } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
 import { jobWorktree, removeJobFolder, repositoryOf } from '../projects/folders.ts'
-import { shellSpec } from '../proofs/checks.ts'
 import { pageOpenedBy, preparationsOf } from '../proofs/launch.ts'
+import { shellSpec } from '../proofs/shell-spec.ts'
 
 export type PreviewParts = TrialParts
 

@@ -2,14 +2,14 @@
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { hangsAnyway } from '../../pipeline/tasks/checks.ts'
-import type { Checking, ShellSpec } from '../../runner/contract.ts'
+import type { Checking } from '../../runner/contract.ts'
 import type { Workspace } from '../../workspace/contract.ts'
-import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import type { ScopeOf } from '../calls/confinement.ts'
 import type { Core } from '../context.ts'
-import type { CheckAttempt, RunAttempt } from '../jobs/owner.ts'
+import type { CheckAttempt } from '../jobs/owner.ts'
 import type { Supervisor } from '../jobs/supervise.ts'
-import { type Folder, jobWorktree, projectOf, removeJobFolder, repositoryOf } from '../projects/folders.ts'
+import { jobWorktree, projectOf, removeJobFolder, repositoryOf } from '../projects/folders.ts'
+import { shellSpec } from './shell-spec.ts'
 
 export interface CheckParts {
   core: Core
@@ -72,48 +72,4 @@ export function withoutRunning(run: Run, command: string): CheckResult | null {
   if (!hangsAnyway(run, command)) return null
   const output = 'Not run again: before any work, it did not end within ECHELON_CHECK_SECONDS.'
   return { command, outcome: 'failed', output, ms: 0 }
-}
-
-/** Prepares a worker's worktree, once. Gives the result only if it failed. */
-export async function runSetup(
-  parts: CheckParts,
-  attempt: RunAttempt,
-  folder: Folder,
-  worktree: string,
-): Promise<CheckResult | undefined> {
-  const { run } = attempt
-  const setup = run.approval?.settings.setup
-  const isEmpty = run.project?.empty === true && folder.commit === run.base
-  if (!setup || isEmpty || withoutRunning(run, setup)) return undefined
-  const repository = repositoryOf(parts.workspace, run)
-  if (await repository.isPrepared(worktree)) return undefined
-  await repository.markPreparing(worktree)
-  const results = await parts.supervisor
-    .shell(attempt, async () => shellSpec(parts, run, [setup], folder))
-    .catch(async (error: unknown) => {
-      // A rescue may come next.
-      await repository.markPrepared(worktree, { finished: false })
-      throw error
-    })
-  await repository.markPrepared(worktree)
-  return results.find(({ outcome }) => outcome === 'failed')
-}
-
-export async function shellSpec(
-  { core, scopeOf }: CheckParts,
-  run: Run,
-  commands: string[],
-  { path: root, commit }: Pick<Folder, 'path' | 'commit'>,
-): Promise<ShellSpec> {
-  const { env, timeouts } = core.config
-  const scope = await scopeOf(run, { commit })
-  return {
-    type: 'shell',
-    commands,
-    cwd: workingFolder(root, run.project),
-    root,
-    env: { ...env, ...scope.env },
-    confinement: scope.confinement,
-    timeoutMs: timeouts.checkMs,
-  }
 }

@@ -14,7 +14,8 @@ import { findMissingTools } from '../../workspace/missing-tools.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { partOf } from '../jobs/supervise.ts'
 import { jobWorktree, removeJobFolder, repositoryOf } from '../projects/folders.ts'
-import { type CheckParts, shellSpec } from './checks.ts'
+import type { CheckParts } from './checks.ts'
+import { shellSpec } from './shell-spec.ts'
 
 /** A standing check whose output `run` may need. */
 const BUILDS = /\b(build|compile|bundle|package|assemble)\b(?![./])|^make$/

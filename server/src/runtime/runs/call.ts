@@ -36,7 +36,8 @@ import {
   taskWorktree,
 } from '../projects/folders.ts'
 import type { IssueParts } from '../projects/issues.ts'
-import { type CheckParts, runSetup } from '../proofs/checks.ts'
+import type { CheckParts } from '../proofs/checks.ts'
+import { runSetup } from './worker-setup.ts'
 import { briefingFor } from './briefing.ts'
 import { conversationFor, conversationKey } from './conversation.ts'
 import { mayRunCommands, openJudgeFolder } from './judge-folder.ts'

@@ -4,7 +4,6 @@ import path from 'node:path'
 import type { CheckResult } from '../../domain/runs/check.ts'
 import { screenshotPath } from '../../domain/runs/launch.ts'
 import { approvedSettings } from '../../domain/runs/run.ts'
-import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { taskOfStep } from '../../pipeline/core/tasks.ts'
 import { readScreenshots } from '../../store/screenshots.ts'
 import type { Scope } from '../calls/confinement.ts'
@@ -12,6 +11,7 @@ import type { RunAttempt } from '../jobs/owner.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
 import { type Folder, jobWorktree, repositoryOf } from '../projects/folders.ts'
 import type { CheckParts } from '../proofs/checks.ts'
+import { shellSpec } from '../proofs/shell-spec.ts'
 
 const NO_SERVICES = { hosts: [], ports: [] }
 
@@ -26,10 +26,11 @@ export async function mayRunCommands(sandbox: SandboxWait, { run }: RunAttempt):
 }
 
 export async function openJudgeFolder(
-  { core, workspace, supervisor, scopeOf }: CheckParts,
+  parts: CheckParts,
   attempt: RunAttempt,
   commit: string,
 ): Promise<JudgeFolder> {
+  const { core, workspace, supervisor, scopeOf } = parts
   const { run, id } = attempt
   const { setup, copy } = approvedSettings(run)
   const repository = repositoryOf(workspace, run)
@@ -51,19 +52,15 @@ export async function openJudgeFolder(
 
   let failedSetup: CheckResult | undefined
   if (setup && !run.missingTools.some(({ command }) => command === setup)) {
-    const { env, timeouts } = core.config
     // A server that restarts finds the command under way, and must not make its folder anew.
     const results = await supervisor.shell(attempt, async () => {
       await checkOut()
-      return {
-        type: 'shell',
-        commands: [setup],
-        cwd: workingFolder(root, run.project),
-        root,
-        env: { ...env, ...scope.env },
-        confinement: scope.confinement,
-        timeoutMs: timeouts.checkMs,
-      }
+      return shellSpec(parts, run, [setup], {
+        path: root,
+        commit,
+        scope,
+        use: ownCaches ? 'copy_alone' : 'copy',
+      })
     })
     failedSetup = results.find(({ outcome }) => outcome === 'failed')
   } else await checkOut()

@@ -18,6 +18,7 @@ export async function vetPlan(
 ): Promise<Results['vet_plan']> {
   const { config, database } = core
   const repository = repositoryOf(workspace, run)
+  core.signals.emit('plan', run)
   const [project, versions, hooks] = await Promise.all([
     projectById(database, projectOf(run).id),
     versionsAt(config, repository, run.head),

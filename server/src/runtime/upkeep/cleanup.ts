@@ -1,6 +1,7 @@
 // Gives worktrees, spools, meters and finished jobs a bounded life.
 import { readdir, rm } from 'node:fs/promises'
 import path from 'node:path'
+import { trimEnvironments } from '../../environments/store.ts'
 import { isOver } from '../../pipeline/stored/rows.ts'
 import type { Runners } from '../../runner/contract.ts'
 import { chainsInFlight } from '../../store/calls.ts'
@@ -119,6 +120,7 @@ async function tidyAll({ core, queue, runners, workspace }: CleanupParts): Promi
     await rm(path.join(config.home.scratch, id), { recursive: true, force: true })
   }
   await sweepLeftOut(config.home)
+  await trimEnvironments(config.home.environments, config.environmentBytes)
   const isInUse = (name: string): boolean => [...jobs].some((job) => name.startsWith(jobWorktree(job)))
   for (const [index, repository] of repositories.entries()) {
     for (const name of (worktrees[index] ?? []).filter((worktree) => !isInUse(worktree))) {

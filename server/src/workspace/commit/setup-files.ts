@@ -51,10 +51,12 @@ export function isPrepared(worktree: Worktree): boolean {
 }
 
 /** A later plan can bring a setup command to a worktree that holds work already. */
-export async function markPreparing(worktree: Worktree): Promise<void> {
+export async function markPreparing(worktree: Worktree): Promise<boolean> {
   const record = recordOf(worktree)
-  if (record.beforeSetup) return
-  await writeRecord(worktree, { ...record, beforeSetup: (await changedIn(worktree, record)).paths })
+  if (record.beforeSetup) return false
+  const { found, paths } = await changedIn(worktree, record)
+  await writeRecord(worktree, { ...record, beforeSetup: paths })
+  return paths.length + found.ignored.length + record.conflicts.length === 0
 }
 
 export async function markPrepared(worktree: Worktree, finished: boolean): Promise<void> {

@@ -27,6 +27,23 @@ const FOLDERS = {
   XDG_CACHE_HOME: 'xdg',
 }
 
-export function cacheVariables(root: string): Variables {
-  return Object.fromEntries(Object.entries(FOLDERS).map(([name, folder]) => [name, path.join(root, folder)]))
+/** Otherwise a virtualenv would lie in the shared caches, or be made of hard links to them. */
+const PRIVATE_INSTALLS = {
+  POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+  PIPENV_VENV_IN_PROJECT: '1',
+  UV_LINK_MODE: 'copy',
+}
+
+/** An agent's pnpm must use the store that the install used, which checks what it holds. Browsers are large. */
+const FOR_ALL = ['PNPM_HOME', 'PLAYWRIGHT_BROWSERS_PATH']
+
+/** The caches of a project's setup command and checks, which agents may only read. `root` is that of the agents. */
+export const checksCaches = (root: string): string => `${root}-checks`
+
+export function cacheVariables(root: string, own: string = root): Variables {
+  const folders = Object.entries(FOLDERS).map(([name, folder]) => [
+    name,
+    path.join(FOR_ALL.includes(name) ? root : own, folder),
+  ])
+  return { ...PRIVATE_INSTALLS, ...Object.fromEntries(folders) }
 }

@@ -1,0 +1,59 @@
+// A prepared environment is what a setup command wrote into a new checkout, kept so that others can be given a copy.
+// Paths in it are git's bytes, from the checkout's root.
+import { z } from 'zod'
+
+/** It is plain data, because it travels to the runner. */
+export interface EnvironmentSpec {
+  setup: string
+  /** The project's environments. Its siblings are those of the other projects. */
+  folder: string
+  /** How the paths of the project's package caches begin. */
+  caches: string
+  /** For all projects together. */
+  limitBytes: number
+  /**
+   * `keep` is for the server's own checkouts, and `ahead` for one of them that needs no copy, because nothing else
+   * will run in it. An agent's checkout gets a copy, but none is kept from it: `copy`, or `copy_alone` where the
+   * project's package caches are out of its sight.
+   */
+  use: 'keep' | 'ahead' | 'copy' | 'copy_alone'
+}
+
+/** A fingerprint of each file in a checkout, by its path. */
+export type Fingerprints = Map<string, string>
+
+/** What may differ in another checkout, if the setup command is to write the same there. */
+export const Inputs = z.object({
+  /** The checkout that it ran in. */
+  files: z.array(z.tuple([z.string(), z.string()])),
+  read: z.array(z.string()),
+  /** It read more than manifests and its own scripts. */
+  buildsSource: z.boolean(),
+  /** Folders where the names count. Each ends with a slash, apart from the root, which is empty. */
+  listed: z.array(z.string()),
+  /** The words of the command, the manifests and the scripts: it may have looked for a file of such a name. */
+  words: z.array(z.string()),
+  /** A Python module that was read for the package's version alone, and the lines that state it. */
+  version: z.object({ file: z.string(), lines: z.string() }).nullable(),
+})
+export type Inputs = z.infer<typeof Inputs>
+
+export const Outputs = z.object({
+  /** New files and folders, and files that it changed. */
+  written: z.array(z.string()),
+  removed: z.array(z.string()),
+  /** The end of the checkout's path, and the text files and links that hold it. */
+  madeIn: z.string(),
+  withPath: z.array(z.string()),
+  usesCaches: z.boolean(),
+  bytes: z.number(),
+})
+export type Outputs = z.infer<typeof Outputs>
+
+export const Environment = z.object({
+  madeAt: z.number(),
+  inputs: Inputs,
+  /** Null where a copy would not do, so the command runs in each checkout. */
+  outputs: Outputs.nullable(),
+})
+export type Environment = z.infer<typeof Environment>

@@ -1,0 +1,90 @@
+// The environments on disk: a folder for each, which holds its record and its files.
+import { randomUUID } from 'node:crypto'
+import { existsSync, globSync, readFileSync, statSync } from 'node:fs'
+import { rename, utimes, writeFile } from 'node:fs/promises'
+import os from 'node:os'
+import path from 'node:path'
+import { buildOnce, removeTree } from '../system/files.ts'
+import { freeDisk } from '../system/resources.ts'
+import { parseJsonAs, unlessFailing } from '../system/unless-failing.ts'
+import { Environment, type EnvironmentSpec } from './contract.ts'
+
+const RECORD = 'environment.json'
+const DAY_MS = 86_400_000
+
+/** A dependency that no lock file pins may have a new release by then. */
+const LIFE_MS = 7 * DAY_MS
+const MOST_OF_A_PROJECT = 6
+const SPARE_DISK_BYTES = 2e9
+
+export interface Kept extends Environment {
+  folder: string
+  usedAt: number
+}
+
+export const filesOf = (folder: string): string => path.join(folder, 'files')
+
+/** Null for one that is too old. Its files were not flushed, so none is trusted after the machine has restarted. */
+function read(folder: string): Kept | null {
+  const file = path.join(folder, RECORD)
+  const record = parseJsonAs(Environment, unlessFailing(() => readFileSync(file, 'utf8')) ?? '')
+  const usedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs
+  if (!record || !usedAt || Date.now() - record.madeAt > Math.min(LIFE_MS, os.uptime() * 1000)) return null
+  return { ...record, folder, usedAt }
+}
+
+function readAll(root: string, pattern: string): Kept[] {
+  return globSync(pattern, { cwd: root })
+    .flatMap((name) => read(path.join(root, name)) ?? [])
+    .toSorted((a, b) => b.usedAt - a.usedAt)
+}
+
+/** The last used come first. */
+export const listEnvironments = ({ folder }: EnvironmentSpec, key: string): Kept[] =>
+  readAll(folder, `${key}-*`)
+
+/** Fails if it has been removed meanwhile. */
+export async function markUsed({ folder }: Kept): Promise<void> {
+  await utimes(path.join(folder, RECORD), new Date(), new Date())
+}
+
+export async function hasRoom({ folder, limitBytes }: EnvironmentSpec, bytes: number): Promise<boolean> {
+  return bytes <= limitBytes && (await freeDisk(folder)) > bytes + SPARE_DISK_BYTES
+}
+
+export async function keepEnvironment(
+  { folder, limitBytes }: EnvironmentSpec,
+  key: string,
+  environment: Environment,
+  fill: (files: string) => Promise<void>,
+): Promise<void> {
+  await buildOnce(path.join(folder, `${key}-${randomUUID()}`), async (draft) => {
+    await fill(filesOf(draft))
+    await writeFile(path.join(draft, RECORD), JSON.stringify(environment))
+  })
+  await trimEnvironments(path.dirname(folder), limitBytes)
+}
+
+/** Removes those that are too old, and then those that were used longest ago, until the rest are within the limits. */
+export async function trimEnvironments(root: string, limitBytes: number): Promise<void> {
+  const all = globSync('*/*-*', { cwd: root }).map((name) => path.join(root, name))
+  const staying: string[] = []
+  let bytes = 0
+  for (const { folder, outputs } of readAll(root, '*/*-*')) {
+    const siblings = staying.filter((other) => path.dirname(other) === path.dirname(folder))
+    if (siblings.length === MOST_OF_A_PROJECT || bytes + (outputs?.bytes ?? 0) > limitBytes) continue
+    bytes += outputs?.bytes ?? 0
+    staying.push(folder)
+  }
+  for (const folder of all.filter((each) => !staying.includes(each))) {
+    // Whoever is copying it then fails, and is not left with half of it.
+    const hidden = path.join(path.dirname(folder), `.gone-${randomUUID()}`)
+    await rename(folder, hidden).catch(() => {})
+    await removeTree(hidden)
+  }
+  // Locks, and what a killed runner left half made.
+  const isAbandoned = (file: string): boolean =>
+    existsSync(file) && Date.now() - statSync(file).ctimeMs > DAY_MS
+  for (const name of globSync('*/.*', { cwd: root }))
+    if (isAbandoned(path.join(root, name))) await removeTree(path.join(root, name))
+}

@@ -1,0 +1,35 @@
+import type { CheckResult } from '../../domain/runs/check.ts'
+import { hangsAnyway } from '../../pipeline/tasks/checks.ts'
+import type { RunAttempt } from '../jobs/owner.ts'
+import { type Folder, repositoryOf } from '../projects/folders.ts'
+import type { CheckParts } from '../proofs/checks.ts'
+import { shellSpec } from '../proofs/shell-spec.ts'
+
+/** Prepares a worker's worktree, once. Gives the result only if it failed. */
+export async function runSetup(
+  parts: CheckParts,
+  attempt: RunAttempt,
+  folder: Folder,
+  worktree: string,
+): Promise<CheckResult | undefined> {
+  const { run } = attempt
+  const setup = run.approval?.settings.setup
+  const isEmpty = run.project?.empty === true && folder.commit === run.base
+  if (!setup || isEmpty || hangsAnyway(run, setup)) return undefined
+  if (run.missingTools.some(({ command }) => command === setup)) return undefined
+  const repository = repositoryOf(parts.workspace, run)
+  if (await repository.isPrepared(worktree)) return undefined
+  const isUntouched = await repository.markPreparing(worktree)
+  const results = await parts.supervisor
+    .shell(attempt, async () => {
+      const scope = await parts.scopeOf(run, { commit: folder.commit })
+      return shellSpec(parts, run, [setup], { ...folder, scope, use: isUntouched ? 'copy' : null })
+    })
+    .catch(async (error: unknown) => {
+      // A rescue may come next.
+      await repository.markPrepared(worktree, { finished: false })
+      throw error
+    })
+  await repository.markPrepared(worktree)
+  return results.find(({ outcome }) => outcome === 'failed')
+}
