@@ -3,6 +3,7 @@ import path from 'node:path'
 import { readCommits, writeCommit } from './commits.ts'
 import { fields, git, gitFailure, type GitContext, tryGit, withVariables } from '../git/git.ts'
 import { type Mirror, unconverted, viewOf, withScratch } from './mirror.ts'
+import { renamesLoseEdit } from './renames.ts'
 
 export interface Sides {
   bases: string[]
@@ -28,7 +29,18 @@ export async function mergeFiles(
     [`GITHEAD_${theirs}`]: 'carried',
   })
   const from = bases.length > 0 ? bases : [EMPTY_TREE]
-  const args = ['-c', 'merge.directoryRenames=false', 'merge-recursive', ...from, '--', ours, theirs]
+  const losses = await Promise.all(bases.map((base) => renamesLoseEdit(mirror, base, [ours, theirs])))
+  const options = losses.includes(true) ? ['--no-renames'] : []
+  const args = [
+    '-c',
+    'merge.directoryRenames=false',
+    'merge-recursive',
+    ...options,
+    ...from,
+    '--',
+    ours,
+    theirs,
+  ]
   const result = await tryGit(labelled, args)
   if (result.code === 0) return []
   const unmerged = fields(await git(view, ['ls-files', '--unmerged', '-z']))
