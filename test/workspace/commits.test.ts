@@ -192,7 +192,7 @@ describe('ignored files', () => {
     })
   })
 
-  test('ignored source is named, and ignored output is not', async () => {
+  test('ignored source is named, and ignored output by its folder', async () => {
     const rules = 'lib/\nbuild/\ndist/\ncoverage/\n*.log\n*.local.js\n'
     const { path, save } = await opened({ '.gitignore': rules, 'src/cart.ts': '', 'shop/pay.py': '' })
     const sources = [
@@ -214,7 +214,27 @@ describe('ignored files', () => {
     ]
     write(path, Object.fromEntries([...sources, ...output].map((file) => [file, 'x'])))
     write(path, { 'src/cart.ts': "import { tax } from '../dist/tax.js'\n" })
-    expect((await save()).said).toEqual(sources.map((file) => `ignored ${file}`))
+    expect((await save()).said).toEqual([
+      ...sources.map((file) => `ignored ${file}`),
+      'output build/',
+      'output dist/',
+    ])
+  })
+
+  test('a file written by hand among build output is named and kept, unless the setup wrote it', async () => {
+    const { path, save, repository, home } = await opened({
+      '.gitignore': 'dist/\nout/\n',
+      'package.json': '{}',
+    })
+    write(path, { 'out/a.html': 'x', 'dist/a.html': 'x' })
+    await repository.markPrepared('w')
+    const written = ['dist/index.html', 'dist/package.json', 'dist/types.d.ts']
+    write(path, Object.fromEntries([...written, 'dist/a.map'].map((file) => [file, 'x'])))
+    expect((await save()).notes).toEqual([
+      { path: 'dist/', reason: 'output', detail: 'index.html, package.json, types.d.ts' },
+    ])
+    await repository.removeWorktree('w')
+    expect(written.map((file) => read(home.leftOut, 'w', file))).toEqual(['x', 'x', 'x'])
   })
 
   test('an ignored file of any kind is named and kept, unless a tool left it', async () => {
@@ -245,7 +265,11 @@ describe('ignored files', () => {
       Object.fromEntries([...work, ...left, ...many('icons'), ...many('dist')].map((file) => [file, 'x'])),
     )
     write(path, { program: '\x7FELF', '.bashrc': '' }, 0o755)
-    expect((await save()).said).toEqual([...work, 'icons/'].sort().map((file) => `ignored ${file}`))
+    expect((await save()).said).toEqual([
+      ...[...work, 'icons/'].sort().map((file) => `ignored ${file}`),
+      'output build/',
+      'output dist/',
+    ])
     await repository.removeWorktree('w')
     expect(work.map((file) => read(home.leftOut, 'w', file))).toEqual(work.map(() => 'x'))
     expect(readdirSync(`${home.leftOut}/w/icons`)).toHaveLength(250)

@@ -11,6 +11,7 @@ export const FileNote = z.object({
   reason: z.enum([
     ...HeldReason.options,
     'ignored',
+    'output',
     'submodule',
     'setup',
     'attachment',

@@ -21,5 +21,5 @@ export const LEFT_OUT_DAYS = 30
 
 /** Work that the worker did and that the commit lacks. */
 export function isLeftOut({ reason }: { reason: string }): boolean {
-  return ['ignored', 'submodule', ...HELD_REASONS].includes(reason)
+  return ['ignored', 'output', 'submodule', ...HELD_REASONS].includes(reason)
 }

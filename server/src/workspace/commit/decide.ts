@@ -3,7 +3,17 @@ import { readFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Side } from '../../domain/runs/file-note.ts'
 import { entryAt } from '../../system/files.ts'
-import { asBytes, asText, blobId, fingerprint, isUnder, modeOf, onDisk, updateIndex } from '../git/files.ts'
+import {
+  asBytes,
+  asText,
+  blobId,
+  fingerprint,
+  foldersOf,
+  isUnder,
+  modeOf,
+  onDisk,
+  updateIndex,
+} from '../git/files.ts'
 import { git } from '../git/git.ts'
 import { type IndexEntry, readIndex } from '../git/index-file.ts'
 import { LFS, mirrorStore, parsePointer, storeObject } from '../user/lfs.ts'
@@ -15,10 +25,11 @@ import { dropAttachments } from './attachments.ts'
 import { conflictsIn, noteDroppedSides, settleConflicts, sideLine } from './conflicts.ts'
 import { type Candidate, type Draft, holdBack, idOf, note } from './draft.ts'
 import { applyFilters, assignFilters } from './filters.ts'
-import { ignoredWork } from './ignored.ts'
+import { sortIgnored } from './ignored.ts'
 import { holdFloods, holdLarge, holdVirtualEnvironments } from './limits.ts'
 import { holdLocalLinks } from './links.ts'
 import { moduleEdits } from './modules.ts'
+import { OUTPUT_FOLDER } from './names.ts'
 import { overwriting } from './overwrites.ts'
 import { moveLines, type Moves, settleRepositories } from './repositories.ts'
 import { holdSecrets } from './secrets.ts'
@@ -27,6 +38,8 @@ import { filesUnder } from './walk.ts'
 
 /** Of one ignored folder. */
 const MOST_KEPT = 20_000
+/** In the note on a folder of output. */
+const MOST_NAMED = 3
 
 export interface Decision extends Pick<Draft, 'held' | 'notes' | 'leftOut'> {
   tree: string
@@ -105,13 +118,29 @@ async function noteUnseen(
   moves: Moves,
 ): Promise<void> {
   const { worktree } = draft
-  const ignored = (await ignoredWork(worktree.folder, found))
+  const isFromSetup = async (file: string): Promise<boolean> =>
+    prepared.has(file) && prepared.get(file) === (await fingerprint(worktree.folder, file))
+  const { work, output } = await sortIgnored(worktree.folder, found)
+  const ignored = work
     .filter((file) => ![...moves.values()].some((to) => to && isUnder(file, to)))
     .map((file) => [file, null] as const)
   for (const [file, module] of [...(await moduleEdits(worktree, found.entries, moves)), ...ignored]) {
-    if (prepared.has(file) && prepared.get(file) === (await fingerprint(worktree.folder, file))) continue
+    if (await isFromSetup(file)) continue
     note(draft, file, module ? 'submodule' : 'ignored', asText(module ?? ''))
     draft.leftOut.push(...(file.endsWith('/') ? await filesUnder(worktree.folder, file, MOST_KEPT) : [file]))
+  }
+  const own: string[] = []
+  for (const file of output) if (!(await isFromSetup(file))) own.push(file)
+  noteOutput(draft, own)
+}
+
+/** One note for each folder. The worker is not asked about it. */
+function noteOutput(draft: Draft, output: string[]): void {
+  const folderOf = (file: string): string => foldersOf(file).find((each) => OUTPUT_FOLDER.test(each)) ?? ''
+  for (const [folder, files] of Map.groupBy(output, folderOf)) {
+    const names = files.slice(0, MOST_NAMED).map((file) => asText(file.slice(folder.length)))
+    note(draft, folder, 'output', [...names, ...(files.length > MOST_NAMED ? ['…'] : [])].join(', '))
+    draft.leftOut.push(...files)
   }
 }
 

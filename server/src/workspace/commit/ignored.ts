@@ -13,6 +13,8 @@ import { filesUnder } from './walk.ts'
 const MARKS_OF_TOOLS = ['pyvenv.cfg', 'CACHEDIR.TAG', 'CMakeCache.txt']
 /** A fuller ignored folder is judged by that many files, and nobody writes more by hand into one of output. */
 const MOST = { inFolder: 200, inOutput: 10, importers: 200, importerBytes: 200_000 }
+/** What is kept of a folder of output, in case some of it was written by hand. */
+const KEPT = { files: 1000, fileBytes: 200_000 }
 
 /** The ending of a built file, and those of what it is built from. */
 const BUILT_FROM: [RegExp, RegExp][] = [
@@ -25,19 +27,24 @@ const SURELY_OUTPUT =
   /(^|\/)(dist|out|output|target|coverage|te?mp|cache)\/|\/(out|output|bundle|build|built|index|main|app)\.\w+$|\.(html|css|json|md|ya?ml)$/
 /** Named like output, but people keep scripts, images and data there too. */
 const MIXED_FOLDER = /(^|\/)(public|bin|storage|var)\//
+/** Output that nobody writes by hand. */
+const MACHINE_FOLDER = /(^|\/)(coverage|logs?|cache|v?env|deps|obj)\/$/i
 /** How a program for Linux, macOS or Windows begins, in hex. */
 const PROGRAM = /^(7f454c46|c[ef]faedfe|cafebabe|4d5a9000)/
 const IMPORT = /^.{0,200}?\b(import|require|include|from|source)\b.{0,300}/gm
 
 const stemOf = (file: string): string => path.basename(file).split('.')[0] ?? ''
 
-/** A folder that is full of work is one name, with its slash. */
-export async function ignoredWork(
-  folder: string,
-  { entries, written, ignored }: Snapshot,
-): Promise<string[]> {
+export interface Ignored {
+  /** A folder that is full of work is one name, with its slash. */
+  work: string[]
+  /** The other files in folders of build output. Nothing tells for sure who wrote them. */
+  output: string[]
+}
+
+export async function sortIgnored(folder: string, { entries, written, ignored }: Snapshot): Promise<Ignored> {
   const named = ignored.filter((name) => !TOOL_FOLDER.test(name) && !BYPRODUCT.test(name))
-  if (named.length === 0) return []
+  if (named.length === 0) return { work: [], output: [] }
   const tracked = [...entries, ...written].map((entry) => entry.path)
   const roots = new Set([
     '.',
@@ -52,12 +59,16 @@ export async function ignoredWork(
   const parents = new Set(ignored.flatMap((name) => foldersOf(name.slice(0, -1))))
 
   const found: string[] = []
+  const output: string[] = []
   let imports: string | undefined
   for (const name of named.filter((each) => !parents.has(each))) {
     if (foldersOf(name).some((each) => TOOL_FOLDER.test(each))) continue
     const files = name.endsWith('/') ? await filesUnder(folder, name, MOST.inFolder, enters) : [name]
     const isFull = files.length >= MOST.inFolder
-    if (isFull && foldersOf(name).some(isOutput)) continue
+    if (foldersOf(name).some(isOutput)) {
+      output.push(...(isFull ? await filesUnder(folder, name, KEPT.files, enters) : files))
+      if (isFull) continue
+    }
     const work: string[] = []
     for (const file of files.filter((each) => !isBuilt(each))) {
       const isRare = files.length <= MOST.inOutput && !SURELY_OUTPUT.test(file)
@@ -70,7 +81,23 @@ export async function ignoredWork(
     if (!isFull) found.push(...work)
     else if (work.length > files.length / 2) found.push(name)
   }
-  return found
+  return {
+    work: found,
+    output: await worthKeeping(
+      folder,
+      output.filter((file) => !found.includes(file)),
+    ),
+  }
+}
+
+async function worthKeeping(folder: string, files: string[]): Promise<string[]> {
+  const kept: string[] = []
+  for (const file of files) {
+    if (BYPRODUCT.test(file) || foldersOf(file).some((each) => MACHINE_FOLDER.test(each))) continue
+    const entry = await entryIn(folder, file)
+    if (entry?.isFile() && entry.size > 0 && entry.size <= KEPT.fileBytes) kept.push(file)
+  }
+  return kept
 }
 
 /** Whatever folder it is in. */

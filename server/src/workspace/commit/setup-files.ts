@@ -20,7 +20,7 @@ import { type Snapshot, snapshot } from '../worktree/snapshot.ts'
 import { indexFile, readRecord, recordOf, type SourceRecord, writeRecord } from '../worktree/source-record.ts'
 import type { Worktree } from '../worktree/worktree.ts'
 import { type Candidate, type Draft, note } from './draft.ts'
-import { ignoredWork } from './ignored.ts'
+import { sortIgnored } from './ignored.ts'
 import { LIMITS } from './limits.ts'
 import { moduleEdits } from './modules.ts'
 
@@ -83,10 +83,8 @@ async function changedIn(
 ): Promise<{ found: Snapshot; paths: string[] }> {
   const { mirror, folder } = worktree
   const found = await snapshot(mirror, { folder, index: indexFile(worktree), skipped: copied.map(asBytes) })
-  const unseen = [
-    ...(await ignoredWork(folder, found)),
-    ...(await moduleEdits(worktree, found.entries)).keys(),
-  ]
+  const { work, output } = await sortIgnored(folder, found)
+  const unseen = [...work, ...output, ...(await moduleEdits(worktree, found.entries)).keys()]
   return {
     found,
     paths: [...found.gone, ...[...found.written, ...found.modes].map((file) => file.path), ...unseen],
