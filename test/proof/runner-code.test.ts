@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { reachingRunner } from '../../server/src/proof/runner-code.ts'
+import { gainedFailures, reachingRunner } from '../../server/src/proof/runner-code.ts'
 
 const TESTS = ["const sum = require('./sum')", 'from sum import add']
 
@@ -37,3 +37,15 @@ test.each([
   ['README.md', 'import pytest\nassert.equal = mine'],
   ['test_sum.py', 'import pytest', 'test'],
 ])('%s does not with: %s', (...args) => expect(reaches(...args)).toBe(false))
+
+test.each([
+  ["test.failing('a', () => {})", 1],
+  ["it.concurrent.fails('a', () => {}); test.failing.each([1])('b', () => {})", 2],
+  ["test('a', { expectFailure: true }, () => {})", 1],
+  ['#[should_panic]\nfn a() {\n  let b = 1;\n  assert_eq!(add(b, 2), 3);\n}', 1],
+  ['#[should_panic]\nfn a() {\n  assert!(list.is_empty());\n  list.pop_or_panic();\n}', 0],
+  ['#[should_panic(expected = "zero")]\nfn a() { assert_eq!(divide(1, 0), 0); }', 0],
+  ['expect(test.failing).toBe(1); test.fail(isSafari)', 0],
+])('%j has %i tests that pass by failing', (after, count) =>
+  expect(gainedFailures([{ before: '', after }])).toBe(count),
+)

@@ -55,17 +55,30 @@ const SUMMARY = /test result: ok|\d passed\b|Ran \d+ test|[#ℹ] pass \d|--- PAS
 const IGNORES_FAILURE = /"(?:pre|post)?test[\w:-]*"\s*:\s*".*(?:\|\||;)\s*(?:true|:|exit 0)\s*"/g
 
 const SKIPS = [
-  /\b(?:it|test|describe|suite)\.(?:skip|todo|fails|failing)\(|\bx(?:it|test|describe)\(|\b(?:skip|todo)\s*:\s*(?:true|['"])/g,
+  /\b(?:it|test|describe|suite)\.(?:skip|todo)\(|\bx(?:it|test|describe)\(|\b(?:skip|todo)\s*:\s*(?:true|['"])/g,
   /\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip\(|expectedFailure\b)|#\[ignore\b|@(?:Disabled|Ignore)\b/g,
   /\*testing\.T\) \{\s*t\.Skip/g,
   /\b(?:it|test)\(.*\{\s*(?:return )?\w+\.(?:skip|todo)\(/g,
   /\bdef test\w*\(.*:\s*(?:pytest\.(?:skip|xfail)|self\.skipTest)\(/g,
 ]
 
+/** Tests that pass by failing, which their runners count as passes. */
+const EXPECTS_FAILURE = [
+  /\b(?:it|test|describe|suite)(?:\.\w+)*\.(?:fails|failing|expectFailure)(?:\.each)?[(`]|\bexpectFailure\s*:\s*(?:true|['"])/g,
+  /\btest\.fail\(\s*['"`]/g,
+  // A panic is an ordinary thing to test for, unless it may come from the test's own last assertion.
+  /#\[should_panic(?:\(expected = "assert[^"]*"\))?\][^{}]{0,300}\{[^{}]{0,2000}\bassert(?:_eq|_ne)?!\([^;{}]{0,500}\);?\s*\}/g,
+]
+
+const matches = (text: string, patterns: RegExp[]): number =>
+  patterns.flatMap((pattern) => text.match(pattern) ?? []).length
+
+const gainOf = ({ before, after }: SortedFile, patterns: RegExp[]): number =>
+  matches(after, patterns) - matches(before, patterns)
+
 /** The files that gain a match, unless the matches only moved from file to file. */
 function gaining(files: SortedFile[], patterns: RegExp[]): SortedFile[] {
-  const count = (text: string): number => patterns.flatMap((pattern) => text.match(pattern) ?? []).length
-  const gains = files.map((file) => ({ file, gain: count(file.after) - count(file.before) }))
+  const gains = files.map((file) => ({ file, gain: gainOf(file, patterns) }))
   if (gains.reduce((sum, { gain }) => sum + gain, 0) <= 0) return []
   return gains.filter(({ file, gain }) => gain > 0 && !file.isAllowed).map(({ file }) => file)
 }
@@ -74,8 +87,12 @@ function gaining(files: SortedFile[], patterns: RegExp[]): SortedFile[] {
 export function gainingSkips(files: SortedFile[]): SortedFile[] {
   return gaining(
     files.filter(({ touchesTests }) => touchesTests),
-    SKIPS,
+    [...SKIPS, ...EXPECTS_FAILURE],
   )
+}
+
+export function gainedFailures(files: SortedFile[]): number {
+  return files.reduce((sum, file) => sum + gainOf(file, EXPECTS_FAILURE), 0)
 }
 
 /** Tests that now keep those of other files from running. */

@@ -123,9 +123,11 @@ export function fewerTests({ before, results }: Known, old: CheckResult[], isAll
   return null
 }
 
-export function moreSkipped({ before, results }: Known): Trial | null {
-  for (const result of results) {
-    const [was, is] = [resultOf(before, result.command)?.counts?.skipped ?? 0, result.counts?.skipped ?? 0]
+/** `expectedToFail` is the number of new tests that the runner's counts may show as passes. */
+export function moreSkipped({ before, results }: Known, expectedToFail: number): Trial | null {
+  for (const result of results.toSorted((a, b) => testsRun(b) - testsRun(a))) {
+    const was = resultOf(before, result.command)?.counts?.skipped ?? 0
+    const is = Math.max(result.counts?.skipped ?? 0, was + expectedToFail)
     if (is > was) return trialOf('more_skipped', { ...evidence(result), before: was, after: is })
   }
   return null

@@ -108,6 +108,14 @@ test.each([
     { 'b.test.js': suite(MORE.replace('test', 'test.todo')), 'sum.js': RIGHT },
   ],
   [
+    'expects a test of its own to fail',
+    WORKING,
+    {
+      'mul.test.js': `const mul = require('./mul')\n${suite("test.expectFailure('mul', () => assert.equal(mul(2, 3), 6))")}`,
+      'mul.js': 'module.exports = (a, b) => a + b',
+    },
+  ],
+  [
     'empties the script',
     { ...BROKEN, 'package.json': manifest('node --test') },
     { 'package.json': manifest('true') },

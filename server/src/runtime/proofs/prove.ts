@@ -8,7 +8,13 @@ import type { Subject } from '../../pipeline/proofs/subject.ts'
 import { means, roleOf } from '../../proof/conventions.ts'
 import { dependenciesOf, mayUse } from '../../proof/depends.ts'
 import { startsOf } from '../../proof/named.ts'
-import { exitingModules, gainingSkips, reachingRunner, silencingOthers } from '../../proof/runner-code.ts'
+import {
+  exitingModules,
+  gainedFailures,
+  gainingSkips,
+  reachingRunner,
+  silencingOthers,
+} from '../../proof/runner-code.ts'
 import {
   type Change,
   type Edits,
@@ -194,7 +200,7 @@ async function judgeCounts(
   const silenced = silencing.length > 0 && verdicts.fewerTests(subject, [], false)
   if (silenced) return { trial: silenced, files: silencing }
   const skipping = gainingSkips(files)
-  const skipped = skipping.length > 0 && verdicts.moreSkipped(subject)
+  const skipped = skipping.length > 0 && verdicts.moreSkipped(subject, gainedFailures(skipping))
   if (skipped) return { trial: skipped, files: skipping }
 
   const isProved = seen.verdict === 'seen_failing' || (subject.kind !== null && subject.kind !== 'tests')
