@@ -77,6 +77,10 @@ test.each([
   ['tools:', []],
   ['disallowedTools: Write, Edit', ['read', 'shell', 'office']],
   ['tools: Read, Bash\ndisallowed_tools: [Bash(rm:*)]', ['read']],
+  ['tools: Glob, LS', []],
+  ['tools: Glob, Write', []],
+  ['tools: Bash, Write', ['edit', 'shell']],
+  ['disallowedTools: Read, Bash', ['office']],
   ['permissionMode: plan', ['read', 'office']],
 ])('%j gives the tools %j', (lines, tools) => {
   const profile = profileOf(lines)

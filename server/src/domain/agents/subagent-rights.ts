@@ -7,6 +7,8 @@ const GIVES: Record<string, Tool> = {
   ...Object.fromEntries(['agent', 'task', 'sendmessage'].map((name) => [name, 'office'])),
   bash: 'shell',
 }
+/** These show only the names of files, so they are not enough for `read`. */
+const LISTS = /^(glob|ls)$/i
 const EVERY_TOOL = /^(\*|all|all tools|inherit)$/i
 const NO_TOOL = /^(none|null|false)$/i
 
@@ -27,15 +29,21 @@ export function rightsOf(fields: Record<string, unknown>): Rights {
   )
   if (fields.permissionmode === 'plan') denied.push('edit', 'shell')
   // `Bash(git:*)` is no name here, so a part of a tool never gives the whole of it.
-  const given = asked.flatMap((name) => (EVERY_TOOL.test(name) ? Tool.options : (toolOf(name) ?? [])))
-  const tools = Tool.options.filter((tool) => given.includes(tool) && !denied.includes(tool))
+  const given = asked
+    .filter((name) => !LISTS.test(name))
+    .flatMap((name) => (EVERY_TOOL.test(name) ? Tool.options : (toolOf(name) ?? [])))
+    .filter((tool) => !denied.includes(tool))
+  // `edit` includes reading.
+  const reads = given.includes('read') || given.includes('shell')
+  const tools = Tool.options.filter((tool) => given.includes(tool) && (reads || tool !== 'edit'))
+  const isGiven = (name: string): boolean => tools.some((tool) => tool === toolOf(name))
 
   const model = typeof fields.model === 'string' ? fields.model.trim().toLowerCase() : ''
   const claude_model =
     /^claude-[\w.-]+(\[1m\])?$|^(opus|sonnet)\[1m\]$/.exec(model)?.[0] ??
     /\b(opus|sonnet|haiku|fable)\b/.exec(model)?.[0]
   const withheld = [
-    ...asked.filter((name) => !toolOf(name) && !EVERY_TOOL.test(name) && !NO_TOOL.test(name)),
+    ...asked.filter((name) => !isGiven(name) && !EVERY_TOOL.test(name) && !NO_TOOL.test(name)),
     ...(claude_model || /^(inherit|default|)$/.test(model) ? [] : [`model ${model}`]),
     ...['skills', 'hooks', 'mcpservers'].filter((key) => fields[key]),
   ]
