@@ -20,16 +20,3 @@ alter table public.previews enable row level security;
 revoke all on public.previews from public, anon, authenticated, service_role;
 grant select on public.previews to authenticated, service_role;
 create policy chairman_reads on public.previews for select to authenticated using ((select engine.is_chairman()));
-
-create or replace function engine.admit_control(content text, run bigint) returns void
-language plpgsql set search_path = '' as $$
-begin
-  if content in ('pause', 'resume', 'cancel', 'accept', 'discard', 'undo', 'try', 'stop_try') then
-    if not exists (select from public.runs where id = run) then
-      raise exception '"%" needs the run_id of an existing run.', content;
-    end if;
-  elsif content not in ('scram', 'lift', 'remember', 'forget') then
-    raise exception 'A control''s content is scram, lift, pause, resume, cancel, accept, discard, undo, try, stop_try, remember or forget, not "%".', left(content, 100);
-  end if;
-end
-$$;

@@ -27,19 +27,3 @@ create table engine.pr_requests (
 alter table engine.pr_requests enable row level security;
 
 alter table public.projects add column issue_label text;
-
-create or replace function engine.admit_control(content text, run bigint) returns void
-language plpgsql set search_path = '' as $$
-declare
-  of_run text[] := array['pause', 'resume', 'cancel', 'accept', 'discard', 'undo', 'pr', 'try', 'stop_try'];
-  others text[] := array['scram', 'lift', 'retry', 'withdraw', 'remember', 'forget', 'project_add', 'project_set'];
-begin
-  if content = any (of_run) then
-    if not exists (select from public.runs where id = run) then
-      raise exception '"%" needs the run_id of an existing run.', content;
-    end if;
-  elsif content <> all (others) then
-    raise exception 'A control''s content is one of %, not "%".', array_to_string(others || of_run, ', '), left(content, 100);
-  end if;
-end
-$$;
