@@ -1,4 +1,5 @@
 // Answers the control `pr`.
+import { textsOf } from '../domain/problem.ts'
 import { type PrAnswer, PrPayload } from '../domain/projects/pull-request.ts'
 import { prInBoth } from '../domain/text/pull-request.ts'
 import { Refusal } from '../runtime/changes/refusal.ts'
@@ -8,7 +9,7 @@ import { findMessage } from '../store/messages.ts'
 import { deletePrRequest } from '../store/pull-requests.ts'
 import { publish, type PublishParts } from './publish.ts'
 import { PrRefusal } from './refusal.ts'
-import { tell, textsOf } from './tell.ts'
+import { tell } from './tell.ts'
 
 export async function answerRequest(parts: PublishParts, id: number): Promise<void> {
   const { core } = parts

@@ -1,6 +1,7 @@
 // Feedback becomes a proposal, an allowed proposal an order, and the order's revision a push.
 import { mapStrings, storable } from '../domain/clean.ts'
 import { excerpt } from '../domain/excerpt.ts'
+import { textsOf } from '../domain/problem.ts'
 import { PrPayload, type PullRequestRow } from '../domain/projects/pull-request.ts'
 import { MOST_QUOTES, type Quote } from '../domain/runs/quote.ts'
 import { PR_WORDS, prInBoth } from '../domain/text/pull-request.ts'
@@ -17,7 +18,7 @@ import { askAbout, closeCard } from './cards.ts'
 import type { PullRequest } from './contract.ts'
 import { publish, type PublishParts } from './publish.ts'
 import type { ForgeParts, OnForge } from './target.ts'
-import { tell, textsOf } from './tell.ts'
+import { tell } from './tell.ts'
 
 /** Of all the quotes of one proposal, which a message's payload must hold at three bytes a character. */
 const QUOTED_CHARACTERS = 50_000

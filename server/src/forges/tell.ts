@@ -2,15 +2,11 @@
 import { CEO } from '../domain/agents/agent.ts'
 import { mapStrings, storable } from '../domain/clean.ts'
 import type { MessageRow } from '../domain/company/rows.ts'
-import { messageOf } from '../domain/problem.ts'
 import type { Said } from '../domain/runs/run.ts'
-import { prInBoth } from '../domain/text/pull-request.ts'
-import { Refusal } from '../runtime/changes/refusal.ts'
 import type { Core } from '../runtime/context.ts'
 import { chairmansLanguage } from '../store/company.ts'
 import type { Sql } from '../store/database.ts'
 import { insertAlert, insertOfficeMessage } from '../store/messages.ts'
-import { PrRefusal } from './refusal.ts'
 
 interface News {
   texts: Said
@@ -39,10 +35,4 @@ export async function tell({ redact }: Core, sql: Sql, news: News): Promise<void
       key,
     })
   }
-}
-
-export function textsOf(error: unknown): Said {
-  return error instanceof PrRefusal || error instanceof Refusal
-    ? error.texts
-    : prInBoth(() => messageOf(error))
 }

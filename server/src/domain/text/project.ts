@@ -1,5 +1,5 @@
 // What the chairman is told about adding, changing and naming a project.
-import { Problem } from '../problem.ts'
+import { BilingualProblem } from '../problem.ts'
 import type { Said } from '../runs/run.ts'
 import { shellWords } from './shell-words.ts'
 
@@ -25,7 +25,7 @@ const en = {
   badName: "A project's name has 1 to 100 characters, on one line.",
   badSettings: (faults: string) => `${faults}\nNothing was changed.`,
   nothingToSet:
-    'The message names nothing to change. Give settings, path, branch, standing_tokens, notes or remote.',
+    'The message names nothing to change. Give settings, path, branch, standing_tokens, notes, remote or issue_label.',
   otherHost: (name: string, host: string) =>
     `The repository of "${name}" is on the host ${host}. Run this command there.`,
   hostAway: (host: string) => `No host named ${host} is online. Start Echelon there, and try again.`,
@@ -53,7 +53,7 @@ const ko: typeof en = {
   badName: '프로젝트 이름은 한 줄로 1자에서 100자까지입니다.',
   badSettings: (faults) => `${faults}\n아무것도 바꾸지 않았습니다.`,
   nothingToSet:
-    '바꿀 내용이 없습니다. settings, path, branch, standing_tokens, notes, remote 중 하나를 넣어 주세요.',
+    '바꿀 내용이 없습니다. settings, path, branch, standing_tokens, notes, remote, issue_label 중 하나를 넣어 주세요.',
   otherHost: (name, host) => `"${name}" 저장소는 ${host} 호스트에 있습니다. 그 호스트에서 실행해 주세요.`,
   hostAway: (host) => `${host} 호스트가 온라인이 아닙니다. 그곳에서 Echelon을 시작한 뒤 다시 시도해 주세요.`,
   notAdded: (path) =>
@@ -72,12 +72,8 @@ export function projectTexts(wording: ProjectWording): Said {
   return { en: wording(en), ko: wording(ko) }
 }
 
-/** A `Problem` that the page can show in either language. */
-export class ProjectProblem extends Problem {
-  readonly texts: Said
-
+export class ProjectProblem extends BilingualProblem {
   constructor(wording: ProjectWording) {
-    super(wording(en))
-    this.texts = projectTexts(wording)
+    super(projectTexts(wording))
   }
 }

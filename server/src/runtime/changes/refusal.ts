@@ -1,20 +1,16 @@
-import { Problem } from '../../domain/problem.ts'
+import { BilingualProblem } from '../../domain/problem.ts'
 import type { ChangeRow, Named } from '../../domain/projects/change.ts'
-import type { Said } from '../../domain/runs/run.ts'
 import { type Answer, answerInBoth } from '../../domain/text/change-answers.ts'
 import { changesById } from '../../store/changes.ts'
 import type { Sql } from '../../store/database.ts'
 
 /** A request about changes was not carried out, and nothing was altered. */
-export class Refusal extends Problem {
-  readonly texts: Said
+export class Refusal extends BilingualProblem {
   /** The changes that an accept would have had to take along. */
   readonly needs: number[]
 
   constructor(answer: Answer, needs: number[] = []) {
-    const texts = answerInBoth(answer)
-    super(texts.en)
-    this.texts = texts
+    super(answerInBoth(answer))
     this.needs = needs
   }
 }

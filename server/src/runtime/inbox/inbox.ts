@@ -3,9 +3,9 @@ import type { Home } from '../../config/home.ts'
 import { drainOutbox } from '../../config/outbox.ts'
 import { mapStrings, storable } from '../../domain/clean.ts'
 import type { MessageRow } from '../../domain/company/rows.ts'
-import { messageOf, Problem } from '../../domain/problem.ts'
+import { messageOf, Problem, textsOf } from '../../domain/problem.ts'
 import { storeAttachments } from '../../store/attachments.ts'
-import { halt, lift } from '../../store/company.ts'
+import { chairmansLanguage, halt, lift } from '../../store/company.ts'
 import { type Database, Outage, type Transaction } from '../../store/database.ts'
 import { nextInInbox, takeFromInbox } from '../../store/inbox.ts'
 import { insertAlert, insertOrder } from '../../store/messages.ts'
@@ -26,12 +26,10 @@ export function openInbox(parts: MessageParts): Coalesced {
     } catch (error) {
       if (error instanceof Outage) throw error
       if (!(error instanceof Problem)) log.error({ err: error, message: message.id }, 'A message failed')
-      const alert = {
-        content: storable(messageOf(error)),
-        payload: { kind: 'error' },
-        parent: message,
-      } as const
-      await takeOnce(database, message.id, (sql) => insertAlert(sql, alert))
+      await takeOnce(database, message.id, async (sql) => {
+        const content = storable(textsOf(error)[await chairmansLanguage(sql)])
+        await insertAlert(sql, { content, payload: { kind: 'error' }, parent: message })
+      })
     }
   }
   return coalesce(

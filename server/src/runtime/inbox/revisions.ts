@@ -1,12 +1,10 @@
 // Finds the change that an order is about, and the run that is revising it already.
 import type { z } from 'zod'
 import type { OrderPayload } from '../../domain/company/messages.ts'
-import { Problem } from '../../domain/problem.ts'
 import type { ChangeRow } from '../../domain/projects/change.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { takesReplies } from '../../pipeline/requests/chairman.ts'
 import { changeOfRun, liveRunsAbout } from '../../store/changes.ts'
-import { chairmansLanguage } from '../../store/company.ts'
 import type { Transaction } from '../../store/database.ts'
 import { loadRun } from '../../store/run-states.ts'
 import { Refusal, wrongState } from '../changes/refusal.ts'
@@ -26,15 +24,13 @@ export async function changeRepliedTo(
 
 /** For `payload.revises`. */
 export async function changeToRework(sql: Transaction, run: number, payload: Payload): Promise<ChangeRow> {
-  const refuse = async ({ texts }: Refusal): Promise<never> => {
-    throw new Problem(texts[await chairmansLanguage(sql)])
-  }
   const change = await changeOfRun(sql, run)
-  if (!change) return refuse(new Refusal((say) => say.noChange(run)))
-  if (change.state !== 'pending') return refuse(wrongState(change))
-  if (await leadsElsewhere(sql, change, payload)) return refuse(new Refusal((say) => say.reworkAlone(run)))
+  if (!change) throw new Refusal((say) => say.noChange(run))
+  if (change.state !== 'pending') throw wrongState(change)
+  if (await leadsElsewhere(sql, change, payload)) throw new Refusal((say) => say.reworkAlone(run))
   const busy = await runRevising(sql, change)
-  return busy ? refuse(new Refusal((say) => say.beingRevised(change.run_id, busy.id))) : change
+  if (busy) throw new Refusal((say) => say.beingRevised(change.run_id, busy.id))
+  return change
 }
 
 /** Locked, and still open to the chairman's words. */
