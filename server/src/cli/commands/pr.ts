@@ -8,6 +8,7 @@ import { sendControl } from '../company/change-request.ts'
 import { readChange } from '../company/changes.ts'
 import { reachCompany } from '../company/reach.ts'
 import { asRefusal, textOf, waitFor } from '../shared/change-action.ts'
+import { canAsk, confirmAfterPause } from '../terminal/confirm.ts'
 import { paragraphs, section } from '../terminal/layout.ts'
 import { type Format, print, printJson } from '../terminal/print.ts'
 import { parseChangeId } from '../values.ts'
@@ -53,9 +54,8 @@ async function pr(run: number, { yes, dryRun, into, rounds, json }: Options): Pr
   if (!json && (dryRun || leaving?.opens || leaving?.commits.length)) print(paragraphs(preview.text, text))
   if (dryRun) return
 
-  const isAsked = !yes && !json && process.stdin.isTTY && process.stdout.isTTY && !!leaving?.commits.length
-  if (isAsked && !(await (await import('../follow/ask.ts')).confirmAfterPause('Send it?')))
-    throw new Problem('Nothing was sent.')
+  const isAsked = !yes && !json && canAsk() && !!leaving?.commits.length
+  if (isAsked && !(await confirmAfterPause('Send it?'))) throw new Problem('Nothing was sent.')
   const answer = await ask(db, change, { into, rounds, agreed: yes || isAsked ? leaving?.id : null }, json)
   if (json) printJson(answer)
   else print(answer.text, 'bold')

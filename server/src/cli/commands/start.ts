@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import type { Config } from '../../config/config.ts'
@@ -7,6 +8,7 @@ import { billingLines } from '../../domain/text/billing.ts'
 import { readKeys } from '../../supabase/keys.ts'
 import { capacity } from '../../system/capacity.ts'
 import { COMMAND } from '../../system/installation.ts'
+import { catchStopSignals } from '../../system/stop-signals.ts'
 import type { Command } from '../command.ts'
 import { allRows } from '../company/query.ts'
 import { reachCompany } from '../company/reach.ts'
@@ -33,10 +35,8 @@ async function start(options: LanOption, { loadServer }: Wiring): Promise<void> 
   if (await recoverHostedSettings(config)) config = configFor(options)
   const { startServer } = await loadServer()
   const { createLog } = await import('../../config/log.ts')
-  // The listeners stay, so a second signal cannot interrupt the stop. A signal during the start takes effect after it.
-  const signalled = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve)
-  })
+  // A signal during the start takes effect after it.
+  const signalled = once(catchStopSignals().signal, 'abort')
   const server = await startServer(config, createLog(config.logLevel, secretsOf(config)))
   rememberDotenv(config.home, config.dotenv)
 

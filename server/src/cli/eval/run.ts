@@ -1,5 +1,4 @@
 // An eval from the command line: says what it will run and cost, asks, and then tells of each step.
-import { confirm } from '@clack/prompts'
 import { loadConfig } from '../../config/config.ts'
 import { Misuse, Problem } from '../../domain/problem.ts'
 import { chooseCommands } from '../../eval/commands.ts'
@@ -11,7 +10,9 @@ import { Arm, type Order } from '../../eval/record.ts'
 import { findSource } from '../../eval/source.ts'
 import { summarise } from '../../eval/summary.ts'
 import { pendingTrials, runTrials } from '../../eval/trials.ts'
+import { catchStopSignals } from '../../system/stop-signals.ts'
 import { EXIT } from '../exit.ts'
+import { canAsk, confirmAfterPause } from '../terminal/confirm.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
 import type { Wiring } from '../wiring.ts'
 import { costText, progressText, summaryText } from './text.ts'
@@ -60,8 +61,8 @@ export async function runEval(given: string, options: EvalOptions, { loadServer 
     return warn('Nothing was run.')
   }
 
-  // The listeners stay, so that a second signal cannot interrupt the stop.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupt.abort())
+  // Caught to the end, so that a second signal cannot interrupt the stop.
+  catchStopSignals().signal.addEventListener('abort', () => interrupt.abort())
   try {
     const orders = await chooseOrders(context, options)
     if (options.dryRun) return listOrders(orders, options)
@@ -79,10 +80,9 @@ export async function runEval(given: string, options: EvalOptions, { loadServer 
 
 async function agrees({ trials }: Cost, { yes, json }: EvalOptions): Promise<boolean> {
   if (yes) return true
-  if (json || !process.stdin.isTTY || !process.stdout.isTTY)
-    throw new Misuse('Nothing was run. To agree to the above, add --yes.')
+  if (json || !canAsk()) throw new Misuse('Nothing was run. To agree to the above, add --yes.')
   const message = trials > 0 ? 'Run these commands, and spend up to that?' : 'Run these commands?'
-  return (await confirm({ message, initialValue: false })) === true
+  return confirmAfterPause(message)
 }
 
 async function chooseOrders(context: EvalContext, { commit, orders: count }: EvalOptions): Promise<Order[]> {

@@ -7,14 +7,12 @@ import { PermissionCard } from '../../domain/company/permission.ts'
 import type { MessageRow, RunRow } from '../../domain/company/rows.ts'
 import { sendDecision, sendReply } from '../company/send.ts'
 import { clean, oneLine, spelledOut } from '../terminal/clean.ts'
+import { confirmAfterPause, discardTypeAhead } from '../terminal/confirm.ts'
 import { print } from '../terminal/print.ts'
 import { commandLine } from '../views/project.ts'
 import { requestText } from '../views/request.ts'
 
 export type Asked = 'sent' | 'later' | 'cancelled'
-
-const QUIET_MS = 700
-const CTRL_C = '\u0003'
 
 /** Asks the chairman about a request or a question, and sends what they say. */
 export async function ask(
@@ -65,11 +63,6 @@ export async function confirmOutward(run: RunRow, request: MessageRow): Promise<
   return confirmAfterPause(message)
 }
 
-/** Neither Enter alone nor a key that was typed ahead says yes. */
-export async function confirmAfterPause(message: string): Promise<boolean> {
-  return (await discardTypeAhead()) && (await confirm({ message, initialValue: false })) === true
-}
-
 async function askForText(message: string, signal: AbortSignal): Promise<string | null> {
   const validate = (value?: string): string | undefined => (value?.trim() ? undefined : 'Type a few words.')
   const answer = await text({ message, validate, signal })
@@ -83,20 +76,4 @@ function secondQuestion(run: RunRow, { payload }: MessageRow): string | null {
   if (action.success) return `${name}: run this now?\n${commandLine(action.data.command)}`
   const permission = PermissionCard.safeParse(payload)
   return permission.success ? `${name}: ${spelledOut(permissionText('en', permission.data).question)}` : null
-}
-
-/** Drops every key until the card has been on the screen for a moment with none. False after Ctrl-C or an abort. */
-async function discardTypeAhead(signal?: AbortSignal): Promise<boolean> {
-  const { stdin } = process
-  const { promise, resolve } = Promise.withResolvers<boolean>()
-  const timer = setTimeout(resolve, QUIET_MS, true)
-  const drop = (keys: Buffer | string): void =>
-    keys.includes(CTRL_C) ? resolve(false) : void timer.refresh()
-  // Until the terminal is raw, it holds back a line that has no Enter yet.
-  stdin.setRawMode(true).on('data', drop).resume()
-  signal?.addEventListener('abort', () => resolve(false))
-  const quiet = await promise
-  clearTimeout(timer)
-  stdin.off('data', drop).setRawMode(false).pause()
-  return quiet && !signal?.aborted
 }

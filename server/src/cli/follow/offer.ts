@@ -9,6 +9,7 @@ import { reachCompany } from '../company/reach.ts'
 import { readLiveRuns } from '../company/runs.ts'
 import { sendReply } from '../company/send.ts'
 import { oneLine } from '../terminal/clean.ts'
+import { canAsk } from '../terminal/confirm.ts'
 import { print, warn } from '../terminal/print.ts'
 import { followOrder } from './follow-order.ts'
 
@@ -18,7 +19,7 @@ export async function offerAsAnswer(config: Config, order: Outgoing, follow: boo
   const live = (db && (await unlessUnreachable(readLiveRuns(db)))) ?? []
   const asking = live.filter(asksQuestion)
   if (!db || asking.length === 0) return false
-  if (!process.stdin.isTTY || !process.stdout.isTTY || process.stdin.readableEnded) {
+  if (!canAsk()) {
     for (const { id } of asking)
       warn(`This is a new order. Run ${id} still waits for an answer: echelon reply ${id} "your answer"`)
     return false

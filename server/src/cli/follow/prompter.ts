@@ -2,6 +2,7 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
 import { messageOf } from '../../domain/problem.ts'
 import type { MessageRow, RunRow } from '../../domain/company/rows.ts'
+import { canAsk } from '../terminal/confirm.ts'
 import { print, warn } from '../terminal/print.ts'
 import { matterHint } from './narrate.ts'
 import { openMatters, type Snapshot } from './snapshot.ts'
@@ -13,7 +14,7 @@ export interface Prompter {
 }
 
 export function openPrompter(db: SupabaseClient, on: { answer(): void; interrupt(): void }): Prompter {
-  const interactive = process.stdin.isTTY && process.stdout.isTTY && !process.stdin.readableEnded
+  const interactive = canAsk()
   const presented = new Set<number>()
   let prompt: { matter: number; abort: AbortController; closed: Promise<void> } | null = null
 

@@ -10,6 +10,7 @@ import { type NamedChange, readChange } from '../company/changes.ts'
 import { reachCompany } from '../company/reach.ts'
 import { EXIT } from '../exit.ts'
 import { oneLine } from '../terminal/clean.ts'
+import { canAsk, confirmAfterPause } from '../terminal/confirm.ts'
 import { section } from '../terminal/layout.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
 import { parseChangeId } from '../values.ts'
@@ -91,12 +92,11 @@ export async function waitFor(db: SupabaseClient, request: SentRequest): Promise
 }
 
 async function mayTakeAlong(action: ChangeAction, needed: NamedChange[]): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return false
+  if (!canAsk()) return false
   const lines = needed.map(
     ({ change }) => `${change.run_id}  ${oneLine(change.title)}  (${counted(change.files.length, 'file')})`,
   )
   print(section('It needs changes that you did not name:', lines))
-  const { confirmAfterPause } = await import('../follow/ask.ts')
   return confirmAfterPause(`Also ${action} ${needed.map(({ change }) => change.run_id).join(', ')}?`)
 }
 

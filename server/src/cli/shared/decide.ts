@@ -16,6 +16,7 @@ import { awaitOwnText } from '../company/staff.ts'
 import { readSurroundings } from '../company/surroundings.ts'
 import { looksLikeOption } from '../free-text.ts'
 import { clean, oneLine } from '../terminal/clean.ts'
+import { canAsk } from '../terminal/confirm.ts'
 import { section, table } from '../terminal/layout.ts'
 import { print } from '../terminal/print.ts'
 import { isId, parseId } from '../values.ts'
@@ -114,7 +115,7 @@ function checkBudget(tokens: number, run: RunRow, { id, payload }: MessageRow): 
 
 /** The request that waits now may not be the one that the chairman last saw. */
 async function confirmOnTerminal(run: RunRow, request: MessageRow): Promise<void> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return
+  if (!canAsk()) return
   const { confirmOutward } = await import('../follow/ask.ts')
   if (await confirmOutward(run, request)) return
   throw new Problem(`Nothing was approved. Request ${request.id} still waits.`)

@@ -10,6 +10,7 @@ import { allRows, rows } from '../../company/query.ts'
 import { reachCompany } from '../../company/reach.ts'
 import { changeStaff, readKnownStaff, readStaff } from '../../company/staff.ts'
 import { EXIT } from '../../exit.ts'
+import { canAsk, confirmAfterPause } from '../../terminal/confirm.ts'
 import { paragraphs, section, table } from '../../terminal/layout.ts'
 import { type Format, print, printJson, warn } from '../../terminal/print.ts'
 
@@ -46,8 +47,8 @@ async function importAgents(paths: string[], options: ImportOptions): Promise<vo
   const count = plan.filter(({ change }) => change).length
   if (!json) print(previewOf(plan))
 
-  const isAsked = db && count > 0 && !yes && !json && process.stdin.isTTY && process.stdout.isTTY
-  if (isAsked && !(await confirms(count))) throw new Problem('Nothing was imported.')
+  const isAsked = db && count > 0 && !yes && !json && canAsk()
+  if (isAsked && !(await confirmAfterPause(`Import ${count}?`))) throw new Problem('Nothing was imported.')
   const refused = db && count > 0 ? await carryOut(db, plan) : []
   if (refused.length > 0 || plan.some(({ fate }) => fate === 'unreadable')) process.exitCode = EXIT.problem
   if (json) {
@@ -68,11 +69,6 @@ function previewOf(plan: Planned[]): string {
   })
   const isKept = plan.some(({ fate }) => fate === 'differs' || fate === 'retired')
   return `${paragraphs(...groups, isKept ? 'To replace those that were left, add --replace.' : null)}\n`
-}
-
-async function confirms(count: number): Promise<boolean> {
-  const { confirm } = await import('@clack/prompts')
-  return (await confirm({ message: `Import ${count}?` })) === true
 }
 
 async function carryOut(db: SupabaseClient, plan: Planned[]): Promise<Refusal[]> {
