@@ -1,7 +1,7 @@
 // The server's peak memory on inputs that are far too large, each in a company of its own.
 import { print } from '../../server/src/cli/terminal/print.ts'
-import { counted } from '../../server/src/cli/views/figures.ts'
 import type { RunRow } from '../../server/src/domain/company/rows.ts'
+import { counted } from '../../server/src/domain/text/numbers.ts'
 import { type Company, temporaryCompany } from '../rig/company.ts'
 import { peakMebibytesOf } from '../rig/processes.ts'
 import type { Script } from '../rig/script.ts'

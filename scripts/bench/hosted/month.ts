@@ -1,5 +1,5 @@
 // From what was measured to a month on Supabase's free plan.
-import { figure } from '../../../server/src/cli/views/figures.ts'
+import { figure } from '../../../server/src/domain/text/numbers.ts'
 import { LOG_BYTES } from '../../../server/src/runtime/upkeep/retention.ts'
 import type { Figure } from '../suite.ts'
 

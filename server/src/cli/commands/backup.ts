@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import { loadConfig } from '../../config/config.ts'
+import { counted } from '../../domain/text/numbers.ts'
 import type { Command } from '../command.ts'
 import { print, warn } from '../terminal/print.ts'
-import { counted } from '../views/figures.ts'
 
 export function declare(command: Command): void {
   command

@@ -1,6 +1,7 @@
 import { type Breakdown, breakdownOf } from '../../domain/company/cfo.ts'
 import { Problem } from '../../domain/problem.ts'
 import { comparisonText, percent, priceText, totalText } from '../../domain/shown/cfo.ts'
+import { figure } from '../../domain/text/numbers.ts'
 import type { Command } from '../command.ts'
 import { readCfoReport, readLatestSpender, readLedger } from '../company/costs.ts'
 import { readProject } from '../company/projects.ts'
@@ -10,7 +11,6 @@ import { oneLine } from '../terminal/clean.ts'
 import { paragraphs, section, table } from '../terminal/layout.ts'
 import { type Format, print, printJson } from '../terminal/print.ts'
 import { parseId } from '../values.ts'
-import { figure } from '../views/figures.ts'
 
 export function declare(command: Command): void {
   command

@@ -1,4 +1,5 @@
 import { billingLines } from '../../domain/text/billing.ts'
+import { counted, figure } from '../../domain/text/numbers.ts'
 import type { Progress } from '../../eval/context.ts'
 import type { Cost } from '../../eval/cost.ts'
 import { SKIP_TEXT } from '../../eval/orders.ts'
@@ -10,10 +11,9 @@ import { paragraphs, section, table } from '../terminal/layout.ts'
 
 const ARM_NAMES: Record<Arm, string> = { company: 'The company', alone: 'One worker alone' }
 
-const count = (value: number): string => Math.round(value).toLocaleString('en-US')
+const count = (value: number): string => figure(Math.round(value))
 const percent = (value: number): string => `${Math.round(100 * value)}%`
 const tenths = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 1 })
-const some = (amount: number, thing: string): string => `${count(amount)} ${thing}${amount === 1 ? '' : 's'}`
 
 const ROWS: Record<Measure, [label: string, format: (value: number) => string]> = {
   truly_done: ['Truly done', percent],
@@ -32,11 +32,11 @@ export function costText(cost: Cost): string {
     `An eval of ${cost.repository}, kept in ${cost.folder}.`,
     section('It runs these in the sandbox, on earlier commits:', commands.map(spelledOut)),
     trials === 0
-      ? `It calls no model.${finished > 0 ? ` Finished: ${some(finished, 'trial')}.` : ''}`
+      ? `It calls no model.${finished > 0 ? ` Finished: ${counted(finished, 'trial')}.` : ''}`
       : section('It calls your models, and approves their plans unread:', [
           ...models,
           ...billingLines('en', cost.billing),
-          `Up to ${some(trials, 'trial')}, each stopped at ${count(cost.tokens)} tokens or ${some(cost.minutes, 'minute')}: at most ${count(cost.most_tokens)} tokens.`,
+          `Up to ${counted(trials, 'trial')}, each stopped at ${count(cost.tokens)} tokens or ${counted(cost.minutes, 'minute')}: at most ${count(cost.most_tokens)} tokens.`,
           ...(likely === null
             ? []
             : [`At the rate of the ${count(finished)} finished, about ${count(likely)}.`]),
@@ -56,7 +56,7 @@ export function progressText(progress: Progress): string {
     case 'begun':
       return `${id}  ${ARM_NAMES[progress.arm]} begins`
     case 'trial': {
-      const figures = `${count(progress.tokens)} tokens, ${some(progress.calls, 'call')}, ${count(progress.seconds)} s`
+      const figures = `${count(progress.tokens)} tokens, ${counted(progress.calls, 'call')}, ${count(progress.seconds)} s`
       const why = progress.outcome === 'done' ? '' : `\n         ${oneLine(progress.reason, 200)}`
       return `${id}  ${ARM_NAMES[progress.arm]}: ${verdictOf(progress)} (${figures})${why}`
     }
@@ -77,7 +77,7 @@ export function summaryText({ orders, measures, spent }: Summary, arms: Arm[]): 
     return [[label, ...cells, ...(figures.comparison ? [comparisonText(figures.comparison)] : [])]]
   })
   const heading = [
-    some(orders, 'order'),
+    counted(orders, 'order'),
     ...arms.map((arm) => ARM_NAMES[arm]),
     ...(isCompared ? ['Difference'] : []),
   ]
@@ -104,7 +104,7 @@ function comparisonText({ higher, p }: Comparison): string {
 function conclusion(comparison: Comparison | null | undefined): string | null {
   if (!comparison) return null
   const { pairs, higher } = comparison
-  const split = `Only the company truly did ${some(pairs.company, 'order')}, and only the worker alone ${pairs.alone}.`
+  const split = `Only the company truly did ${counted(pairs.company, 'order')}, and only the worker alone ${pairs.alone}.`
   if (higher) return `${ARM_NAMES[higher]} truly does more of this repository's orders. ${split}`
   return `This sample cannot tell which truly does more. ${split}\nTelling takes at least 6 orders on which they differ. A higher --orders adds to these results.`
 }

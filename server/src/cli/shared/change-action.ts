@@ -4,6 +4,7 @@ import type { MessageRow } from '../../domain/company/rows.ts'
 import { Misuse, Problem, Unreachable } from '../../domain/problem.ts'
 import { type ChangeAction, ChangeAnswer, MOST_CHANGES_A_REQUEST } from '../../domain/projects/change.ts'
 import { Said } from '../../domain/runs/run.ts'
+import { counted } from '../../domain/text/numbers.ts'
 import type { Command } from '../command.ts'
 import { awaitReply, sendRequest, type SentRequest, STILL_STANDS } from '../company/change-request.ts'
 import { type NamedChange, readChange } from '../company/changes.ts'
@@ -14,7 +15,6 @@ import { canAsk, confirmAfterPause } from '../terminal/confirm.ts'
 import { section } from '../terminal/layout.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
 import { parseChangeId } from '../values.ts'
-import { counted } from '../views/figures.ts'
 
 interface Options extends Format {
   revision?: number

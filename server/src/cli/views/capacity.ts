@@ -1,5 +1,5 @@
+import { counted, figure } from '../../domain/text/numbers.ts'
 import { AGENT_BYTES, RESERVE_BYTES } from '../../system/capacity.ts'
-import { counted, figure } from './figures.ts'
 
 export function capacityText(fit: number): string {
   const sum = `available memory, less a reserve of ${figure(RESERVE_BYTES / 1e6)} MB, at ${AGENT_BYTES / 1e6} MB each`

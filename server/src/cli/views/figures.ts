@@ -1,11 +1,3 @@
-export function figure(value: number): string {
-  return value.toLocaleString('en-US')
-}
-
-export function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
-}
-
 export function dollars(cost: number | null): string {
   return cost === null ? '' : `$${cost.toFixed(cost > 0 && cost < 0.01 ? 4 : 2)}`
 }

@@ -3,11 +3,12 @@ import type { PlanCard } from '../../domain/company/messages.ts'
 import type { BugfixFacts } from '../../domain/runs/bugfix.ts'
 import { amendmentHeading, amendmentLines } from '../../domain/text/amendment.ts'
 import { cautionLines } from '../../domain/text/caution.ts'
+import { figure } from '../../domain/text/numbers.ts'
 import { PLAN_WORDS } from '../../domain/text/plan.ts'
 import { declarationLines, requirementLines } from '../../domain/text/proof.ts'
 import { spelledOut } from '../terminal/clean.ts'
 import { indent, paragraphs, section } from '../terminal/layout.ts'
-import { facts, figure } from './figures.ts'
+import { facts } from './figures.ts'
 import { commandLine, settingsLines } from './project.ts'
 
 const say = PLAN_WORDS.en

@@ -1,10 +1,10 @@
 import { openOffer } from '../../domain/projects/offer.ts'
 import { NO_SETTINGS, placeOf, type ProjectSettings } from '../../domain/projects/project.ts'
 import type { ProjectRow } from '../../domain/company/rows.ts'
+import { counted, figure } from '../../domain/text/numbers.ts'
 import { shellWords } from '../../domain/text/shell-words.ts'
 import { spelledOut } from '../terminal/clean.ts'
 import { paragraphs, section } from '../terminal/layout.ts'
-import { counted, figure } from './figures.ts'
 
 /** Never cut or stripped, because the chairman approves exactly these. */
 export function commandLine(command: string): string {

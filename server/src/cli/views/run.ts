@@ -4,9 +4,10 @@ import { costText, spentBy, spentOnTask, sumOfCall } from '../../domain/shown/fi
 import { isLive, showRun, type Surroundings, underWay } from '../../domain/shown/run.ts'
 import { showTask } from '../../domain/shown/task.ts'
 import { type Shown, stepName } from '../../domain/shown/words.ts'
+import { figure } from '../../domain/text/numbers.ts'
 import { oneLine } from '../terminal/clean.ts'
 import { table } from '../terminal/layout.ts'
-import { dollars, duration, facts, figure } from './figures.ts'
+import { dollars, duration, facts } from './figures.ts'
 
 export const stateText = ({ label }: Shown): string => label.toLowerCase()
 

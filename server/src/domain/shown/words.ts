@@ -1,5 +1,6 @@
 // The name and the colour of each state. This folder loads no zod, because the page's first load includes it.
 import type { Language } from '../runs/run.ts'
+import { counted } from '../text/numbers.ts'
 
 export type Tone = 'neutral' | 'accent' | 'ok' | 'warn' | 'danger' | 'info'
 
@@ -98,8 +99,6 @@ const STEPS: Record<string, readonly [en: string, ko: string]> = {
 export function stepName(language: Language, kind: string): string {
   return STEPS[kind]?.[language === 'en' ? 0 : 1] ?? kind
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 const en = {
   wait: {

@@ -1,5 +1,6 @@
 // The words of each button on each card. choices.ts says which of them a card has.
 import type { Language } from '../runs/run.ts'
+import { figure } from './numbers.ts'
 
 export interface Choice {
   label: string
@@ -10,7 +11,6 @@ export interface Choice {
 }
 
 const choice = (label: string, decided: string, effect: string): Choice => ({ label, decided, effect })
-const number = (value: number): string => value.toLocaleString('en-US')
 const quoted = (titles: string[]): string => titles.map((title) => `"${title}"`).join(', ')
 
 const en = {
@@ -65,11 +65,11 @@ const en = {
     choice(
       'Raise the budget',
       'Budget raised',
-      `The work goes on. Unless you name a figure, the budget becomes what is spent plus ${by === null ? 'the original amount' : `${number(by)} tokens`}.`,
+      `The work goes on. Unless you name a figure, the budget becomes what is spent plus ${by === null ? 'the original amount' : `${figure(by)} tokens`}.`,
     ),
-  raisedTo: (tokens: number) => `Budget raised to ${number(tokens)}`,
-  raisedBy: (tokens: number) => `${number(tokens)} more tokens allowed`,
-  withBudget: (decided: string, tokens: number) => `${decided}, budget ${number(tokens)}`,
+  raisedTo: (tokens: number) => `Budget raised to ${figure(tokens)}`,
+  raisedBy: (tokens: number) => `${figure(tokens)} more tokens allowed`,
+  withBudget: (decided: string, tokens: number) => `${decided}, budget ${figure(tokens)}`,
 
   commit: choice('Commit them', 'Committed', 'The files go into the change as they are.'),
   leaveOut: choice('Leave them out', 'Left out', 'The task goes on without these files.'),
@@ -89,8 +89,8 @@ const en = {
     'The staff changes as the PM drafted it, without your text.',
   ),
 
-  belowSpent: (figure: number, spent: number) =>
-    `The run has spent ${number(spent)} tokens already, so its budget cannot be ${number(figure)}. The budget is for the whole run: name a larger figure, or none.`,
+  belowSpent: (budget: number, spent: number) =>
+    `The run has spent ${figure(spent)} tokens already, so its budget cannot be ${figure(budget)}. The budget is for the whole run: name a larger figure, or none.`,
 }
 
 const ko: typeof en = {
@@ -145,11 +145,11 @@ const ko: typeof en = {
     choice(
       '예산 늘리기',
       '예산 늘림',
-      `작업을 계속합니다. 숫자를 정하지 않으시면 예산은 지금까지 쓴 양에 ${by === null ? '처음 예산' : `${number(by)} 토큰`}을 더한 값이 됩니다.`,
+      `작업을 계속합니다. 숫자를 정하지 않으시면 예산은 지금까지 쓴 양에 ${by === null ? '처음 예산' : `${figure(by)} 토큰`}을 더한 값이 됩니다.`,
     ),
-  raisedTo: (tokens) => `예산 ${number(tokens)} 토큰으로 늘림`,
-  raisedBy: (tokens) => `${number(tokens)} 토큰 추가 허용`,
-  withBudget: (decided, tokens) => `${decided}, 예산 ${number(tokens)}`,
+  raisedTo: (tokens) => `예산 ${figure(tokens)} 토큰으로 늘림`,
+  raisedBy: (tokens) => `${figure(tokens)} 토큰 추가 허용`,
+  withBudget: (decided, tokens) => `${decided}, 예산 ${figure(tokens)}`,
 
   commit: choice('커밋', '커밋함', '파일을 그대로 변경에 넣습니다.'),
   leaveOut: choice('빼고 계속', '빼고 계속함', '이 파일 없이 작업을 계속합니다.'),
@@ -169,8 +169,8 @@ const ko: typeof en = {
     '직접 쓰신 내용 없이, PM의 초안대로 직원 구성을 바꿉니다.',
   ),
 
-  belowSpent: (figure, spent) =>
-    `이미 ${number(spent)} 토큰을 썼으므로 예산을 ${number(figure)} 토큰으로 정할 수 없습니다. 예산은 실행 전체에 대한 것입니다. 더 큰 숫자를 정하시거나 비워 두세요.`,
+  belowSpent: (budget, spent) =>
+    `이미 ${figure(spent)} 토큰을 썼으므로 예산을 ${figure(budget)} 토큰으로 정할 수 없습니다. 예산은 실행 전체에 대한 것입니다. 더 큰 숫자를 정하시거나 비워 두세요.`,
 }
 
 export type ChoiceWords = typeof en

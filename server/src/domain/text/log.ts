@@ -1,6 +1,7 @@
 // The words for logs, on the page and in a terminal.
 import type { LogRow, ToolAction } from '../runs/log.ts'
 import type { Language } from '../runs/run.ts'
+import { counted, figure } from './numbers.ts'
 
 interface LogWords {
   kind: Record<LogRow['kind'], string>
@@ -40,7 +41,7 @@ export const LOG_WORDS: Record<Language, LogWords> = {
     },
     exit: (code) => `exit code ${code}`,
     action: { read: 'Read', search: 'Search', edit: 'Edit', run: 'Run', tool: 'Tool' },
-    skipped: (lines) => `${lines.toLocaleString('en-US')} ${lines === 1 ? 'line' : 'lines'} left out`,
+    skipped: (lines) => `${counted(lines, 'line')} left out`,
   },
   ko: {
     kind: { call: '호출', setup: '준비', check: '검사', run: '실행 명령', action: '외부 작업' },
@@ -68,7 +69,7 @@ export const LOG_WORDS: Record<Language, LogWords> = {
     },
     exit: (code) => `종료 코드 ${code}`,
     action: { read: '읽기', search: '검색', edit: '수정', run: '실행', tool: '도구' },
-    skipped: (lines) => `${lines.toLocaleString('ko-KR')}줄 생략`,
+    skipped: (lines) => `${figure(lines)}줄 생략`,
   },
 }
 

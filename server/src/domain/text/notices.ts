@@ -1,16 +1,15 @@
 // Imports no zod, because the page's first load includes it.
 import type { Hold, Notice, Scram } from '../company/notices.ts'
 import type { Language } from '../runs/run.ts'
+import { figure } from './numbers.ts'
 import { time } from './time.ts'
 
 type Texts = { [Cause in Notice['cause']]: (facts: Extract<Notice, { cause: Cause }>) => string }
 
-const number = (value: number): string => value.toLocaleString('en-US')
-
 const en: Texts = {
   chairman: () => 'SCRAM: stopped by the chairman.',
   budget: (n) =>
-    `SCRAM: work in run ${n.run} reached 300% of its budget (${number(n.tokens)} of ${number(n.budget)} tokens).`,
+    `SCRAM: work in run ${n.run} reached 300% of its budget (${figure(n.tokens)} of ${figure(n.budget)} tokens).`,
   action: (n) =>
     `SCRAM: an agent in run ${n.run} tried an outward action without approval. It did not run.\n${n.detail}`,
   memory: (n) => `SCRAM: only ${n.megabytes} MB of memory was left. Close something, or lower ECHELON_SLOTS.`,
@@ -25,7 +24,7 @@ const en: Texts = {
   auth: (n) =>
     `${n.provider} refused the sign-in or the payment. Put that right, and the work goes on by itself.\n${n.detail}`,
   daily_cap: (n) =>
-    `The daily cap of ${number(n.tokens)} tokens is reached. Work goes on at midnight, or when you raise ECHELON_DAILY_TOKENS and restart.`,
+    `The daily cap of ${figure(n.tokens)} tokens is reached. Work goes on at midnight, or when you raise ECHELON_DAILY_TOKENS and restart.`,
   unready: (n) => `${n.provider} is not ready, so it takes no calls until that is put right.\n${n.detail}`,
   fallback: (n) =>
     `${n.provider} is at its limit, so ${n.standIn} takes over. ${n.provider} is tried again at ${time(n.until, 'en-GB')}.`,
@@ -59,7 +58,7 @@ const en: Texts = {
 const ko: Texts = {
   chairman: () => 'SCRAM: 회장님이 비상 정지했습니다.',
   budget: (n) =>
-    `SCRAM: 실행 ${n.run}의 작업이 예산의 300%에 도달했습니다(예산 ${number(n.budget)} 토큰 중 ${number(n.tokens)} 토큰).`,
+    `SCRAM: 실행 ${n.run}의 작업이 예산의 300%에 도달했습니다(예산 ${figure(n.budget)} 토큰 중 ${figure(n.tokens)} 토큰).`,
   action: (n) =>
     `SCRAM: 실행 ${n.run}의 에이전트가 승인 없이 외부 작업을 시도했습니다. 명령은 실행되지 않았습니다.\n${n.detail}`,
   memory: (n) =>
@@ -74,7 +73,7 @@ const ko: Texts = {
   auth: (n) =>
     `${n.provider} 로그인 또는 결제가 거부되었습니다. 해결하시면 작업이 저절로 이어집니다.\n${n.detail}`,
   daily_cap: (n) =>
-    `일일 한도 ${number(n.tokens)} 토큰에 도달했습니다. 자정이 지나거나 ECHELON_DAILY_TOKENS를 올려 다시 시작하면 이어집니다.`,
+    `일일 한도 ${figure(n.tokens)} 토큰에 도달했습니다. 자정이 지나거나 ECHELON_DAILY_TOKENS를 올려 다시 시작하면 이어집니다.`,
   unready: (n) => `${n.provider} 어댑터가 준비되지 않아, 해결될 때까지 호출을 받지 못합니다.\n${n.detail}`,
   fallback: (n) =>
     `${n.provider} 사용 한도에 도달해 ${n.standIn}에 작업을 넘깁니다. ${time(n.until, 'ko-KR')}에 다시 시도합니다.`,

@@ -1,5 +1,6 @@
 import type { Leaving } from '../projects/pull-request.ts'
 import type { Language, Said } from '../runs/run.ts'
+import { counted } from './numbers.ts'
 
 const en = {
   push: ({ branch, remote }: Leaving) => `Pushes ${branch} to ${remote}.`,
@@ -17,7 +18,7 @@ const en = {
   withOthers:
     'It was merged with commits that others pushed there, and the checks have not run on the two together.',
   rounds: (count: number) =>
-    `Up to ${count} revision${count === 1 ? '' : 's'} will be made and pushed without asking you.`,
+    `Up to ${counted(count, 'revision')} will be made and pushed without asking you.`,
   usesRound: (url: string, left: number) =>
     `${url} is being revised, as you allowed (rounds left: ${left}), for:`,
   whoMayWrite: (issue: number, login: string) =>

@@ -1,8 +1,8 @@
 import type { ToolRequest } from '../../domain/office/tool-server.ts'
 import type { ActionCard } from '../../domain/company/messages.ts'
 import type { Language } from '../../domain/runs/run.ts'
+import { figure } from '../../domain/text/numbers.ts'
 
-const number = (value: number): string => value.toLocaleString('en-US')
 const checks = (count: number): string => (count === 1 ? '1 check' : `${count} checks`)
 
 export const en = {
@@ -12,7 +12,7 @@ export const en = {
   rejectedTwice: (agent: string) => `${agent} has rejected this twice, so it goes up a level.`,
 
   planHeading: (title: string, project: string, sil: number, tokens: number) =>
-    `Plan: ${title}\nProject ${project}, SIL ${sil}, a budget of ${number(tokens)} tokens.`,
+    `Plan: ${title}\nProject ${project}, SIL ${sil}, a budget of ${figure(tokens)} tokens.`,
   checksHeading: 'These commands will run as checks:',
   lacksTool: (tool: string) => `cannot run here: this host has no ${tool}`,
   approvedAlready: {
@@ -104,7 +104,7 @@ export const en = {
   },
   judged: { retry: 'Try again:', replan: 'Plan it another way:', escalate: 'Passing this up:' },
   spent: (tokens: number, budget: number) =>
-    `${number(tokens)} tokens spent, of a budget of ${number(budget)}.`,
+    `${figure(tokens)} tokens spent, of a budget of ${figure(budget)}.`,
   emptyDiff: 'The worker changed nothing: the diff is empty.',
   findingsHeading: 'The evaluator noted:',
   evaluatorRefused: 'The evaluator did not pass the work.',

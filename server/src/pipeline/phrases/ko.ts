@@ -1,6 +1,5 @@
+import { figure } from '../../domain/text/numbers.ts'
 import type { Phrases } from './en.ts'
-
-const number = (value: number): string => value.toLocaleString('ko-KR')
 
 export const ko: Phrases = {
   language: 'ko',
@@ -9,7 +8,7 @@ export const ko: Phrases = {
   rejectedTwice: (agent) => `${agent} 측에서 두 번 거부해 한 단계 위로 올립니다.`,
 
   planHeading: (title, project, sil, tokens) =>
-    `계획: ${title}\n프로젝트 ${project}, SIL ${sil}, 예산 ${number(tokens)} 토큰.`,
+    `계획: ${title}\n프로젝트 ${project}, SIL ${sil}, 예산 ${figure(tokens)} 토큰.`,
   checksHeading: '검사로 실행할 명령:',
   lacksTool: (tool) => `실행 불가: 이 호스트에 ${tool} 없음`,
   approvedAlready: {
@@ -97,7 +96,7 @@ export const ko: Phrases = {
     tests: (subject) => `"${subject}" 작업이 계획에 없던 방식으로 테스트를 바꿉니다.`,
   },
   judged: { retry: '다시 시도:', replan: '계획 변경:', escalate: '상부에 보고:' },
-  spent: (tokens, budget) => `예산 ${number(budget)} 토큰 중 ${number(tokens)} 토큰을 썼습니다.`,
+  spent: (tokens, budget) => `예산 ${figure(budget)} 토큰 중 ${figure(tokens)} 토큰을 썼습니다.`,
   emptyDiff: '작업자가 아무것도 바꾸지 않았습니다.',
   findingsHeading: '평가자의 지적 사항:',
   evaluatorRefused: '평가자가 작업을 통과시키지 않았습니다.',

@@ -3,6 +3,7 @@ import type { PlanCard } from '../../domain/company/messages.ts'
 import { type Amendment, type PlanChange, TASK_FIELDS } from '../../domain/runs/amendment.ts'
 import { isCall, taskKeyOf } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
+import { figure } from '../../domain/text/numbers.ts'
 import { withdraw } from '../core/jobs.ts'
 import { mayBeReplaced } from '../core/replan.ts'
 import { taskConcerned } from '../core/tasks.ts'
@@ -48,7 +49,7 @@ const PARTS: [PlanChange['about'], (plan: Plan) => Values][] = [
     (name): [PlanChange['about'], (plan: Plan) => Values] => [name, ({ settings }) => settings[name]],
   ),
   ['sil', ({ sil }) => sil],
-  ['budget', ({ budget_tokens }) => budget_tokens.toLocaleString('en-US')],
+  ['budget', ({ budget_tokens }) => figure(budget_tokens)],
 ]
 
 function planChanges(before: Plan, after: Plan): PlanChange[] {

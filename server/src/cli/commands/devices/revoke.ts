@@ -1,13 +1,13 @@
 import { z } from 'zod'
 import { Misuse, Problem } from '../../../domain/problem.ts'
 import { shortId } from '../../../domain/text/device.ts'
+import { counted } from '../../../domain/text/numbers.ts'
 import { COMMAND } from '../../../system/installation.ts'
 import type { Command } from '../../command.ts'
 import { type Device, readDevices, SIGN_IN } from '../../company/devices.ts'
 import { rows } from '../../company/query.ts'
 import { reachCompany } from '../../company/reach.ts'
 import { print } from '../../terminal/print.ts'
-import { counted } from '../../views/figures.ts'
 
 export function declare(command: Command): void {
   command

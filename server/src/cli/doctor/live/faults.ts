@@ -1,6 +1,7 @@
 // What went wrong with a call, and the cure.
 import type { Failure } from '../../../adapters/contract.ts'
-import { figure, localTime } from '../../views/figures.ts'
+import { figure } from '../../../domain/text/numbers.ts'
+import { localTime } from '../../views/figures.ts'
 import { CALL_MS, type Heard } from './call.ts'
 
 export const REPORT_IT =

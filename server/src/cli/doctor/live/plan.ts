@@ -2,7 +2,7 @@
 import { loadAdapter } from '../../../adapters/registry.ts'
 import type { Billing } from '../../../domain/company/billing.ts'
 import { billingLines } from '../../../domain/text/billing.ts'
-import { counted, figure } from '../../views/figures.ts'
+import { counted, figure } from '../../../domain/text/numbers.ts'
 import type { InUse } from '../adapters.ts'
 import { type ShapeName, SHAPES } from './shapes.ts'
 
