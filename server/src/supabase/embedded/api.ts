@@ -1,11 +1,11 @@
-// REST and Auth. Auth is @supabase/lite's. Its REST is not used, because it drops filters and guesses at types.
-import { App } from '@supabase/lite'
-import { createPostgresConnection } from '@supabase/lite/postgres'
+// The embedded REST and Auth.
+import { hash } from 'node:crypto'
+import manifest from '../../../../package.json' with { type: 'json' }
 import type { Database } from '../../store/database.ts'
 import type { Keys } from '../keys.ts'
 import { openAuth } from './auth.ts'
+import type { Lite } from './lite.ts'
 import { openRest, REST_PATH } from './rest/serve.ts'
-import { openSessions } from './sessions.ts'
 
 /** What hosted Supabase has before any migration runs. */
 const PLATFORM = `
@@ -22,15 +22,9 @@ const PLATFORM = `
   alter role service_role bypassrls;
   grant usage on schema public, auth to anon, authenticated, service_role`
 
-/** lite would give timestamps that are not ISO 8601. */
-const types = {
-  timestamptz: {
-    to: 1184,
-    from: [1184],
-    serialize: (value: unknown) => (value instanceof Date ? value.toISOString() : value),
-    parse: (text: string) => text.replace(' ', 'T').replace(/[+-]\d\d$/, '$&:00'),
-  },
-}
+/** Kept as the comment on the schema `auth`. Both parts of the set-up are run again when either changes. */
+const SET_UP_BY = `lite ${manifest.devDependencies['@supabase/lite']}, ${hash('sha1', PLATFORM)}`
+const IS_SET_UP = `select where obj_description(to_regnamespace('auth'), 'pg_namespace') = $1`
 
 export interface Api {
   /** Null for a path that is not the API's. */
@@ -41,34 +35,22 @@ export interface Api {
 }
 
 export async function startApi(dbUrl: string, keys: Keys, database: Database): Promise<Api> {
-  const connection = createPostgresConnection({
-    url: dbUrl,
-    postgresOptions: { onnotice() {}, types, idle_timeout: 30 },
-  })
-  const sessions = openSessions(connection.driver.options)
-  Object.assign(connection.driver, { reserve: sessions.reserve })
-  // Without this private field, lite may grant everything to every role.
-  Object.assign(connection, { rlsState: 'active' })
-  const app = new App({
-    connection,
-    options: { server: { admin: false, disableStudio: true } },
-    auth: {
-      enabled: true,
-      jwt_secret: keys.jwtSecret,
-      publishable_key: keys.publishableKey,
-      secret_key: keys.secretKey,
-      email: { enable_confirmations: false },
-    },
-  })
-  await app.ensureSystemSchema()
-  await database.query(PLATFORM)
-  const lite = async (request: Request): Promise<Response> => app.fetch(request)
+  // Loaded at the first sign-in, since it is a large part of the server's start and memory.
+  let loading: Promise<Lite> | undefined
+  const loadLite = (): Promise<Lite> =>
+    (loading ??= import('./lite.ts').then(({ openLite }) => openLite(dbUrl, keys)))
+  const lite = async (request: Request): Promise<Response> => (await loadLite()).fetch(request)
+
+  if ((await database.query(IS_SET_UP, [SET_UP_BY])).length === 0) {
+    await (await loadLite()).ensureSchema()
+    await database.query(`${PLATFORM}; comment on schema auth is '${SET_UP_BY}'`)
+  }
   const auth = await openAuth(lite, database, keys.secretKey)
   const rest = openRest(dbUrl, keys, database)
 
   async function appointChairman(): Promise<void> {
     if ((await database.query('select from engine.chairman')).length > 0) return
-    const response = await app.fetch(
+    const response = await lite(
       new Request('http://localhost/auth/v1/signup', {
         method: 'POST',
         headers: { apikey: keys.publishableKey, 'content-type': 'application/json' },
@@ -90,7 +72,7 @@ export async function startApi(dbUrl: string, keys: Keys, database: Database): P
     },
     open: appointChairman,
     async close() {
-      await Promise.all([rest.close(), sessions.close()])
+      await Promise.all([rest.close(), loading?.then((loaded) => loaded.close())])
     },
   }
 }
