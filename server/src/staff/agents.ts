@@ -6,7 +6,7 @@ import { nearest } from '../domain/names.ts'
 import { Problem } from '../domain/problem.ts'
 import { PRESETS } from '../system/installation.ts'
 import { profileOf } from '../domain/agents/agent-file.ts'
-import { checkFiles, checkId, CLAUDE_MD, fold, skillsOf } from '../domain/agents/files.ts'
+import { checkFiles, checkId, CLAUDE_MD, fold, sameFiles, skillsOf } from '../domain/agents/files.ts'
 import { claudeFileIn, foldersIn, readFolder, readText } from './folder.ts'
 import { splitFrontMatter } from '../domain/agents/front-matter.ts'
 
@@ -14,13 +14,14 @@ export function readCharter(root: string): string {
   return splitFrontMatter(readText(join(root, 'CHARTER.md'))).body
 }
 
-/** One for each folder under `root`, in order of id. */
-export function readPresets(root: string = PRESETS): (Version & { folder: string })[] {
+/** One for each folder under `root`, in order of id. Those that are among `known` are not parsed again. */
+export function readPresets(root: string = PRESETS, known: Version[] = []): (Version & { folder: string })[] {
   const presets = foldersIn(root).map((name) => {
     const folder = join(root, name)
     const path = claudeFileIn(folder) ?? join(folder, CLAUDE_MD)
-    const profile = profileOf(readText(path), path)
+    const text = readText(path)
     const files = checkFiles(readFolder(folder))
+    const profile = known.find((version) => sameFiles(version.files, files))?.profile ?? profileOf(text, path)
     return { agent_id: checkId(name), version: 1, files, profile, retired: false, folder }
   })
   for (const [id, twins] of Map.groupBy(presets, ({ agent_id }) => agent_id)) {

@@ -176,7 +176,7 @@ export async function openStaff(
     }
   }
 
-  const shipped = readPresets(presets)
+  const shipped = readPresets(presets, await latestVersions(database))
   take(await database.transaction((sql) => seedPresets(sql, shipped)))
   // Edits made while the server was down come before an upgrade, which must not overwrite them.
   await sync(false)

@@ -10,7 +10,10 @@ export const runMeter = (run: number): string => `run-${run}`
 export const chainMeter = (chain: string): string => `chain-${chain}`
 
 /** The whole company's tokens for one local day. */
-export const dayMeter = (): string => `day-${new Date().toLocaleDateString('sv')}`
+export function dayMeter(): string {
+  const now = new Date()
+  return `day-${new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)}`
+}
 
 /** The part of the day's meter that other hosts have spent. */
 export const othersMeter = (): string => `${dayMeter()}-others`
