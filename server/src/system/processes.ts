@@ -1,6 +1,6 @@
 // Finds and ends the processes of one runner. Pids are reused, so each is known by a variable that it inherits: its mark.
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { sendSignal } from './signals.ts'
 import { unlessFailing } from './unless-failing.ts'
@@ -101,21 +101,29 @@ async function environmentOf(pid: string): Promise<string> {
   return ''
 }
 
+/** By pid, the inode in /proc of each process that is older than this runner. A pid that is reused has another. */
+let older = new Map<string, number | undefined>()
+
 async function listFromProc(needles: string[]): Promise<Process[]> {
   // A runner that looks for its own processes can pass over all that are older than itself.
   const own = process.env[MARK]
   const isOwn = own && needles.every((needle) => needle.startsWith(`${MARK}=${own}`))
   const since = (isOwn && statusOf('self')?.started) || 0
   const all: Process[] = []
+  const stillOlder: typeof older = new Map()
   for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
-    const status = statusOf(pid)
-
+    // Reading every status would be most of what a short call costs the runner.
+    const inode = since ? unlessFailing(() => statSync(`/proc/${pid}`).ino) : undefined
+    const isKnownOlder = !!inode && older.get(pid) === inode
+    const status = isKnownOlder ? null : statusOf(pid)
+    if (isKnownOlder || (status && status.started < since)) stillOlder.set(pid, inode)
     // Session 0 is the kernel's, or lies outside this pid namespace.
     if (!status?.session || status.started < since) continue
     const environment = await environmentOf(pid)
     const marked = needles.some((needle) => environment.includes(needle))
     all.push({ pid: Number(pid), parent: status.parent, group: status.session, marked })
   }
+  if (since) older = stillOlder
   return all
 }
 
