@@ -17,10 +17,10 @@ if (process.argv.slice(2).some((text) => text.includes('\ufffd'))) {
 
 if (Number.parseInt(process.versions.node) >= NEEDED_MAJOR) {
   const { findProgram } = await import('./program.mjs')
-  const { main, compiled } = findProgram()
+  const { main, start, compiled } = findProgram()
   // Runners use the same folder.
   require('node:module').enableCompileCache(compiled)
-  await import(require('node:url').pathToFileURL(main).href)
+  await import(require('node:url').pathToFileURL(process.argv[2] === 'start' ? start : main).href)
 } else {
   runUnder(ownNode())
 }

@@ -6,13 +6,13 @@ const path = process.getBuiltinModule('node:path')
 const at = (...names) => path.join(import.meta.dirname, '..', ...names)
 const BUNDLER = at('scripts/package/bundle.ts')
 
-/** @returns {{ main: string, compiled: string }} The entry, and the folder for Node's compile cache. */
+/** @returns {{ main: string, start: string, compiled: string }} The entries, and the folder for Node's compile cache. */
 export function findProgram() {
   if (!existsSync(at('server/src'))) return bundleIn(at('dist/package'))
   const folder = at('dist', fingerprint())
   if (existsSync(folder)) return bundleIn(folder)
   if (!isWritable(existsSync(at('dist')) ? at('dist') : at())) {
-    return { ...bundleIn(folder), main: at('server/src/entry.ts') }
+    return { ...bundleIn(folder), main: at('server/src/entry.ts'), start: at('server/src/start-entry.ts') }
   }
   // In a process of its own, so that a server does not carry the bundler's memory.
   const { spawnSync } = process.getBuiltinModule('node:child_process')
@@ -23,7 +23,8 @@ export function findProgram() {
 }
 
 function bundleIn(folder) {
-  return { main: path.join(folder, 'main.js'), compiled: path.join(folder, 'compiled') }
+  const [main, start, compiled] = ['main.js', 'start.js', 'compiled'].map((name) => path.join(folder, name))
+  return { main, start, compiled }
 }
 
 function fingerprint() {

@@ -30,12 +30,12 @@ const PURE_LIBRARIES = ['zod', 'xstate', 'immer', 'unbash', 'fastest-levenshtein
 const PURE_NODE_MODULES = ['path', 'util']
 
 const MAIN = '^server/src/main[.]ts$'
-const ENTRY = '^server/src/entry[.]ts$'
+const ENTRY = '^server/src/(start-)?entry[.]ts$'
 
 const inFolders = (folders: string[]): string => `^server/src/(${folders.join('|')})/`
 const inLibraries = (names: string[]): string => `(^|/)node_modules/(@types/)?(${names.join('|')})/`
 
-/** A file of server/src that is not entry.ts, main.ts or in a folder of a row. */
+/** A file of server/src that is not an entry, main.ts or in a folder of a row. */
 export const WITHOUT_ROW = new RegExp(`(?!${ENTRY}|${MAIN}|${inFolders(ROWS.flat())})^server/src/`)
 
 const rules: IForbiddenRuleType[] = [

@@ -5,8 +5,12 @@ import { build } from 'rolldown'
 import { licencesOf } from './licences.ts'
 
 const ROOT = path.resolve(import.meta.dirname, '../..')
-/** Bundled apart, so that a runner loads nothing that only the server needs. */
-const ENTRIES = { main: 'server/src/entry.ts', runner: 'server/src/runner/runner.ts' }
+/** Bundled apart, so that each loads few files, and nothing that only another needs. */
+const ENTRIES = {
+  main: 'server/src/entry.ts',
+  start: 'server/src/start-entry.ts',
+  runner: 'server/src/runner/runner.ts',
+}
 /** Earlier bundles are kept for servers that still run them. */
 const KEPT = 8
 

@@ -1,4 +1,5 @@
-// Where the `echelon` process begins. Only `echelon start` loads the server.
+// Where the `echelon` process begins. It loads only the command that is named.
+import { COMMANDS } from './cli/commands/index.ts'
 import { runCommandLine } from './cli/run.ts'
 
-await runCommandLine({ loadServer: () => import('./main.ts') })
+await runCommandLine(COMMANDS, { loadServer: () => import('./main.ts') })

@@ -2,15 +2,15 @@ import { CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { Problem } from '../domain/problem.ts'
 import { Command } from './command.ts'
-import { COMMANDS } from './commands/index.ts'
+import type { Commands } from './commands/index.ts'
 import { EXIT, exitCodeOf } from './exit.ts'
 import { warn } from './terminal/print.ts'
 import type { Wiring } from './wiring.ts'
 
 /** Runs the command that the process was started with, and exits. */
-export async function runCommandLine(wiring: Wiring): Promise<never> {
+export async function runCommandLine(commands: Commands, wiring: Wiring): Promise<never> {
   try {
-    const program = await createProgram(process.argv.slice(2), wiring)
+    const program = await createProgram(process.argv.slice(2), commands, wiring)
     await program.parseAsync()
   } catch (error) {
     if (error instanceof CommanderError) {
@@ -29,7 +29,7 @@ export async function runCommandLine(wiring: Wiring): Promise<never> {
   return process.exit()
 }
 
-async function createProgram(args: string[], wiring: Wiring): Promise<Command> {
+async function createProgram(args: string[], commands: Commands, wiring: Wiring): Promise<Command> {
   const program = new Command('echelon')
     .description(manifest.description)
     .version(manifest.version)
@@ -40,8 +40,8 @@ async function createProgram(args: string[], wiring: Wiring): Promise<Command> {
     .exitCodes()
   if (args[0] === '--version') return program
 
-  const all = Object.entries(COMMANDS).flatMap(([heading, commands]) =>
-    Object.entries(commands).map(([name, load]) => ({ heading, words: name.split(' '), load })),
+  const all = Object.entries(commands).flatMap(([heading, group]) =>
+    Object.entries(group).map(([name, load]) => ({ heading, words: name.split(' '), load })),
   )
   // Loads only the command that is named, with its parent and its subcommands. The list in `--help` shows no subcommand.
   const named = all.findLast(({ words }) => startsWith(args, words))?.words ?? []

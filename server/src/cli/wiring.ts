@@ -7,7 +7,7 @@ type StartServer = (
   log: Logger,
 ) => Promise<{ url: string; adapter: Readiness; stop(): Promise<void> }>
 
-/** What entry.ts gives the command line, which may not import the server. */
+/** What an entry gives the command line, which may not import the server. */
 export interface Wiring {
   loadServer: () => Promise<{ startServer: StartServer }>
 }

@@ -10,12 +10,15 @@ interface CommandFile {
 
 type Load = () => Promise<CommandFile>
 
+/** By heading, and then by name. */
+export type Commands = Record<string, Record<string, Load>>
+
 /** A command that only holds subcommands. */
 function group(description: string): Load {
   return async () => ({ declare: (command) => command.description(description) })
 }
 
-export const COMMANDS: Record<string, Record<string, Load>> = {
+export const COMMANDS: Commands = {
   'Company:': {
     start: () => import('./start.ts'),
     login: () => import('./login.ts'),
