@@ -158,3 +158,15 @@ test('the card for an edit is withdrawn when its agent is retired', () => {
   const sim = new Simulator(script, { order: { route: 'staffing' } }).play()
   expect(retire(sim, 'writer').play().row).toMatchObject({ status: 'cancelled', requests: [] })
 })
+
+test("a call that is stopped by its worker's retirement is charged to its task", () => {
+  const sim = new Simulator({ plan: () => ({ tasks: [task('a')] }) })
+  const working = () => sim.flying.find(({ step }) => step.kind === 'work')
+  const step = () => (sim.flying.length > 0 ? sim.end(sim.flying[0]) : sim.decide('approve'))
+  while (!working()) step()
+  const job = working()
+  retire(sim, job.step.agent)
+  const outcome = { ok: false, failure: { reason: 'interrupted', message: '' } }
+  sim.send({ type: 'job_ended', job: job.id, outcome, spend: { tokens: 777, costUsd: null } })
+  expect(sim.run.tasks[0].tokens).toBe(777)
+})

@@ -1,11 +1,11 @@
 // The staff has changed. Whatever a retired agent had, or one that has changed its rank, goes to another.
 import { CEO, CHAIRMAN, type Rank } from '../domain/agents/agent.ts'
-import { type Call, isCall, type Job } from '../domain/runs/job.ts'
+import { type Call, isCall } from '../domain/runs/job.ts'
 import type { Run } from '../domain/runs/run.ts'
 import { escalate } from './andon/pull.ts'
 import { holds, sectionOf, whoCovers, workerOr } from './core/chain.ts'
 import type { EventOf } from './core/events.ts'
-import { issue, withdraw } from './core/jobs.ts'
+import { issue, withdraw, withdrawJob } from './core/jobs.ts'
 import { taskByKey } from './core/tasks.ts'
 import { plain, post, type Turn } from './core/turn.ts'
 import { passOn } from './phases/7-report.ts'
@@ -47,7 +47,7 @@ export function takeRoster(turn: Turn, { roster, staffed }: EventOf<'restaffed'>
     if (!isCall(step)) continue
     const agent = successor(run, step, formerRank)
     if (agent === step.agent && !(step.kind === 'work' && hasOtherTools(agent))) continue
-    stop(turn, job)
+    withdrawJob(turn, job)
     if (step.kind === 'report') {
       if (step.hop === 2) passOn(turn, step)
     } else if (step.kind !== 'andon') {
@@ -121,12 +121,4 @@ function successor(run: Run, call: Call, formerRank: FormerRank): string {
   if (call.kind === 'intake') return CEO
   if (rank === 'leader') return run.sections[0]?.leader ?? whoCovers(run, rank, '')
   return call.kind === 'remedies' ? whoCovers(run, rank, 'engineering') : CEO
-}
-
-function stop(turn: Turn, { id, released }: Job): void {
-  const { run } = turn
-  run.jobs = run.jobs.filter((job) => job.id !== id)
-  if (!released) return
-  run.withdrawn.push(id)
-  turn.effects.push({ type: 'stop_job', job: id })
 }

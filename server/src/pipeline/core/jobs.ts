@@ -17,13 +17,17 @@ export function withdraw(turn: Turn, matches: (step: Step) => boolean): void {
   const andons = run.andons.filter(({ step }) => step !== null && matches(step)).map(({ id }) => id)
   const goes = ({ step }: Job): boolean =>
     step.kind === 'andon' ? andons.includes(step.andon) : matches(step)
-  for (const { id, step } of run.jobs.filter((job) => goes(job) && job.released)) {
-    run.withdrawn.push(id)
-    if (isCall(step)) (run.withdrawnCalls ??= {})[id] = step
-    turn.effects.push({ type: 'stop_job', job: id })
-  }
-  run.jobs = run.jobs.filter((job) => !goes(job))
+  for (const job of run.jobs.filter(goes)) withdrawJob(turn, job)
   run.andons = run.andons.filter(({ id }) => !andons.includes(id))
+}
+
+/** One that has started is stopped, and the run and its task are still charged for what it spent. */
+export function withdrawJob({ run, effects }: Turn, { id, step, released }: Job): void {
+  run.jobs = run.jobs.filter((job) => job.id !== id)
+  if (!released) return
+  run.withdrawn.push(id)
+  if (isCall(step)) (run.withdrawnCalls ??= {})[id] = step
+  effects.push({ type: 'stop_job', job: id })
 }
 
 /** Every step that is asked for and not done. */
