@@ -8,7 +8,7 @@ import { writeWhole } from '../system/write-whole.ts'
 import type { Home } from './home.ts'
 
 /** A new row of `messages`. Left out, its type and recipient make it an order to the CEO. */
-const Outgoing = z.object({
+const OutboxEntry = z.object({
   /** Unique, so that an insert repeated after a crash does not double the message. */
   key: z.string().min(1),
   msg_type: z.enum(['user_message', 'mail']).optional(),
@@ -18,11 +18,11 @@ const Outgoing = z.object({
   /** New rows of `attachments`, which the message is to carry. */
   files: z.array(z.object({ name: z.string(), data: z.string() })).optional(),
 })
-export type Outgoing = z.infer<typeof Outgoing>
+export type OutboxEntry = z.infer<typeof OutboxEntry>
 
 const CLAIMED = '.sending.json'
 
-export async function writeToOutbox(home: Home, message: Outgoing): Promise<void> {
+export async function writeToOutbox(home: Home, message: OutboxEntry): Promise<void> {
   // Only the outbox is private: as root, Postgres runs as another user and must be able to enter the home.
   await mkdir(home.root, { recursive: true })
   await mkdir(home.outbox, { recursive: true, mode: 0o700 })
@@ -38,12 +38,15 @@ export async function writeToOutbox(home: Home, message: Outgoing): Promise<void
  * Hands over each message, oldest first, and then deletes it. When `insert` throws, that message and the later
  * ones stay. A file that holds no message is renamed to `.damaged`.
  */
-export async function drainOutbox(home: Home, insert: (message: Outgoing) => Promise<void>): Promise<void> {
+export async function drainOutbox(
+  home: Home,
+  insert: (message: OutboxEntry) => Promise<void>,
+): Promise<void> {
   for (const name of await outboxFiles(home)) {
     const file = path.join(home.outbox, name)
     const text = await readUnlessTaken(file)
     if (text === null) continue
-    const message = parseJsonAs(Outgoing, text)
+    const message = parseJsonAs(OutboxEntry, text)
     if (!message) {
       await rename(file, `${file}.damaged`)
       continue
@@ -57,10 +60,10 @@ export async function drainOutbox(home: Home, insert: (message: Outgoing) => Pro
 }
 
 /** What can still be withdrawn, oldest first. */
-export async function readOutbox(home: Home): Promise<{ file: string; message: Outgoing }[]> {
+export async function readOutbox(home: Home): Promise<{ file: string; message: OutboxEntry }[]> {
   const waiting = []
   for (const file of (await outboxFiles(home)).filter((name) => !name.endsWith(CLAIMED))) {
-    const message = parseJsonAs(Outgoing, (await readUnlessTaken(path.join(home.outbox, file))) ?? '')
+    const message = parseJsonAs(OutboxEntry, (await readUnlessTaken(path.join(home.outbox, file))) ?? '')
     if (message) waiting.push({ file, message })
   }
   return waiting

@@ -1,14 +1,12 @@
 import { z } from 'zod'
+import { HttpUrl } from './setting-values.ts'
 
 export const TelegramSettings = z.object({
   ECHELON_TELEGRAM_TOKEN: z
     .string()
     .regex(/^\d+:[\w-]+$/, 'the token from @BotFather, such as 123456:AbC-dEf')
     .optional(),
-  ECHELON_TELEGRAM_API: z
-    .string()
-    .refine((text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ''), 'an http:// or https:// address')
-    .default('https://api.telegram.org'),
+  ECHELON_TELEGRAM_API: HttpUrl.default('https://api.telegram.org'),
 })
 
 export interface Telegram {

@@ -16,7 +16,7 @@ import { workingFolder } from '../workspace/worktree/working-folder.ts'
 import { type EvalContext, sealed } from './context.ts'
 import { hiddenTree, tamperingIn } from './hidden-tree.ts'
 import type { Order } from './record.ts'
-import { projectAt } from './source.ts'
+import { asProject } from './source.ts'
 import { pinnedAt, type Start } from './start.ts'
 
 /** Tests often hang without their change. A check has hung once it takes this many times as long as with it. */
@@ -72,7 +72,7 @@ export async function runChecks(
   await removeTree(folders.check)
   await mkdir(root, { recursive: true, mode: 0o700 })
   await git(viewOf(history.mirror, root, at('index')), ['read-tree', '--reset', '-u', tree])
-  await copyIn(projectAt(source, start.checkout), root, start.installed)
+  await copyIn(asProject(source, start.checkout), root, start.installed)
 
   const versions = await pinnedAt(context, start.commit, folders.history)
   const own = { ...cacheVariables(at('caches')), ...versions.env, ECHELON_CHECKOUT: start.checkout }

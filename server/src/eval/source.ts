@@ -59,7 +59,7 @@ async function placesOf(context: GitContext): Promise<string[]> {
 }
 
 /** The repository as a project whose checkout is at `checkout`. */
-export function projectAt({ name, folder }: Source, checkout: string): Project {
+export function asProject({ name, folder }: Source, checkout: string): Project {
   return { id: 1, name, path: checkout, folder, branch: 'main', managed: false }
 }
 
@@ -70,7 +70,7 @@ export async function openHistory(
   { gitEnv }: Config,
 ): Promise<History> {
   const home = homeAt(folder)
-  const project = projectAt(source, source.root)
+  const project = asProject(source, source.root)
   const mirror = await mirrorOf(home, gitEnv, project)
   await fetchIntoMirror(userRepository(project, gitEnv), mirror, [tip])
   return { repository: openRepository(home, gitEnv, project), mirror }

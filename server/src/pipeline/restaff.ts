@@ -3,7 +3,7 @@ import { CEO, CHAIRMAN, type Rank } from '../domain/agents/agent.ts'
 import { type Call, isCall } from '../domain/runs/job.ts'
 import type { Run } from '../domain/runs/run.ts'
 import { escalate } from './andon/pull.ts'
-import { holds, sectionOf, whoCovers, workerOr } from './core/chain.ts'
+import { hasRank, sectionOf, whoCovers, workerOr } from './core/chain.ts'
 import type { EventOf } from './core/events.ts'
 import { issue, withdraw, withdrawJob } from './core/jobs.ts'
 import { taskByKey } from './core/tasks.ts'
@@ -29,7 +29,7 @@ export function takeRoster(turn: Turn, { roster, staffed }: EventOf<'restaffed'>
     return to
   }
   const formerRank = (agent: string): Rank | undefined =>
-    before.find(({ id, rank }) => id === agent && !holds(run, id, rank))?.rank
+    before.find(({ id, rank }) => id === agent && !hasRank(run, id, rank))?.rank
 
   // A call in flight keeps its instructions, but not a right that has been taken away.
   const hasOtherTools = (agent: string): boolean =>

@@ -5,7 +5,7 @@ import type { Logger } from 'pino'
 import type { Version, VersionSource } from '../domain/agents/agent-rows.ts'
 import type { Agent } from '../domain/agents/agent.ts'
 import { Problem } from '../domain/problem.ts'
-import type { AgentFiles, StaffChange, Vetted } from '../domain/agents/staffing.ts'
+import { type AgentFiles, type StaffChange, type Vetted, type Wanted } from '../domain/agents/staffing.ts'
 import type { Home } from '../config/home.ts'
 import { inOrder } from '../system/in-order.ts'
 import { PRESETS } from '../system/installation.ts'
@@ -27,7 +27,7 @@ import {
 } from './folder-sync.ts'
 import { makeImport } from './import.ts'
 import { seedPresets, upgradePresets } from './seed.ts'
-import { vet, type Wanted } from './vet.ts'
+import { vet } from './vet.ts'
 
 export interface Staff {
   /** Those at work, in order of id. */

@@ -1,6 +1,6 @@
 import type { Version } from '../domain/agents/agent-rows.ts'
 import { Problem } from '../domain/problem.ts'
-import type { AgentDraft, StaffChange, Vetted } from '../domain/agents/staffing.ts'
+import { type AgentDraft, type StaffChange, type Vetted, type Wanted } from '../domain/agents/staffing.ts'
 import type { Sql } from '../store/database.ts'
 import { agentFile } from '../domain/agents/agent-file.ts'
 import { findAgent } from './agents.ts'
@@ -8,8 +8,6 @@ import { cardOf } from './card.ts'
 import { stepOf } from './change.ts'
 import { CLAUDE_MD, SKILLS, slugOf } from '../domain/agents/files.ts'
 import { splitFrontMatter, withFrontMatter } from '../domain/agents/front-matter.ts'
-
-export type Wanted = StaffChange | { action: 'draft'; draft: AgentDraft; rehire?: boolean | undefined }
 
 export async function vet(sql: Sql, staff: Version[], wanted: Wanted): Promise<Vetted> {
   try {

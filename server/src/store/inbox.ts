@@ -2,12 +2,12 @@ import type { MessageRow } from '../domain/company/rows.ts'
 import type { Sql } from './database.ts'
 
 /**
- * The oldest message that has not been acted on. SCRAM and its lifting have a tray of their own.
+ * The oldest message that has not been acted on. SCRAM and its lifting are read apart, as `emergency`.
  * A control about a folder on another host is left to that host, while it is online.
  */
 export async function nextInInbox(
   sql: Sql,
-  tray: 'usual' | 'emergency',
+  kind: 'usual' | 'emergency',
   host: string,
 ): Promise<MessageRow | undefined> {
   const [message] = await sql.query<MessageRow>(
@@ -17,7 +17,7 @@ export async function nextInInbox(
        and not (msg_type = 'control' and content in ('project_add', 'project_set') and exists (
          select from public.host_status where name = payload ->> 'host' and name <> $2 and online))
      order by message_id limit 1`,
-    [tray === 'emergency', host],
+    [kind === 'emergency', host],
   )
   return message
 }

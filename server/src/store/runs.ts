@@ -81,7 +81,7 @@ export async function amendReport(sql: Sql, run: Run): Promise<void> {
   )
 }
 
-export async function saveWait(sql: Sql, { run, job }: RunJob, wait: JobWait | null): Promise<void> {
+export async function saveJobWait(sql: Sql, { run, job }: RunJob, wait: JobWait | null): Promise<void> {
   await sql.query(
     `update public.runs set updated_at = clock_timestamp(), waits = jsonb_strip_nulls(waits || $2) where id = $1`,
     [run, { [job]: wait }],

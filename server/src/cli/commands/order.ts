@@ -1,5 +1,5 @@
 import { loadConfig } from '../../config/config.ts'
-import type { Outgoing } from '../../config/outbox.ts'
+import type { OutboxEntry } from '../../config/outbox.ts'
 import type { Command } from '../command.ts'
 import { readAttachments } from '../company/attachments.ts'
 import { unlessUnreachable } from '../company/query.ts'
@@ -41,7 +41,7 @@ export function declare(command: Command): void {
 async function order(words: string[], options: OrderOptions): Promise<void> {
   const config = loadConfig()
   const files = await readAttachments(options.attach)
-  const draft: Outgoing = {
+  const draft: OutboxEntry = {
     key: `cli:${crypto.randomUUID()}`,
     ...(files.length > 0 && { files }),
     content: await readOrderText(words),

@@ -4,7 +4,7 @@ import { Problem } from '../../domain/problem.ts'
 import type { ChangeRow } from '../../domain/projects/change.ts'
 import { MOST_ROUNDS, PrAnswer, type PrPayload } from '../../domain/projects/pull-request.ts'
 import type { Command } from '../command.ts'
-import { sendControl } from '../company/change-request.ts'
+import { sendAboutChange } from '../company/change-request.ts'
 import { readChange } from '../company/changes.ts'
 import { reachCompany } from '../company/reach.ts'
 import { asRefusal, textOf, waitFor } from '../shared/change-action.ts'
@@ -67,7 +67,7 @@ async function ask(
   payload: Partial<PrPayload>,
   json?: boolean,
 ): Promise<Partial<PrAnswer> & { text: string }> {
-  const reply = await waitFor(db, await sendControl(db, 'pr', change, payload))
+  const reply = await waitFor(db, await sendAboutChange(db, 'pr', change, payload))
   const answer = { ...PrAnswer.safeParse(reply.payload).data, text: textOf(reply) }
   if (reply.msg_type !== 'alert') return answer
   if (json) printJson(answer)

@@ -31,10 +31,10 @@ export function sendRequest(
   [first, ...others]: [NamedChange, ...NamedChange[]],
 ): Promise<SentRequest> {
   const named = others.map(({ change, revision }) => ({ run_id: change.run_id, revision }))
-  return sendControl(db, action, first.change, { revision: first.revision, with: named })
+  return sendAboutChange(db, action, first.change, { revision: first.revision, with: named })
 }
 
-export async function sendControl(
+export async function sendAboutChange(
   db: SupabaseClient,
   content: string,
   change: ChangeRow,

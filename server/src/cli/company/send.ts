@@ -6,7 +6,7 @@ import type { AgentFiles } from '../../domain/agents/staffing.ts'
 import type { Verdict } from '../../domain/company/messages.ts'
 import { Problem, Unreachable } from '../../domain/problem.ts'
 import { MessageRow, type RunRow } from '../../domain/company/rows.ts'
-import { type Outgoing, writeToOutbox } from '../../config/outbox.ts'
+import { type OutboxEntry, writeToOutbox } from '../../config/outbox.ts'
 import { poll } from '../../system/poll.ts'
 import { uploadAttachments } from './attachments.ts'
 import { firstRow, oneRow, unlessUnreachable } from './query.ts'
@@ -34,7 +34,7 @@ export type Submission =
   | { inOutbox: true; why: string }
 
 /** Stores an order or mail exactly once: now, or from the outbox when the server starts. */
-export async function submit(config: Config, draft: Outgoing): Promise<Submission> {
+export async function submit(config: Config, draft: OutboxEntry): Promise<Submission> {
   try {
     const db = await reachCompany(config)
     const { files, ...row } = draft
@@ -57,7 +57,7 @@ export async function sendReply(
   db: SupabaseClient,
   run: RunRow,
   content: string,
-  files?: Outgoing['files'],
+  files?: OutboxEntry['files'],
 ): Promise<MessageRow> {
   const payload = await uploadAttachments(db, files)
   return send(db, { msg_type: 'user_message', parent_id: run.message_id, content, payload })

@@ -1,6 +1,6 @@
 // An order that is given while a question is open may be its answer.
 import type { Config } from '../../config/config.ts'
-import type { Outgoing } from '../../config/outbox.ts'
+import type { OutboxEntry } from '../../config/outbox.ts'
 import type { RunRow } from '../../domain/company/rows.ts'
 import { Problem } from '../../domain/problem.ts'
 import { asksQuestion } from '../../domain/shown/run.ts'
@@ -14,7 +14,7 @@ import { print, warn } from '../terminal/print.ts'
 import { followOrder } from './follow-order.ts'
 
 /** True once the words have gone to a question instead. Off a terminal they stay an order, and the question is named. */
-export async function offerAsAnswer(config: Config, order: Outgoing, follow: boolean): Promise<boolean> {
+export async function offerAsAnswer(config: Config, order: OutboxEntry, follow: boolean): Promise<boolean> {
   const db = await unlessUnreachable(reachCompany(config))
   const live = (db && (await unlessUnreachable(readLiveRuns(db)))) ?? []
   const asking = live.filter(asksQuestion)

@@ -67,6 +67,7 @@ export const Wanted = z.union([
   StaffChange,
   z.object({ action: z.literal('draft'), draft: AgentDraft, rehire: z.boolean().optional() }),
 ])
+export type Wanted = z.infer<typeof Wanted>
 
 /** A staffing run's own state. */
 export const Staffing = z.object({

@@ -1,4 +1,5 @@
 // The name and the colour of each state. This folder loads no zod, because the page's first load includes it.
+import type { Step } from '../runs/job.ts'
 import type { Language } from '../runs/run.ts'
 import { counted } from '../text/numbers.ts'
 
@@ -53,7 +54,7 @@ export function shown<Name extends State>(language: Language, state: Name, detai
 const CHECKING = ['Running its checks', '검사 실행 중'] as const
 const LAUNCHING = ['Trying the run command', '실행 명령 시험 중'] as const
 
-const STEPS: Record<string, readonly [en: string, ko: string]> = {
+const STEPS: Record<Step['kind'] | 'mail', readonly [en: string, ko: string]> = {
   intake: ['Reading the order', '지시를 읽는 중'],
   research: ['Reading the code', '코드를 읽는 중'],
   opord: ['Writing the OPORD', 'OPORD 작성 중'],
@@ -97,7 +98,7 @@ const STEPS: Record<string, readonly [en: string, ko: string]> = {
 
 /** What a call or a step of the server's is doing. */
 export function stepName(language: Language, kind: string): string {
-  return STEPS[kind]?.[language === 'en' ? 0 : 1] ?? kind
+  return (STEPS as Partial<Record<string, readonly string[]>>)[kind]?.[language === 'en' ? 0 : 1] ?? kind
 }
 
 const en = {

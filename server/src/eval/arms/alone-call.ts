@@ -11,7 +11,7 @@ import type { Repository } from '../../workspace/contract.ts'
 import { mirrorFolder } from '../../workspace/mirror/mirror.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { sealed } from '../context.ts'
-import { projectAt } from '../source.ts'
+import { asProject } from '../source.ts'
 import { pinnedAt } from '../start.ts'
 import type { Assignment } from './contract.ts'
 import { trialAdapter } from './settings.ts'
@@ -27,7 +27,7 @@ export async function aloneCall(
 ): Promise<CallFor> {
   const { context, config, start, text } = assignment
   const { checks } = context.record.terms
-  const project = projectAt(context.source, start.checkout)
+  const project = asProject(context.source, start.checkout)
   // The charter tells of plans and reviews, which this worker does not get.
   const agent = agentOf(requireAgent(readPresets(), WORKER), '', path.join(PRESETS, WORKER))
   const versions = await pinnedAt(context, start.commit, config.home.root)

@@ -12,7 +12,7 @@ import { poll } from '../../system/poll.ts'
 import { mirrorOf } from '../../workspace/mirror/mirror.ts'
 import { openRepository } from '../../workspace/repository.ts'
 import { fetchIntoMirror, userRepository } from '../../workspace/user/user-repository.ts'
-import { projectAt } from '../source.ts'
+import { asProject } from '../source.ts'
 import { aloneCall, type CallFor } from './alone-call.ts'
 import {
   type Assignment,
@@ -42,7 +42,7 @@ export const tryAlone: TryOrder = async (assignment) => {
   )
   undo.defer(() => runners.stopAll())
 
-  const project = projectAt(context.source, start.checkout)
+  const project = asProject(context.source, start.checkout)
   const mirror = await mirrorOf(config.home, config.gitEnv, project)
   const repository = openRepository(config.home, config.gitEnv, project, config.secrets)
   clock.run()

@@ -30,7 +30,7 @@ export function ownDomain(run: Run, { id, rank, domains: [own] }: Member): strin
   return own !== undefined && whoCovers(run, rank, own) === id ? own : id
 }
 
-export function holds(run: Run, agent: string, rank: Rank): boolean {
+export function hasRank(run: Run, agent: string, rank: Rank): boolean {
   return run.roster.some((member) => member.id === agent && member.rank === rank)
 }
 

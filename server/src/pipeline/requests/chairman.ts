@@ -115,7 +115,7 @@ export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   const kind = openRequests(run).find((open) => open.request === request)?.kind
   if (!kind) return alert(turn, (say) => say.requestClosed)
   const namesBudget = budget !== null && (kind === 'plan' || kind === 'andon') && verdict !== 'reject'
-  if (namesBudget && !acceptsBudget(turn, budget, request)) return askAgain(turn, request)
+  if (namesBudget && !acceptsBudget(turn, budget, request)) return renewRequest(turn, request)
   const hasNote = !!note?.trim()
   if (hasNote)
     run.decisions.push({ kind: verdict === 'revise' ? 'revision' : 'note', text: note ?? '', question: null })
@@ -139,7 +139,7 @@ function acceptsBudget(turn: Turn, figure: number, request?: number): boolean {
 }
 
 /** A request takes one decision, so a refused one needs a new card. */
-function askAgain(turn: Turn, request: number): void {
+function renewRequest(turn: Turn, request: number): void {
   const andon = turn.run.andons.find((open) => open.request === request)
   if (!andon) return askForPlan(turn)
   if (!['held', 'tests'].includes(andon.cause)) return askAboutAndon(turn, andon)

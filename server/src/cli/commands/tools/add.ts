@@ -1,4 +1,5 @@
 import { loadConfig, shellVariables } from '../../../config/config.ts'
+import { HttpUrl } from '../../../config/setting-values.ts'
 import type { Connection } from '../../../domain/office/tool-server.ts'
 import { Misuse } from '../../../domain/problem.ts'
 import { connectionIn, valueOf } from '../../../tool-servers/client-file.ts'
@@ -52,7 +53,7 @@ async function connectionOf(name: string, words: string[], options: AddOptions):
   if (url || (base && 'url' in base)) {
     if (env.length > 0) throw new Misuse('--env is for a program. A server over HTTP takes --header.')
     const http = base && 'url' in base ? base : { url: url ?? '', headers: {} }
-    if (!/^https?:$/.test(URL.parse(http.url)?.protocol ?? ''))
+    if (!HttpUrl.safeParse(http.url).success)
       throw new Misuse('The address must begin with https:// or http://.')
     return { ...http, headers: { ...http.headers, ...Object.fromEntries(header.map(parseHeader)) } }
   }
