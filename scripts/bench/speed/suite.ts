@@ -35,11 +35,11 @@ const inUnits = (unit: string, digits: number, per = 1) => {
 }
 
 const MEASURES = {
-  median: { name: 'Order to agent started, median', show: inUnits('ms', 0), better: 'faster', target: 8 },
-  p95: { name: 'Order to agent started, p95', show: inUnits('ms', 0), better: 'faster', target: 8 },
-  calls: { name: 'Agent calls a second, three at a time', show: inUnits('', 1), better: 'more', target: 5 },
+  median: { name: 'Order to agent started, median', show: inUnits('ms', 0), better: 'faster', target: 10 },
+  p95: { name: 'Order to agent started, p95', show: inUnits('ms', 0), better: 'faster', target: 10 },
+  calls: { name: 'Agent calls a second, three at a time', show: inUnits('', 1), better: 'more', target: 10 },
   start: { name: 'Warm start to ready', show: inUnits('s', 2, 1000), better: 'faster', target: 6 },
-  memory: { name: 'Idle memory, whole tree (PSS)', show: inUnits('MiB', 0), better: 'smaller', target: 3 },
+  memory: { name: 'Idle memory, whole tree (PSS)', show: inUnits('MiB', 0), better: 'smaller', target: 2.5 },
 } satisfies Record<string, Measure>
 
 const REQUEST = { show: inUnits('kB', 1, 1000), better: 'smaller', target: 8 } as const

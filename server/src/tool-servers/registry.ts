@@ -1,4 +1,5 @@
 // The servers are kept in a file of the data folder, which no agent can read, and never in the database.
+import { existsSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { z } from 'zod'
 import type { Home } from '../config/home.ts'
@@ -9,6 +10,8 @@ import { readJson, writeJson } from '../system/json-file.ts'
 const Registry = z.object({ servers: z.array(ToolServer) })
 
 export async function readServers(home: Home): Promise<ToolServer[]> {
+  // Each call asks, and most companies have none.
+  if (!existsSync(home.toolServers)) return []
   return (await readJson(home.toolServers, Registry))?.servers ?? []
 }
 
