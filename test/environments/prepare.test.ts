@@ -227,6 +227,23 @@ test("none is kept from an agent's checkout, or used with other variables or wit
   expect(project.runs()).toBe(4)
 })
 
+test('copies that were made ahead are private too, and each is used once', async () => {
+  const project = await projectWith(`${INSTALL}; ln -s "$PWD/src" node_modules/app`)
+  const spares = () => globSync('*/*/spare-*', { cwd: project.home.environments }).length
+  await project.prepare({ use: 'ahead' })
+  await project.commit(EDIT)
+  for (const left of [3, 2, 1, 0, 0]) {
+    const { cwd, read } = await project.prepare({ use: 'copy' })
+    expect([read('node_modules/dep/index.js'), read('node_modules/app/app.js'), spares()]).toEqual([
+      FILES['package-lock.json'],
+      EDIT['src/app.js'],
+      left,
+    ])
+    writeFileSync(path.join(cwd, 'node_modules/dep/index.js'), 'spoiled')
+  }
+  expect(project.runs()).toBe(1)
+})
+
 test('a damaged environment is replaced', async () => {
   const project = await projectWith(INSTALL)
   await project.prepare()

@@ -12,8 +12,8 @@ export interface EnvironmentSpec {
   /** For all projects together. */
   limitBytes: number
   /**
-   * `keep` is for the server's own checkouts, and `ahead` for one of them that needs no copy, because nothing else
-   * will run in it. An agent's checkout gets a copy, but none is kept from it: `copy`, or `copy_alone` where the
+   * `keep` is for the server's own checkouts, and `ahead` for one of them in which nothing else will run, and which
+   * makes spare copies for the others. An agent's checkout gets a copy, but none is kept from it: `copy`, or `copy_alone` where the
    * project's package caches are out of its sight.
    */
   use: 'keep' | 'ahead' | 'copy' | 'copy_alone'

@@ -1,17 +1,24 @@
 // Copies what a setup command wrote: out of its checkout, and into another. No file is shared between the two.
-import { chmod, lstat, mkdir, readFile, readlink, rm, symlink, writeFile } from 'node:fs/promises'
+import { chmod, lstat, mkdir, readFile, readlink, rename, rm, symlink, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { copyTrees, namesIn, removeTree } from '../system/files.ts'
 import { asText, BYTES, onDisk } from '../workspace/git/files.ts'
 import type { Outputs } from './contract.ts'
+import { takeSpare } from './spares.ts'
+import { filesOf, type Kept } from './store.ts'
 import { endOfPath } from './survey.ts'
 
-/** `to` has its parent folders, or gets them. */
-async function copyWritten(from: string, to: string, written: string[]): Promise<void> {
+type Carry = (sources: string[], folder: string) => Promise<void>
+
+const moveTrees: Carry = async (sources, folder) => {
+  for (const source of sources) await rename(source, path.join(folder, path.basename(source)))
+}
+
+async function carryWritten(from: string, to: string, written: string[], carry: Carry): Promise<void> {
   const entries = written.map((entry) => asText(entry).replace(/\/$/, ''))
   for (const [parent, group] of Map.groupBy(entries, (entry) => path.dirname(entry))) {
     await mkdir(path.join(to, parent), { recursive: true })
-    await copyTrees(
+    await carry(
       group.map((entry) => path.join(from, entry)),
       path.join(to, parent),
     )
@@ -19,7 +26,7 @@ async function copyWritten(from: string, to: string, written: string[]): Promise
 }
 
 export async function copyOut(root: string, kept: string, { written, withPath }: Outputs): Promise<void> {
-  await copyWritten(root, kept, written)
+  await carryWritten(root, kept, written, copyTrees)
   // Python would take these as current if a module changed within the second, and kept its size.
   for (const module of withPath.filter((file) => file.endsWith('.py')).map(asText)) {
     const compiled = path.join(kept, path.dirname(module), '__pycache__')
@@ -28,15 +35,18 @@ export async function copyOut(root: string, kept: string, { written, withPath }:
   }
 }
 
+/** `replaced` are the checkout's own files that the setup command changed. */
 export async function copyInto(
   root: string,
-  kept: string,
+  kept: Kept,
   outputs: Outputs,
-  existing: string[],
+  replaced: string[],
 ): Promise<void> {
-  const gone = [...outputs.removed, ...existing].map((entry) => path.join(root, asText(entry)))
+  const gone = [...outputs.removed, ...replaced].map((entry) => path.join(root, asText(entry)))
   if (gone.length > 0) await removeTree(...gone)
-  await copyWritten(kept, root, outputs.written)
+  const spare = await takeSpare(kept)
+  await carryWritten(filesOf(spare ?? kept.folder), root, outputs.written, spare ? moveTrees : copyTrees)
+  if (spare) await rm(spare, { recursive: true })
   for (const file of outputs.withPath) await relocate(onDisk(root, file), outputs.madeIn, endOfPath(root))
 }
 

@@ -15,7 +15,8 @@ import { copyInto, copyOut } from './copy.ts'
 import { fits, inputsOf } from './inputs.ts'
 import { keyOf } from './key.ts'
 import { actsElsewhere, isManifest } from './names.ts'
-import { filesOf, hasRoom, keepEnvironment, type Kept, listEnvironments, markUsed } from './store.ts'
+import { makeSpares } from './spares.ts'
+import { hasRoom, keepEnvironment, type Kept, listEnvironments, markUsed } from './store.ts'
 import { surveyOutputs } from './survey.ts'
 import { watchCheckout } from './watch.ts'
 
@@ -37,7 +38,7 @@ interface Checkout extends Preparing {
 
 /** Only for a checkout in which nothing has run yet, so that nothing but the setup command's own work is ever kept. */
 export async function prepareCheckout(preparing: Preparing): Promise<CheckResult> {
-  const { spec, options, signal } = preparing
+  const { spec, options } = preparing
   const started = Date.now()
   const skipped = (output: string): CheckResult => {
     preparing.say(output)
@@ -49,26 +50,40 @@ export async function prepareCheckout(preparing: Preparing): Promise<CheckResult
 
   const root = options.root ?? options.cwd
   const checkout = { ...preparing, root, key: keyOf(spec.setup, options), files: await fingerprintsOf(root) }
-  let { kept, lockFile } = find(checkout)
-  if (!kept) {
-    mkdirSync(spec.folder, { recursive: true })
-    const keeps = spec.use === 'keep' || spec.use === 'ahead'
-    const lock = tryLock(lockFile)
-    if (!lock) preparing.say('Waiting for the same install in another checkout.')
-    // Those who waited do not wait for each other too, if the first one's result is of no use to them.
-    if (!lock) (await poll((): Lock | null => tryLock(lockFile), { everyMs: 100, signal })).release()
-    try {
-      kept = find(checkout).kept
-      if (!kept && keeps) return await runAndKeep(checkout)
-    } finally {
-      lock?.release()
-    }
-  }
+  const { kept, ran } = await findOrMake(checkout)
+  if (kept && spec.use === 'ahead')
+    await markUsed(kept)
+      .then(() => makeSpares(spec, kept, root))
+      .catch(() => {})
+  if (ran) return ran
   if (!kept?.outputs || (spec.use === 'copy_alone' && kept.outputs.usesCaches)) return runHere()
   if (spec.use !== 'ahead' && !(await restore(checkout, kept, kept.outputs))) return preparing.run()
   return skipped(
     `Not run again. What it made at ${new Date(kept.madeAt).toISOString()} still fits, and is reused.`,
   )
+}
+
+/** `ran` is the command's result, if it was run in this checkout. */
+async function findOrMake(checkout: Checkout): Promise<{ kept: Kept | undefined; ran?: CheckResult }> {
+  const { spec, signal } = checkout
+  const { kept, lockFile } = find(checkout)
+  if (kept) return { kept }
+  mkdirSync(spec.folder, { recursive: true })
+  const lock = tryLock(lockFile)
+  if (!lock) {
+    checkout.say('Waiting for the same install in another checkout.')
+    // Those who waited do not wait for each other too, if the first one's result is of no use to them.
+    const freed = await poll((): Lock | null => tryLock(lockFile), { everyMs: 100, signal })
+    freed.release()
+  }
+  try {
+    const { kept: madeMeanwhile } = find(checkout)
+    if (madeMeanwhile || spec.use === 'copy' || spec.use === 'copy_alone') return { kept: madeMeanwhile }
+    const ran = await runAndKeep(checkout)
+    return { ran, kept: find(checkout).kept }
+  } finally {
+    lock?.release()
+  }
 }
 
 /** Checkouts that are likely to get the same result share a lock. */
@@ -86,7 +101,7 @@ async function restore({ root, files }: Checkout, kept: Kept, outputs: Outputs):
   const replaced = outputs.written.filter((entry) => files.has(entry))
   try {
     await markUsed(kept)
-    await copyInto(root, filesOf(kept.folder), outputs, replaced)
+    await copyInto(root, kept, outputs, replaced)
     await markUsed(kept)
     return true
   } catch (error) {
@@ -98,7 +113,7 @@ async function restore({ root, files }: Checkout, kept: Kept, outputs: Outputs):
 }
 
 async function runAndKeep(checkout: Checkout): Promise<CheckResult> {
-  const { spec, options, root, key, files } = checkout
+  const { spec, root, key, files } = checkout
   const look = await watchCheckout(root)
   const result = await checkout.run()
   if (result.outcome !== 'passed') return result

@@ -10,12 +10,14 @@ import { parseJsonAs, unlessFailing } from '../system/unless-failing.ts'
 import { Environment, type EnvironmentSpec } from './contract.ts'
 
 const RECORD = 'environment.json'
+/** How the name of each spare copy in an environment's folder begins. */
+export const SPARE = 'spare-'
 const DAY_MS = 86_400_000
 
 /** A dependency that no lock file pins may have a new release by then. */
 const LIFE_MS = 7 * DAY_MS
 const MOST_OF_A_PROJECT = 6
-const SPARE_DISK_BYTES = 2e9
+const LEFT_FREE_BYTES = 2e9
 
 export interface Kept extends Environment {
   folder: string
@@ -49,7 +51,7 @@ export async function markUsed({ folder }: Kept): Promise<void> {
 }
 
 export async function hasRoom({ folder, limitBytes }: EnvironmentSpec, bytes: number): Promise<boolean> {
-  return bytes <= limitBytes && (await freeDisk(folder)) > bytes + SPARE_DISK_BYTES
+  return bytes <= limitBytes && (await freeDisk(folder)) > bytes + LEFT_FREE_BYTES
 }
 
 export async function keepEnvironment(
@@ -65,18 +67,26 @@ export async function keepEnvironment(
   await trimEnvironments(path.dirname(folder), limitBytes)
 }
 
+const isSibling = (one: string, other: string): boolean => path.dirname(one) === path.dirname(other)
+
 /** Removes those that are too old, and then those that were used longest ago, until the rest are within the limits. */
 export async function trimEnvironments(root: string, limitBytes: number): Promise<void> {
   const all = globSync('*/*-*', { cwd: root }).map((name) => path.join(root, name))
   const staying: string[] = []
   let bytes = 0
   for (const { folder, outputs } of readAll(root, '*/*-*')) {
-    const siblings = staying.filter((other) => path.dirname(other) === path.dirname(folder))
-    if (siblings.length === MOST_OF_A_PROJECT || bytes + (outputs?.bytes ?? 0) > limitBytes) continue
-    bytes += outputs?.bytes ?? 0
+    const siblings = staying.filter((other) => isSibling(other, folder))
+    const size = (outputs?.bytes ?? 0) * (1 + globSync(`${SPARE}*`, { cwd: folder }).length)
+    if (siblings.length === MOST_OF_A_PROJECT || bytes + size > limitBytes) continue
+    bytes += size
     staying.push(folder)
   }
-  for (const folder of all.filter((each) => !staying.includes(each))) {
+  // Only the environment that a project used last has need of its spares.
+  const idle = staying.filter((folder, at) => staying.slice(0, at).some((other) => isSibling(other, folder)))
+  const spares = idle.flatMap((folder) =>
+    globSync(`${SPARE}*`, { cwd: folder }).map((name) => path.join(folder, name)),
+  )
+  for (const folder of [...all.filter((each) => !staying.includes(each)), ...spares]) {
     // Whoever is copying it then fails, and is not left with half of it.
     const hidden = path.join(path.dirname(folder), `.gone-${randomUUID()}`)
     await rename(folder, hidden).catch(() => {})
