@@ -29,9 +29,11 @@ export const endOfPath = (folder: string): string => asBytes(folder.split(path.s
 export async function surveyOutputs(
   root: string,
   { setup, caches }: EnvironmentSpec,
-  { read, written, removed, ranGit }: Seen,
+  { read, written: all, removed, ranGit }: Seen,
   sources: Fingerprints,
 ): Promise<Survey> {
+  // What Python compiled from the checkout's own modules could pass for another checkout's.
+  const written = all.filter((entry) => !/(^|\/)__pycache__\/$/.test(entry))
   const files = written.flatMap((entry) => (isFolder(entry) ? everythingIn(root, entry) : entry))
   const virtualenvs = files.filter((file) => file.endsWith('/pyvenv.cfg')).map((file) => path.dirname(file))
   const onlyInstalls = [...written, ...removed].every(
