@@ -23,23 +23,21 @@ export async function readCfoReport(db: SupabaseClient, run: RunRow): Promise<Cf
     .order('id', { ascending: false })
   const earlier = run.route === null ? [] : await rows(RunRow, peers.limit(RECENT_RUNS))
   const ids = [run, ...earlier].map(({ id }) => id)
-  return cfoReport(run.id, await readEntries(db, ids))
+  return cfoReport(run.id, await readEntries(db, 'run_id', ids))
 }
 
 /** Everything that the company, or one project, has spent. */
-export async function readLedger(db: SupabaseClient, project: number | undefined): Promise<CostRow[]> {
-  const entries = await readEntries(db)
-  if (!project) return entries
-  const runs = await allRows(RunRow.pick({ id: true }), () =>
-    db.from('runs').select('id').eq('project_id', project).order('id'),
-  )
-  const own = new Set<number | null>(runs.map(({ id }) => id))
-  return entries.filter(({ run_id }) => own.has(run_id))
+export function readLedger(db: SupabaseClient, project: number | undefined): Promise<CostRow[]> {
+  return readEntries(db, 'project_id', project ? [project] : null)
 }
 
-function readEntries(db: SupabaseClient, runs?: number[]): Promise<CostRow[]> {
+function readEntries(
+  db: SupabaseClient,
+  column: 'run_id' | 'project_id',
+  ids: number[] | null,
+): Promise<CostRow[]> {
   return allRows(CostRow, () => {
-    const all = db.from('costs').select().order('hour').order('run_id').order('agent_id')
-    return runs ? all.in('run_id', runs) : all
+    const all = db.from('costs').select().order('hour').order('run_id').order('agent_id').order('project_id')
+    return ids ? all.in(column, ids) : all
   })
 }

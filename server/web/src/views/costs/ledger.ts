@@ -52,7 +52,15 @@ export async function readLedger(period: number, signal: AbortSignal): Promise<L
   const start = days[0]?.toISOString() ?? ''
   const oldestOpen = Date.parse(runningCalls.value[0]?.started_at ?? '') || Infinity
   const read = await readRows<CostRow>(
-    () => db.from('costs').select().gte('hour', start).order('hour').order('run_id').order('agent_id'),
+    () =>
+      db
+        .from('costs')
+        .select()
+        .gte('hour', start)
+        .order('hour')
+        .order('run_id')
+        .order('agent_id')
+        .order('project_id'),
     signal,
   )
   const since = read.findLast(({ hour }) => Date.parse(hour) <= oldestOpen)?.hour ?? start
