@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { joinOffice } from '../../scripts/rig/office-client.ts'
 import { OFFICE_LIMITS } from '../../server/src/domain/office/office.ts'
 import { startCompany, until } from '../support/company.ts'
+import { git, makeRepository } from '../support/git.ts'
 import { ask, grant, post, quiet, terminal } from './rig.ts'
 
 test('agents ask each other, and every exchange has an end', async () => {
@@ -184,6 +185,31 @@ test('mail is held to the guards of a run: drafts, a budget, SCRAM and no author
   await company.decide(run)
   expect((await company.settled(run)).status).toBe('done')
   expect(sent()).toBe(true)
+
+  // About a project, it runs on the user's branch, without the changes that are pending.
+  const shop = await makeRepository(`${company.folder}/shop`, { 'old.txt': 'old' })
+  await company.cli(['project', 'add', shop])
+  const pending = await company.order('A file', { project: 'shop' })
+  await company.decide(pending)
+  await company.settled(pending)
+  company.script({
+    mail: ({ emit }) => {
+      emit({ type: 'usage', input_tokens: 1234, output_tokens: 0 })
+      return { text: 'Drafted', actions: [{ command: 'ls', reason: 'Publish it' }] }
+    },
+  })
+  await ask(company, 'tech-writer', 'Publish the shop', { project: 'shop' })
+  const [{ id: publishing }] = await company.sql('select max(id) as id from runs')
+  expect((await company.request(publishing)).payload.commit).toBe(await git(shop, 'rev-parse', 'HEAD'))
+  await company.decide(publishing)
+  expect((await company.settled(publishing)).status).toBe('done')
+  const [{ payload }] = await company.sql(
+    `select payload from messages where msg_type = 'report' and run_id = $1`,
+    [publishing],
+  )
+  expect(payload.actions).toMatchObject([{ output: expect.stringMatching(/^old.txt\s*$/) }])
+  const { stdout } = await company.cli(['costs', '--project', 'shop'])
+  expect(stdout).toContain('tech-writer')
 
   company.script({
     mail: async ({ emit, sleep }) => {

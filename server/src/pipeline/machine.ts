@@ -20,7 +20,14 @@ import { allMerged, checkBaseline, hasReadyTask, moveReadyTask } from './phases/
 import { catchUp, checkFinalCommit, deliver, tryPlace } from './phases/6-review.ts'
 import * as report from './phases/7-report.ts'
 import { hasJobsToRelease, releaseJobs } from './release.ts'
-import { actionsAreOver, askForAction, gatherActions, hasActionToAsk, hasDrafts } from './requests/actions.ts'
+import {
+  actionsAreOver,
+  askForAction,
+  gatherActions,
+  hasActionToAsk,
+  hasDrafts,
+  takeDrafts,
+} from './requests/actions.ts'
 import { isApproved, seekApproval, vetPlan } from './requests/approval.ts'
 import { cancel, pause, resume, takeDecision, takeReply } from './requests/chairman.ts'
 import { takeRoster } from './restaff.ts'
@@ -45,7 +52,7 @@ export const machine = setup({
         classify: {
           entry: act(classifyOrder),
           always: [
-            when(hasDrafts, '#actions'),
+            when(hasDrafts, 'drafts'),
             ...byRoute<Route>({
               answer: '#ended',
               research: 'project',
@@ -58,6 +65,7 @@ export const machine = setup({
             }),
           ],
         },
+        drafts: step(takeDrafts, '#actions'),
         research: { id: 'research', entry: act(research), always: when(isConcluded, '#ended') },
         staffing: { entry: act(startStaffing), always: when(isConcluded, '#ended') },
         clarify: { always: when(hasAnswer, 'classify') },

@@ -13,7 +13,7 @@ import { isSettled, issue } from '../core/jobs.ts'
 import { silOfWords } from '../core/sil.ts'
 import { post, type Taker, type Turn } from '../core/turn.ts'
 import { phrases } from '../phrases/language.ts'
-import { hasDrafts, takeDrafts } from '../requests/actions.ts'
+import { hasDrafts } from '../requests/actions.ts'
 import { earlierDomain, startRevision, startRework, takeRelation } from '../requests/revision.ts'
 import { challengeAnswer, endWithAnswer, withFittingRoute } from '../routes/answer.ts'
 import { writesDocuments } from '../tasks/documents.ts'
@@ -22,7 +22,7 @@ const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|�
 
 export function classifyOrder(turn: Turn): void {
   const { run } = turn
-  if (hasDrafts(run)) return takeDrafts(run)
+  if (hasDrafts(run)) return
   run.route = run.order.route
   if (run.route === null) issue(turn, { kind: 'intake', agent: run.order.to })
   else run.begun = true

@@ -3,7 +3,7 @@ import { CEO } from '../../domain/agents/agent.ts'
 import type { ActionCard } from '../../domain/company/messages.ts'
 import type { StepOf } from '../../domain/runs/job.ts'
 import type { OutwardAction } from '../../domain/runs/outward-action.ts'
-import type { Run } from '../../domain/runs/run.ts'
+import type { Language, Run } from '../../domain/runs/run.ts'
 import type { EventOf, Results } from '../core/events.ts'
 import { isSettled, issue } from '../core/jobs.ts'
 import { askChairman, type Turn } from '../core/turn.ts'
@@ -14,15 +14,20 @@ import { checkedFacts } from '../tasks/evidence.ts'
 
 export const hasDrafts = (run: Run): boolean => run.order.drafts.length > 0
 
-export function takeDrafts(run: Run): void {
-  const tool = run.order.drafts[0]?.tool
-  const reasons = inBoth((say) => (tool ? say.action.toolUse(tool) : say.action.drafted(run.order.to)))
-  Object.assign(run, { begun: true, sil: 4, title: reasons[run.language] })
-  run.ending = { status: 'done', reasons }
+function whyDrafted({ order }: Run): Record<Language, string> {
+  const tool = order.drafts[0]?.tool
+  return inBoth((say) => (tool ? say.action.toolUse(tool) : say.action.drafted(order.to)))
+}
+
+export function takeDrafts(turn: Turn): void {
+  const { run } = turn
+  Object.assign(run, { begun: true, sil: 4, title: whyDrafted(run)[run.language] })
+  if (run.order.project !== null && !run.project) issue(turn, { kind: 'open_project' })
 }
 
 export function gatherActions(turn: Turn): void {
   const { run } = turn
+  if (hasDrafts(run)) run.ending = { status: 'done', reasons: whyDrafted(run) }
   const drafts = [
     ...run.order.drafts.map((action) => ({ ...action, by: run.order.to })),
     ...run.sections.flatMap(({ actions, leader }) => actions.map((action) => ({ ...action, by: leader }))),

@@ -17,7 +17,7 @@ import { decideTests } from '../proofs/step.ts'
 import { decideProposal, openProposals } from '../routes/council.ts'
 import { readOrderAgain } from '../routes/research.ts'
 import { decideStaffing, draftAgain } from '../routes/staffing.ts'
-import { askedAction, cancelActions, decideAction, openActions } from './actions.ts'
+import { askedAction, cancelActions, decideAction, hasDrafts, openActions } from './actions.ts'
 import { askForPlan, decidePlan } from './approval.ts'
 import { type OpenRequest, openRequests } from './open.ts'
 
@@ -53,12 +53,12 @@ export function hearsReplies(run: Run): boolean {
 export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): void {
   const { run } = turn
   const action = askedAction(run)
-  if (action) {
+  if (action || (hasDrafts(run) && takesReplies(run))) {
     run.decisions.push({ kind: 'note', text, question: null })
     return acknowledge(
       turn,
       (say) => say.heard[run.tasks.length > 0 ? 'delivered' : 'action'],
-      action.request,
+      action?.request ?? null,
       text,
     )
   }

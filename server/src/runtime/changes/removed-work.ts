@@ -1,5 +1,6 @@
 // An outward action waits for the chairman, who may meanwhile remove work that its commit holds.
 import type { Run } from '../../domain/runs/run.ts'
+import { hasDrafts } from '../../pipeline/requests/actions.ts'
 import { changesById } from '../../store/changes.ts'
 import { projectOf } from '../projects/folders.ts'
 import { type ChangeParts, readChanges } from './current.ts'
@@ -15,7 +16,7 @@ export async function refuseRemovedWork(parts: ChangeParts, run: Run, commit: st
     const isKept = change.state === 'accepted' && (await branches.holds(stack.tip, change))
     if (!isKept) throw new Refusal((say) => say.holdsRemovedChange(change.run_id))
   }
-  const stoodOn = run.change?.state === 'accepted' ? commit : run.delivery?.tip
+  const stoodOn = run.change?.state === 'accepted' || hasDrafts(run) ? commit : run.delivery?.tip
   if (stoodOn && !(await branches.reaches(stack.tip, stoodOn)))
     throw new Refusal((say) => say.holdsRemovedCommit(project.branch, stoodOn))
 }

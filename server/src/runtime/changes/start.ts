@@ -30,6 +30,13 @@ export async function findStart(parts: ChangeParts, project: number, revises: nu
   return { base, empty, startedWith: stack.steps.map(({ run }) => run), revision }
 }
 
+/** The user's branch alone, for an outward action that must carry no pending work. */
+export async function findBranchStart(parts: ChangeParts, project: number): Promise<Start> {
+  const { repository, stack } = await readChanges(parts, project)
+  const { empty } = await repository.startRun({ tip: stack.tip, base: stack.tip })
+  return { base: stack.tip, empty, startedWith: [], revision: null }
+}
+
 /** All that is pending, but for a change that is being revised and those that need it. */
 export async function stackBelow(now: Current, revised: ChangeRow | undefined): Promise<Stack> {
   const { repository, pending, stack } = now

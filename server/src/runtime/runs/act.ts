@@ -1,6 +1,7 @@
 // Runs an outward action that the chairman has approved: at most once, and outside the sandbox.
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { StepOf } from '../../domain/runs/job.ts'
+import { approvedSettings } from '../../domain/runs/run.ts'
 import type { Results } from '../../pipeline/core/events.ts'
 import type { Runners } from '../../runner/contract.ts'
 import { hasActionBegun, markActionBegun } from '../../store/runs.ts'
@@ -77,7 +78,7 @@ async function checkOut(workspace: Workspace, { id, run }: RunAttempt, base: str
   const repository = repositoryOf(workspace, run)
   const { path } = await repository.openWorktree(jobWorktree(id), {
     base,
-    copy: run.approval?.settings.copy ?? [],
+    copy: approvedSettings(run).copy,
   })
   const branch = run.branch ?? (run.revision && run.earlier?.branch) ?? null
   await repository.connectRemotes(jobWorktree(id), branch)

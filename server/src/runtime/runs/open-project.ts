@@ -4,12 +4,13 @@ import { tokensForSize } from '../../domain/runs/budget.ts'
 import type { Size } from '../../domain/runs/replies.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Results } from '../../pipeline/core/events.ts'
+import { hasDrafts } from '../../pipeline/requests/actions.ts'
 import { latestExchanges } from '../../store/answers.ts'
 import { changeOfRun } from '../../store/changes.ts'
 import { taskHistory } from '../../store/projects.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import { recallChange } from '../changes/earlier.ts'
-import { findStart } from '../changes/start.ts'
+import { findBranchStart, findStart } from '../changes/start.ts'
 import { type IssueParts, issuesIn } from '../projects/issues.ts'
 import { recall } from '../projects/memory.ts'
 import { findProject, makeProject } from '../projects/project.ts'
@@ -24,7 +25,9 @@ export async function openProject(
   const { database, redact } = core
   const row = (await findProject(database, run)) ?? (await makeProject(core, workspace, run))
   const { id, settings } = row
-  const { empty, ...start } = await findStart({ core, workspace }, id, run.order.revises)
+  const { empty, ...start } = await (hasDrafts(run)
+    ? findBranchStart(parts, id)
+    : findStart(parts, id, run.order.revises))
   // Read again, now that what the user did in git is taken in.
   const change = run.order.revises === null ? undefined : await changeOfRun(database, run.order.revises)
   const history = await taskHistory(database, id)
