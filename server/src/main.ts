@@ -56,7 +56,7 @@ export async function startServer(config: Config, log: Logger): Promise<Server> 
     run: runOwner({
       ...runtime,
       quoteIssues: forges.quoteIssues,
-      office: { accessFor, stopSession: stopSession.bind(null, core, running) },
+      office: { accessFor, stopSession: stopSession.bind(null, runtime) },
     }),
     session: await sessionOwner({ ...runtime, mailer, accessFor }, queue),
     change: changeOwner(runtime),

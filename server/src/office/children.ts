@@ -14,8 +14,7 @@ import { taskOfStep } from '../pipeline/core/tasks.ts'
 import { earlierMail } from '../prompts/mail.ts'
 import { asApproved, chairmansWords } from '../prompts/parts/chairman.ts'
 import { paragraphs } from '../prompts/parts/layout.ts'
-import type { Core } from '../runtime/context.ts'
-import { type RunningJobs, stopJob } from '../runtime/jobs/running.ts'
+import { stopJob } from '../runtime/jobs/running.ts'
 import type { Staff } from '../staff/staff.ts'
 import type { Transaction } from '../store/database.ts'
 import { historyOf, mailbox, requestInChain } from '../store/mail.ts'
@@ -136,16 +135,26 @@ export async function finishChild(
   return undefined
 }
 
-/** Resolves once the session and its descendants have stopped, and what they spent is stored. */
-export async function stopSession(
-  { database, signals }: Core,
-  running: RunningJobs,
-  key: string,
-  why: string,
-): Promise<void> {
-  const stopped = await stopTree(database, key, why)
+export type StopParts = Pick<Office, 'core' | 'queue' | 'running'>
+
+/** Resolves once the session and its descendants have stopped, and what they spent on this host is stored. */
+export async function stopSession(parts: StopParts, key: string, why: string): Promise<void> {
+  const stopped = await stopTree(parts.core.database, key, why)
   if (stopped.length === 0) return
-  const stopping = stopped.map(({ key: session }) => stopJob(running, { owner: 'session', session }))
-  signals.emit('mail')
+  const stopping = stopped.map((session) => stopCall(parts, session))
+  parts.core.signals.emit('mail')
   await Promise.all(stopping)
+}
+
+/** Stops the session's call, on whichever host it runs. */
+export async function stopCall(
+  { core, queue, running }: StopParts,
+  { key, host }: Pick<SessionRow, 'key' | 'host'>,
+): Promise<void> {
+  const job = { owner: 'session', session: key } as const
+  const isElsewhere = host !== null && host !== core.host.name
+  await Promise.all([
+    stopJob(running, job),
+    isElsewhere && core.database.transaction((sql) => queue.askToStop(sql, host, [job])),
+  ])
 }

@@ -4,6 +4,7 @@ import type { RunningJobs } from '../runtime/jobs/running.ts'
 import type { ScramSwitch } from '../runtime/limits/scram.ts'
 import type { Runs } from '../runtime/runs/transition.ts'
 import type { Staff } from '../staff/staff.ts'
+import type { JobQueue } from '../store/jobs.ts'
 import type { ToolPool } from '../tool-servers/pool.ts'
 import type { Mailer } from './post.ts'
 import type { Waits } from './wait.ts'
@@ -12,6 +13,7 @@ export interface Office {
   core: Core
   staff: Staff
   scram: ScramSwitch
+  queue: JobQueue
   running: RunningJobs
   mailer: Mailer
   waits: Waits

@@ -1,5 +1,5 @@
 // Starts the work: SCRAM first, then the jobs that were under way, then new messages.
-import { NUDGES } from '../store/hosts.ts'
+import { NUDGES, RETRY } from '../store/hosts.ts'
 import { coalesce, repeat, warning } from '../system/coalesce.ts'
 import { watchChanges } from './changes/watch.ts'
 import { openLease } from './hosts/lease.ts'
@@ -82,7 +82,9 @@ export async function startRuntime(
     },
     warning(log, "Another host's news waits for the sweep"),
   )
-  if (config.hosted) closing(database.listen(NUDGES, closing(nudged).request))
+  closing(nudged)
+  if (config.hosted)
+    closing(database.listen(NUDGES, (news) => (news === RETRY ? providerWaits.retryNow() : nudged.request())))
   sweep.request()
   return () => {
     emergencies.request()

@@ -5,6 +5,8 @@ import type { Sql } from './database.ts'
 import { LIVE } from './runs.ts'
 
 export const NUDGES = 'echelon_hosts'
+/** The nudge that ends each host's waits for a provider. */
+export const RETRY = 'retry'
 
 export type Offer = Identity & Pick<HostRow, 'slots' | 'tools' | 'lease_seconds'>
 
@@ -62,6 +64,21 @@ export async function nudgeHosts(sql: Sql): Promise<void> {
   await sql.query(`notify ${NUDGES}`)
 }
 
+export async function retryOnAllHosts(sql: Sql): Promise<void> {
+  await sql.query(`notify ${NUDGES}, '${RETRY}'`)
+}
+
+/** Keeps each live run's row true about whether its host is offline. A row that is in use waits for the next round. */
+export async function markOfflineRuns(sql: Sql): Promise<void> {
+  await sql.query(
+    `update public.runs set updated_at = clock_timestamp(),
+       waits = case when waits ? 'host' then waits - 'host' else waits || '{"host": "host"}' end
+     where id in (select id from public.runs
+       where ${LIVE} and (waits ? 'host') = (select online from public.host_status where name = runs.host)
+       for no key update skip locked)`,
+  )
+}
+
 export async function hostOfRun(sql: Sql, run: number): Promise<string | null> {
   return (
     (await sql.query<{ host: string }>('select host from public.runs where id = $1', [run]))[0]?.host ?? null
@@ -69,7 +86,10 @@ export async function hostOfRun(sql: Sql, run: number): Promise<string | null> {
 }
 
 export async function putRunOn(sql: Sql, run: number, host: string): Promise<void> {
-  await sql.query('update public.runs set host = $2 where id = $1 and host is distinct from $2', [run, host])
+  await sql.query(
+    `update public.runs set host = $2, waits = '{}' where id = $1 and host is distinct from $2`,
+    [run, host],
+  )
 }
 
 export async function liveRunsOn(sql: Sql, host: string): Promise<number[]> {

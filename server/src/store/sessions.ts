@@ -119,14 +119,14 @@ export async function reopenChild(sql: Sql, key: string): Promise<void> {
 }
 
 /** Stops a session and all that descend from it, with their waiting mail. Returns those that were open. */
-export function stopTree(sql: Sql, key: string, why: string): Promise<Pick<SessionRow, 'key' | 'call_id'>[]> {
+export function stopTree(sql: Sql, key: string, why: string): Promise<Pick<SessionRow, 'key' | 'host'>[]> {
   return sql.query(
     `with recursive tree as (
        select key from public.sessions where key = $1
        union select sessions.key from public.sessions join tree on parent = tree.key
      ), stopped as (
        update public.sessions set state = 'stopped', result = $2
-       where key in (select key from tree) and state = 'open' returning key, call_id
+       where key in (select key from tree) and state = 'open' returning key, host
      ), dropped as (
        update public.mail set state = 'stopped', answer = $2, ended_at = clock_timestamp()
        where recipient in (select key from stopped) and state = 'waiting'

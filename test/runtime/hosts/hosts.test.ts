@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { layCable } from '../../../scripts/rig/cable.ts'
+import { ask as mail, post } from '../../office/rig.ts'
 import { ask } from '../../support/changes.ts'
 import { foundCompany, type Script, until } from '../../support/company.ts'
 import { git, makeRepository } from '../../support/git.ts'
@@ -127,6 +128,8 @@ test("a killed host's project goes on elsewhere from its last merged commit, and
   expect(await alerts(laptop, 'stranded')).toEqual(
     [diary, unwanted].map((run_id) => ({ run_id, content: expect.stringMatching(/mac.*\n.*no git remote/) })),
   )
+  expect((await laptop.cli(['show', String(diary)])).stdout).toContain('Waits for its host')
+  expect(done.waits).toEqual({})
   expect((await laptop.cli(['hosts', 'forget', 'mac'])).stderr).toMatch(/Runs wait for mac/)
   await laptop.decide(unwanted)
   await laptop.control('cancel', unwanted)
@@ -140,6 +143,7 @@ test("a killed host's project goes on elsewhere from its last merged commit, and
   expect(away.content).toMatch(/shop cannot return to mac.*\n.*could not fetch/)
   renameSync(`${origin}.gone`, origin)
   expect(await laptop.settled(diary)).toMatchObject({ status: 'done', host: 'mac' })
+  expect((await laptop.run(diary)).waits).toEqual({})
   await until(async () => (await laptop.sql(`select from projects where host = 'mac'`)).length === 2)
   expect(await ask(laptop, 'accept', shop)).toMatchObject({ payload: { done: true } })
   expect(await git(repository, 'rev-parse', 'main')).toBe(done.commit)
@@ -221,4 +225,42 @@ test('a host that is cut off stops its own calls, and cannot merge stale work wh
   ])
   expect([laptop, mac].flatMap((host) => host.calls('mail'))).toHaveLength(1)
   expect(await laptop.sql('select id from calls where ended_at is null')).toEqual([])
+})
+
+test("a parent's kill reaches its child on another host, and a retry ends every host's wait", async () => {
+  const { laptop, mac } = await startHosts({
+    mail: async ({ call, office, holdAt }) => {
+      if (/^## Mail \d+: your task/m.test(call.prompt)) await holdAt('never')
+      if (call.prompt.includes('Stop it')) await office('subagents', { action: 'kill', target: 'helper' })
+      else await office('sessions_spawn', { task: 'Help', label: 'helper' })
+      return { text: 'Done' }
+    },
+  })
+  await addProject(mac, 'shop', { remote: false })
+  await addProject(laptop, 'diary', { remote: false })
+  await mail(laptop, 'cto', 'Delegate', { project: 'shop' })
+  const child = await until(() => mac.calls('mail')[1])
+  await mail(laptop, 'cto', 'Stop it', { project: 'diary' })
+  await until(() => !isAlive(child.pid))
+
+  const hosts = [laptop, mac]
+  for (const [host, agent, project] of [
+    [laptop, 'qa', 'diary'],
+    [mac, 'dba', 'shop'],
+  ] as const) {
+    host.script({
+      mail: ({ emit }) =>
+        emit({
+          type: 'error',
+          reason: 'rate_limit',
+          message: 'Used up',
+          retry_at: new Date(Date.now() + 3_600_000).toISOString(),
+        }),
+    })
+    await post(laptop, agent, 'Hello', { project })
+    await until(() => host.output().includes('Calls wait for the provider'))
+  }
+  for (const host of hosts) host.script({ mail: () => ({ text: 'Back' }) })
+  await laptop.control('retry')
+  await until(async () => (await laptop.sql(`select from mail where answer = 'Back'`)).length === 2)
 })

@@ -1,8 +1,8 @@
 // What a run's row says of the steps that it has asked for and that are not done.
 import { z } from 'zod'
 
-/** Why the host has not started a job that its run has released. */
-export const JobWait = z.enum(['slot', 'provider', 'daily_cap', 'sandbox', 'turn'])
+/** Why the host has not started a job that its run has released. `host`: it is offline, as another host has noted. */
+export const JobWait = z.enum(['slot', 'provider', 'daily_cap', 'sandbox', 'turn', 'host'])
 export type JobWait = z.infer<typeof JobWait>
 
 /** Why the run itself holds a step back. `superior`: an agent judges its andon. */

@@ -60,7 +60,7 @@ export function showRun(language: Language, run: RunRow, around: Surroundings): 
 }
 
 export function waitOf(run: RunRow, step: OpenStep): Wait | undefined {
-  return step.hold ?? run.waits[step.job ?? '']
+  return step.hold ?? run.waits.host ?? run.waits[step.job ?? '']
 }
 
 /** A provider's wait is told in the words of the company's notice, which has its end. */
@@ -79,6 +79,7 @@ export function underWay(
   run: RunRow,
   { company, calls }: Pick<Surroundings, 'company' | 'calls'>,
 ): UnderWay[] {
+  if (run.waits.host && isLive(run)) return []
   const flying = callsInFlight(run.id, calls).map((call) => ({
     key: call.id,
     kind: call.kind,

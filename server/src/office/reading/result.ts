@@ -3,8 +3,6 @@ import type { MailRow, SessionRow } from '../../domain/office/office.ts'
 import type { SessionJob } from '../../domain/runs/job.ts'
 import type { Reply } from '../../domain/runs/replies.ts'
 import type { JobFailure, Outcome, Spend } from '../../pipeline/core/events.ts'
-import type { Core } from '../../runtime/context.ts'
-import type { RunningJobs } from '../../runtime/jobs/running.ts'
 import type { ScramSwitch } from '../../runtime/limits/scram.ts'
 import type { Runs } from '../../runtime/runs/transition.ts'
 import { chairmansLanguage, tellChairman } from '../../store/company.ts'
@@ -12,19 +10,18 @@ import type { Transaction } from '../../store/database.ts'
 import type { QueuedJob } from '../../store/jobs.ts'
 import { mailbox, mailOfCall, markMail, requestInChain } from '../../store/mail.ts'
 import { insertAlert, insertOfficeMessage } from '../../store/messages.ts'
+import { projectById } from '../../store/projects.ts'
 import { childrenAtWork, findSession, setSessionCall } from '../../store/sessions.ts'
-import { finishChild, stopSession } from '../children.ts'
+import { finishChild, type StopParts, stopSession } from '../children.ts'
 import type { Mailer } from '../post.ts'
 import { overBudget } from './call.ts'
 
 const ERRORS_IN_A_ROW = 3
 const ALL = 10_000
 
-export interface ResultParts {
-  core: Core
+export interface ResultParts extends StopParts {
   runs: Runs
   scram: ScramSwitch
-  running: RunningJobs
   mailer: Mailer
 }
 
@@ -95,12 +92,13 @@ async function takeAnswer(
 }
 
 async function takeFailure(
-  { core, running, mailer }: ResultParts,
+  parts: ResultParts,
   sql: Transaction,
   session: SessionRow,
   mail: MailRow[],
   { reason, message }: JobFailure,
 ): Promise<void> {
+  const { core, mailer } = parts
   const [first] = mail
   if (!first) return
   const errors = first.errors + Number(reason !== 'interrupted')
@@ -116,7 +114,7 @@ async function takeFailure(
     const request = await finishChild(mailer, sql, session, first.chain, 'failed', detail)
     const orphans = await childrenAtWork(sql, session.key, first.chain)
     sql.afterCommit(() =>
-      orphans.forEach((key) => void stopSession(core, running, key, 'Its parent failed.').catch(() => {})),
+      orphans.forEach((key) => void stopSession(parts, key, 'Its parent failed.').catch(() => {})),
     )
     if (!request) return
   }
@@ -154,6 +152,7 @@ async function draftActions(
     content,
     payload: { mail_id: cause.id, session: session.key },
   })
-  const order = { text: content, project: null, budget: null, to: by, drafts: actions }
+  const project = cause.project_id === null ? undefined : await projectById(sql, cause.project_id)
+  const order = { text: content, project: project?.name ?? null, budget: null, to: by, drafts: actions }
   await runs.start(sql, root, order, { language: await chairmansLanguage(sql) })
 }

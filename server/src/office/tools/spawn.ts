@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { asksForAnswer, Chain, type MailRow } from '../../domain/office/office.ts'
 import { Problem } from '../../domain/problem.ts'
-import { stopJob } from '../../runtime/jobs/running.ts'
 import { handOver, mailbox, mailWithKey, taskOf } from '../../store/mail.ts'
 import { childrenOf, openChildren } from '../../store/sessions.ts'
 import { expectAnswers } from '../../store/terminal-mail.ts'
+import { warning } from '../../system/coalesce.ts'
 import { callOf, isCallCaller } from '../caller.ts'
-import { spawnChild, stopSession } from '../children.ts'
+import { spawnChild, stopCall, stopSession } from '../children.ts'
 import { pick } from '../directory.ts'
 import { nextHop } from '../post.ts'
 import { mailView, sessionView, shortened } from '../views.ts'
@@ -99,8 +99,7 @@ export const subagents = defineTool({
     message: Text.optional(),
   }),
   async run({ office, caller }, { action, target = '', message }) {
-    const { core, running } = office
-    const { database } = core
+    const { database } = office.core
     const children = await childrenOf(database, caller.session)
     const open = children.filter(({ state }) => state === 'open')
     if (action === 'list') {
@@ -112,7 +111,7 @@ export const subagents = defineTool({
     }
     const child = pick(target, action === 'kill' ? open : children.filter(({ state }) => state !== 'stopped'))
     if (action === 'kill') {
-      await stopSession(core, running, child.key, 'Its parent stopped it.')
+      await stopSession(office, child.key, 'Its parent stopped it.')
       return { status: 'stopped', session: child.key }
     }
     if (!message) throw new Problem('To steer a child, give a message.')
@@ -135,7 +134,7 @@ export const subagents = defineTool({
       }),
     )
     if (mail.state === 'stopped') throw new Problem(`Not sent. ${mail.answer}`)
-    if (current) void stopJob(running, { owner: 'session', session: child.key })
+    if (current) stopCall(office, child).catch(warning(office.core.log, 'A child was not interrupted'))
     return { status: 'steered', session: child.key }
   },
 })

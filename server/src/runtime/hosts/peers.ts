@@ -5,7 +5,7 @@ import { messageOf } from '../../domain/problem.ts'
 import type { Runners } from '../../runner/contract.ts'
 import { spentElsewhere } from '../../store/calls.ts'
 import { tellChairman } from '../../store/company.ts'
-import { listHosts, liveRunsOn } from '../../store/hosts.ts'
+import { listHosts, liveRunsOn, markOfflineRuns } from '../../store/hosts.ts'
 import { withdrawStaleShares } from '../../store/permissions.ts'
 import {
   isProjectInUse,
@@ -22,14 +22,17 @@ import { dayMeter, othersMeter } from '../limits/meters.ts'
 import { commitsOf, share } from '../projects/share.ts'
 import { receive, takeOver, type TakeoverParts } from './takeover.ts'
 
-/** Takeovers and pushes wait on git, so the day's spending has a round of its own. */
+/** Takeovers and pushes wait on git, so the day's spending and the runs' states have a round of their own. */
 export function openPeers(parts: TakeoverParts): Pick<Coalesced, 'request' | 'close'> {
   const { core, runners, workspace } = parts
   const { database, host, log } = core
   const warn = warning(log, 'A round among the hosts failed')
   let pushed = new Set<string>()
   let stuck = new Map<string, number>()
-  const spending = coalesce(() => countOthers(core, runners), warn)
+  const figures = coalesce(async () => {
+    await countOthers(core, runners)
+    await markOfflineRuns(database)
+  }, warn)
   const moves = coalesce(async () => {
     const hosts = await listHosts(database)
     for (const dead of hosts.filter((other) => other.silent_seconds > other.lease_seconds))
@@ -41,11 +44,11 @@ export function openPeers(parts: TakeoverParts): Pick<Coalesced, 'request' | 'cl
   return {
     request() {
       if (!host.hasPeers) return
-      spending.request()
+      figures.request()
       moves.request()
     },
     async close() {
-      await Promise.all([spending.close(), moves.close()])
+      await Promise.all([figures.close(), moves.close()])
     },
   }
 }

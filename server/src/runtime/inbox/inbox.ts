@@ -13,7 +13,7 @@ import { coalesce, type Coalesced, warning } from '../../system/coalesce.ts'
 import type { Core } from '../context.ts'
 import type { ProviderWaits } from '../limits/provider-waits.ts'
 import type { ScramSwitch } from '../limits/scram.ts'
-import { actOn, type MessageParts } from './messages.ts'
+import { actOn, type MessageParts, retryNow } from './messages.ts'
 
 const WAITING = 'The inbox waits for the database'
 
@@ -41,16 +41,13 @@ export function openInbox(parts: MessageParts): Coalesced {
 }
 
 /** SCRAM and its lifting, which wait behind no other message. */
-export function openEmergencyInbox(
-  { database, host, log }: Core,
-  scram: ScramSwitch,
-  providerWaits: ProviderWaits,
-): Coalesced {
+export function openEmergencyInbox(core: Core, scram: ScramSwitch, providerWaits: ProviderWaits): Coalesced {
+  const { database, host, log } = core
   async function obey({ id, content }: MessageRow): Promise<void> {
     if (content === 'scram')
       return scram.during(() => takeOnce(database, id, (sql) => halt(sql, { cause: 'chairman' })))
     await takeOnce(database, id, lift)
-    providerWaits.retryNow()
+    await retryNow(core, database, providerWaits)
     await scram.sync()
   }
   return coalesce(

@@ -21,7 +21,8 @@ import { hearsReplies, takesReplies } from '../../pipeline/requests/chairman.ts'
 import { isOver } from '../../pipeline/stored/rows.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { exchangesOf } from '../../store/answers.ts'
-import type { Transaction } from '../../store/database.ts'
+import type { Sql, Transaction } from '../../store/database.ts'
+import { retryOnAllHosts } from '../../store/hosts.ts'
 import type { JobQueue } from '../../store/jobs.ts'
 import { assignMessage, findMessage, postIdOf } from '../../store/messages.ts'
 import { projectById, projectByName } from '../../store/projects.ts'
@@ -155,7 +156,7 @@ async function takeControl(
   sql: Transaction,
   message: MessageRow,
 ): Promise<void> {
-  if (message.content === 'retry') return providerWaits.retryNow()
+  if (message.content === 'retry') return retryNow(core, sql, providerWaits)
   // The database has taken the order out of the inbox already.
   if (message.content === 'withdraw') return
   if (message.content === 'forget' && 'permission' in message.payload)
@@ -184,8 +185,14 @@ async function takeControl(
   const type = RunControl.parse(message.content)
   const stored = await loadRun(sql, message.run_id ?? 0, { lock: true })
   if (isOver(stored)) throw new Problem(`Run ${message.run_id} has ended, so there is nothing to ${type}.`)
-  if (type === 'resume') providerWaits.retryNow()
+  if (type === 'resume') await retryNow(core, sql, providerWaits)
   await tell(runs, sql, stored.context.id, message, { type })
+}
+
+/** Each host has waits of its own. */
+export async function retryNow({ host }: Core, sql: Sql, providerWaits: ProviderWaits): Promise<void> {
+  providerWaits.retryNow()
+  if (host.hasPeers) await retryOnAllHosts(sql)
 }
 
 function tell(
