@@ -48,6 +48,8 @@ export class Auditor {
   holds = new Map()
   /** By commit: the results of the checks that may deliver it. */
   finals = new Map()
+  /** By commit: the results of the checks of a merge. */
+  merges = new Map()
   delivered = null
   before = null
   /** The `tasks` table, by id. */
@@ -61,6 +63,7 @@ export class Auditor {
       if (effect.type === 'post') this.checkPost(sim, effect.post)
       if (effect.type === 'start_job') this.checkStart(sim, effect.job)
     }
+    this.checkLandings(sim)
     this.checkState(sim, event)
     this.checkStorage(sim)
     this.before = { row: sim.row, run: sim.run }
@@ -100,6 +103,7 @@ export class Auditor {
       proof.verdicts = Object.values(result.proof.trials).map(({ verdict }) => verdict)
     if (step.kind === 'evaluate') proof.evaluated = result.pass
     if (step.kind === 'merge' && result.ok) this.holds.set(result.commit, held(step.onto, step.commit))
+    if (step.kind === 'check_merge') this.merges.set(step.commit, result)
     if (step.kind === 'catch_up' && result.ok)
       for (const { commit } of result.delivery.places) this.holds.set(commit, held(step.commit))
     if (step.kind === 'check_final' || step.kind === 'check_place') this.finals.set(step.commit, result)
@@ -143,6 +147,20 @@ export class Auditor {
         const known = sim.run.missingTools.some((missing) => missing.command === command)
         assert.equal(known, lacksTool(command), `the run has lost track of the tool for ${command}`)
       }
+    }
+  }
+
+  /** A task lands only with a head on which its checks have passed. */
+  checkLandings({ run }: Simulator) {
+    const wasOpen = ({ key }) =>
+      this.before?.run.tasks.some((task) => task.key === key && task.stage !== 'merged')
+    for (const { key, spec, commit } of run.tasks.filter(
+      (task) => task.stage === 'merged' && wasOpen(task),
+    )) {
+      assert(this.holds.get(run.head).includes(key), `the head lacks ${spec.id}`)
+      const results = commit === run.head ? this.proofs.get(key).checks : this.merges.get(run.head)
+      for (const command of spec.checks)
+        assert.notEqual(results.find((check) => check.command === command).outcome, 'failed')
     }
   }
 

@@ -1,5 +1,6 @@
 // Random scripted agents, server steps and chairman. Every choice comes from one seeded stream of numbers.
 import { NO_SETTINGS } from '../../server/src/domain/projects/project.ts'
+import { withStanding } from '../../server/src/pipeline/tasks/checks.ts'
 import {
   checks,
   delegations,
@@ -84,7 +85,14 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
       settings: dice.chance(15) ? { ...NO_SETTINGS, setup: 'npm ci', checks: ['npm run lint'] } : null,
     }),
     vet_plan: () => ({ standing: dice.chance(20) ? STANDING : null }),
-    check_baseline: checks(() => dice.pick(['passed', 'failed'])),
+    check_baseline: (step, run) => {
+      const results = checks(() => dice.pick(['passed', 'failed']))(step, run)
+      if (step.aside || dice.chance(50)) return results
+      const standing = withStanding(run, [])
+      return results
+        .filter(({ command }) => standing.includes(command))
+        .map((result) => ({ ...result, from_run: 1 }))
+    },
     work: (step, run, job) => {
       const { change } = SMOOTH.work(step, run, job)
       if (!bad('work'))
@@ -107,6 +115,7 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     check_task: outcomes('check_task'),
     evaluate: () => ({ pass: !bad('evaluate'), findings: ['Look again.'] }),
     merge: () => conflict('merge'),
+    await_merges: () => ({}),
     check_merge: outcomes('check_merge'),
     catch_up: ({ commit }, run, { id }) => {
       const [base, caught] = [`theirs-${id}`, `caught-up-${id}`]

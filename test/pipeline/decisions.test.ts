@@ -80,7 +80,7 @@ describe('an amended plan', () => {
 
   test('lets no task land that it would remove', () => {
     const sim = working()
-    while (!flying(sim, 'check_merge').some((job) => idOf(sim, job) === 'b')) sim.end(sim.flying[0])
+    while (flying(sim, 'check_merge').length === 0) sim.end(sim.flying[0])
     replan(reply(sim)).play()
     expect(sim.run.tasks.map(({ stage }) => stage)).toEqual(['merged', 'merge', 'merge'])
     expect(sim.decide('reject').play().report.status).toBe('done')

@@ -156,6 +156,7 @@ export const SMOOTH: { [Kind in Step['kind']]: (step: StepOf<Kind>, run: Run, jo
   launch_final: () => launched('shown'),
   evaluate: () => ({ pass: true, findings: [] }),
   merge: (_step, _run, job) => ({ ok: true, commit: `merge-${job.id}` }),
+  await_merges: () => ({}),
   check_merge: passing,
   catch_up: ({ commit }, run) => ({
     ok: true,

@@ -16,9 +16,10 @@ import {
   officersDisagree,
 } from './phases/3-clevel.ts'
 import { planNextSection } from './phases/4-leader.ts'
-import { allMerged, checkBaseline, hasReadyTask, moveReadyTask } from './phases/5-worker.ts'
+import { allMerged, hasReadyTask, moveReadyTask } from './phases/5-worker.ts'
 import { catchUp, checkFinalCommit, deliver, tryPlace } from './phases/6-review.ts'
 import * as report from './phases/7-report.ts'
+import { checkBaseline } from './proofs/baseline.ts'
 import { hasJobsToRelease, releaseJobs } from './release.ts'
 import {
   actionsAreOver,
@@ -37,6 +38,7 @@ import { convene, draftAgenda, isCouncil, propose } from './routes/council.ts'
 import { research } from './routes/research.ts'
 import { startStaffing } from './routes/staffing.ts'
 import { takeLocation } from './requests/location.ts'
+import { hasMergeMove, moveMerges } from './tasks/merge-queue.ts'
 import { takeMove } from './tasks/takeover.ts'
 
 export const machine = setup({
@@ -115,7 +117,13 @@ export const machine = setup({
       initial: 'baseline',
       states: {
         baseline: step(checkBaseline, 'tasks'),
-        tasks: { always: [when(allMerged, '#review'), when(hasReadyTask, moveReadyTask)] },
+        tasks: {
+          always: [
+            when(allMerged, '#review'),
+            when(hasMergeMove, moveMerges),
+            when(hasReadyTask, moveReadyTask),
+          ],
+        },
       },
     },
     review: {

@@ -30,7 +30,7 @@ import { takeChoice, takeDiagnosis, takeRemedies } from './routes/bugfix.ts'
 import { takeAgenda, takeClosedProposals } from './routes/council.ts'
 import { takeResearch } from './routes/research.ts'
 import { takeApplied, takeDraft, takeVetted } from './routes/staffing.ts'
-import { takeMerge, takeMergeChecks } from './tasks/merge-queue.ts'
+import { takeMerge, takeMergeChecks, takeMergeWait } from './tasks/merge-queue.ts'
 import { takeEvaluation, takeTaskChecks } from './tasks/review.ts'
 
 const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
@@ -52,6 +52,7 @@ const takers: { [Kind in Step['kind']]: Taker<Kind> } = {
   launch_final: takeFinalLaunch,
   evaluate: takeEvaluation,
   merge: takeMerge,
+  await_merges: takeMergeWait,
   check_merge: takeMergeChecks,
   catch_up: takeCatchUp,
   check_final: takeFinalChecks,

@@ -10,7 +10,7 @@ test('the standing suite runs once on a tree, across runs, accepts and restarts'
 
   const first = await shop.complete('a b c d e f', 300)
   const trees = shop.newRuns()
-  expect(trees.length).toBeLessThanOrEqual(12)
+  expect(trees.length).toBeLessThanOrEqual(11)
   expect(new Set(trees).size).toBe(trees.length)
   expect((await company.report(first)).proofs).toContainEqual(
     expect.objectContaining({ name: 'seen_failing', result: 'holds' }),

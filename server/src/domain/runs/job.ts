@@ -30,7 +30,13 @@ const launch = { commit: z.string(), command: z.string() }
 const ServerStep = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('open_project') }),
   z.object({ kind: z.literal('vet_plan'), commands: z.array(z.string()) }),
-  z.object({ kind: z.literal('check_baseline'), ...checks }),
+  /** With `aside` it runs while the workers do, for the results of those commands. `afresh` takes none from an earlier run. */
+  z.object({
+    kind: z.literal('check_baseline'),
+    ...checks,
+    aside: z.array(z.string()).optional(),
+    afresh: z.boolean().optional(),
+  }),
   /** Commits a worktree again, after the chairman has decided on its held files. */
   z.object({ kind: z.literal('commit'), task }),
   z.object({ kind: z.literal('check_task'), task, ...checks }),
@@ -39,6 +45,9 @@ const ServerStep = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('launch'), task, ...launch, decides: z.boolean() }),
   z.object({ kind: z.literal('launch_final'), ...launch }),
   z.object({ kind: z.literal('merge'), task, onto: z.string(), commit: z.string() }),
+  /** Gives other tasks a moment to be checked with this one's merge. */
+  z.object({ kind: z.literal('await_merges'), task }),
+  /** `task` is the last of those that `commit` merges. */
   z.object({ kind: z.literal('check_merge'), task, ...checks }),
   z.object({ kind: z.literal('catch_up'), commit: z.string() }),
   z.object({ kind: z.literal('check_final'), ...checks }),
@@ -102,6 +111,10 @@ export function jobKey(ref: JobRef): string {
 
 export function isCall(step: Step): step is Call {
   return 'agent' in step
+}
+
+export function isAside(step: Step): boolean {
+  return step.kind === 'check_baseline' && step.aside !== undefined
 }
 
 /** The key of the task that a step belongs to. */

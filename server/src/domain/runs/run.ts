@@ -21,7 +21,7 @@ import { Delegation, Sil, Size } from './replies.ts'
 import { Earlier, Revision } from './revision.ts'
 import { ROUTE_NAMES } from './routes.ts'
 import { EarlierPlan, Opord, Section } from './section.ts'
-import { Task } from './task.ts'
+import { Merge, Task } from './task.ts'
 
 export const Language = z.enum(['en', 'ko'])
 export type Language = z.infer<typeof Language>
@@ -207,6 +207,7 @@ export const Run = z.object({
   startedWith: z.array(z.number()),
   revision: Revision.nullable(),
   tasks: z.array(Task),
+  merges: z.array(Merge).optional(),
 
   // 6. Review
   baseline: z.array(Baseline),

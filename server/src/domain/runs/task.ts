@@ -32,6 +32,20 @@ export const Setback = z.discriminatedUnion('cause', [
 ])
 export type Setback = z.infer<typeof Setback>
 
+/** A task's commit `work`, merged onto the run's head or onto the merge before it, and not yet landed. */
+export const Merge = z.object({
+  /** The task's key. */
+  task: z.number(),
+  work: z.string(),
+  onto: z.string(),
+  commit: z.string(),
+  /** No further merge is added before this one is checked. */
+  closes: z.boolean().optional(),
+  /** The results on `commit`, where they fail this task or one before it. */
+  failedWith: z.array(CheckResult).optional(),
+})
+export type Merge = z.infer<typeof Merge>
+
 export const Task = z.object({
   /** Unique within the run and chosen by code, so it is safe in paths. A replanned task gets a new one. */
   key: z.number(),

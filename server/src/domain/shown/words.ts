@@ -81,6 +81,7 @@ const STEPS: Record<Step['kind'] | 'mail', readonly [en: string, ko: string]> = 
   launch: LAUNCHING,
   launch_final: LAUNCHING,
   merge: ['Merging', '병합 중'],
+  await_merges: ['Waiting to be checked with other merges', '다른 병합과 함께 검사하려고 대기 중'],
   check_merge: ['Checking the merge', '병합 결과 검사 중'],
   catch_up: ['Catching up with the project', '프로젝트 최신 상태 반영 중'],
   check_final: ['Running the final checks', '최종 검사 실행 중'],

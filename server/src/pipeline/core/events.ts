@@ -52,6 +52,7 @@ export type Results = { [Kind in Exclude<CallKind, 'work' | 'research'>]: Reply<
   launch: Launch
   launch_final: Launch
   prove: { proof: TaskProof; patches: FilePatch[] }
+  await_merges: Record<string, never>
   check_merge: CheckResult[]
   check_final: CheckResult[]
   merge: Merged

@@ -1,5 +1,5 @@
-// Phase 5. Checks the base commit, then starts each task's next step as soon as it can be taken.
-import { taskKeyOf } from '../../domain/runs/job.ts'
+// Phase 5. Starts each task's next step as soon as it can be taken.
+import { isAside, taskKeyOf } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from '../andon/handoff.ts'
@@ -12,30 +12,19 @@ import { dropTask, taskByKey, workStep } from '../core/tasks.ts'
 import { peek, post, type Taker, type Turn } from '../core/turn.ts'
 import { isUnplanned } from '../requests/revision.ts'
 import { carriesChange, giveChange } from '../tasks/carry.ts'
-import { withStanding } from '../tasks/checks.ts'
 import { strayFiles } from '../tasks/documents.ts'
 import { askAboutHeld, insistsOn, takeNotes, untoldLosses } from '../tasks/held.ts'
-import { isMerging, startMerge } from '../tasks/merge-queue.ts'
 import { reviewStep, sendBack } from '../tasks/review.ts'
 import { moveTask } from '../tasks/stages.ts'
-
-export function checkBaseline(turn: Turn): void {
-  const { base, approval, baseline } = turn.run
-  const unseen =
-    approval?.checks.filter((command) => !baseline.some((check) => check.command === command)) ?? []
-  if (base && unseen.length > 0) {
-    issue(turn, { kind: 'check_baseline', commit: base, commands: withStanding(turn.run, unseen) })
-  }
-}
 
 /** A task that can move now. Work that is under way goes before work that has not begun. */
 function readyTask(run: Run): Task | undefined {
   const busy = new Set(openSteps(run).map(taskKeyOf))
   const slotFree = run.jobs.filter(({ step }) => step.kind === 'work').length < run.slots
-  const merging = isMerging(run)
+  const lacksBaseline = openSteps(run).some(isAside)
   const underWay = run.tasks.find(({ key, stage }) => {
-    if (stage === 'pending' || stage === 'merged' || busy.has(key)) return false
-    return stage === 'work' ? slotFree : stage !== 'merge' || !merging
+    if (busy.has(key)) return false
+    return stage === 'work' ? slotFree : stage === 'evaluate' || (stage === 'check' && !lacksBaseline)
   })
   if (underWay || !slotFree || run.tasks.some((task) => carriesChange(run, task))) return underWay
   const merged = new Set(run.tasks.filter(({ stage }) => stage === 'merged').map(({ spec }) => spec.id))
@@ -50,7 +39,7 @@ export function hasReadyTask(run: Run): boolean {
 }
 
 export function allMerged(run: Run): boolean {
-  return isSettled(run) && run.tasks.every(({ stage }) => stage === 'merged')
+  return isSettled(run) && !openSteps(run).some(isAside) && run.tasks.every(({ stage }) => stage === 'merged')
 }
 
 export function moveReadyTask(turn: Turn): void {
@@ -64,8 +53,7 @@ export function moveReadyTask(turn: Turn): void {
     giveChange(turn.run, task)
     requestHandoff(turn, handoffOf(task))
   }
-  if (task.stage === 'merge') startMerge(turn, task)
-  else issue(turn, task.stage === 'work' ? workStep(task) : reviewStep(turn.run, task))
+  issue(turn, task.stage === 'work' ? workStep(task) : reviewStep(turn.run, task))
 }
 
 function handoffOf({ leader, worker, spec }: Task): Handoff {

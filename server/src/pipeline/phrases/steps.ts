@@ -23,6 +23,7 @@ export const STEP_NAMES: Record<Step['kind'], Said> = {
   launch: { en: "Starting a task's result", ko: '작업 결과물 실행' },
   launch_final: { en: 'Starting the final commit', ko: '최종 커밋 실행' },
   merge: { en: 'Merging', ko: '병합' },
+  await_merges: { en: 'Waiting for more merges', ko: '다른 병합 대기' },
   check_merge: { en: 'Checking a merge', ko: '병합 검사' },
   catch_up: { en: 'Catching up with the project', ko: '프로젝트 최신 상태 반영' },
   check_final: { en: 'Checking the final commit', ko: '최종 커밋 검사' },

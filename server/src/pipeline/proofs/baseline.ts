@@ -1,31 +1,47 @@
-// What the checks' results before any work mean for the run.
+// Checks the base commit, and says what those results mean for the run.
 import { CEO } from '../../domain/agents/agent.ts'
 import { excerpt } from '../../domain/excerpt.ts'
 import { Baseline, type CheckResult } from '../../domain/runs/check.ts'
 import type { Step } from '../../domain/runs/job.ts'
 import { pullAndon } from '../andon/pull.ts'
+import { issue } from '../core/jobs.ts'
 import { replacePlan } from '../core/replan.ts'
 import { post, type Taker, type Turn } from '../core/turn.ts'
 import { phrases, type Wording } from '../phrases/language.ts'
 import { proofWords } from '../phrases/proof.ts'
 import { outputsText } from '../phrases/texts.ts'
-import { failedAtBaseline, isAwaited, isTaskCheck, withStanding } from '../tasks/checks.ts'
+import { failedAtBaseline, isAwaited, isTaskCheck, timedOut, withStanding } from '../tasks/checks.ts'
 
 const SETUP_REPLANS = 2
 
 /** The stored run keeps the output of this many failures. A proof that needs another's runs that check again. */
 const KEPT = { outputs: 30, characters: 2000 }
 
-export const takeBaseline: Taker<'check_baseline'> = (turn, results, step) => {
+export function checkBaseline(turn: Turn): void {
+  const { base, approval, baseline } = turn.run
+  const unseen =
+    approval?.checks.filter((command) => !baseline.some((check) => check.command === command)) ?? []
+  if (base && unseen.length > 0) {
+    issue(turn, { kind: 'check_baseline', commit: base, commands: withStanding(turn.run, unseen) })
+  }
+}
+
+export const takeBaseline: Taker<'check_baseline'> = (turn, all, step) => {
   const { run } = turn
-  const failed = results.filter(({ outcome }) => outcome === 'failed')
-  const setup = failed.find(
-    ({ command, exit }) => command === run.approval?.settings.setup && exit !== 'unstarted',
+  const setup = all.find(
+    ({ command, outcome, exit }) =>
+      command === run.approval?.settings.setup && outcome === 'failed' && exit !== 'unstarted',
   )
   // Once work has landed, the setup command may be written for that work.
   const isAtStart = !run.project?.empty && run.head === run.base
   if (setup && isAtStart && !isTaskCheck(run, setup.command)) return mendSetup(turn, setup, step)
 
+  // Where the standing checks were known, the workers do not wait for the tasks' own.
+  const aside = step.commands.filter((command) => !all.some((result) => result.command === command))
+  if (aside.length > 0 && !step.aside && !all.some(timedOut)) issue(turn, { ...step, aside })
+
+  const results = all.filter(({ command }) => step.aside?.includes(command) ?? true)
+  const failed = results.filter(({ outcome }) => outcome === 'failed')
   const unheard = failed.filter(({ command }) => !failedAtBaseline(run, command))
   const kept = run.baseline.filter((check) => !results.some(({ command }) => command === check.command))
   const quoted = new Set(failed.slice(0, KEPT.outputs))

@@ -1,13 +1,13 @@
 // A plan that was made again: how it differs from the one before, and what stops while the chairman decides.
 import type { PlanCard } from '../../domain/company/messages.ts'
 import { type Amendment, type PlanChange, TASK_FIELDS } from '../../domain/runs/amendment.ts'
-import { isCall, taskKeyOf } from '../../domain/runs/job.ts'
+import { isCall } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { figure } from '../../domain/text/numbers.ts'
-import { withdraw } from '../core/jobs.ts'
 import { mayBeReplaced } from '../core/replan.ts'
 import { taskConcerned } from '../core/tasks.ts'
 import type { Turn } from '../core/turn.ts'
+import { leaveLine } from '../tasks/merge-queue.ts'
 import { planCard } from './plan.ts'
 
 type Plan = Omit<PlanCard, 'amendment'>
@@ -77,10 +77,10 @@ export function stopReplacedTasks(turn: Turn): void {
   const { run } = turn
   for (const { id, step, released } of run.jobs) {
     const task = taskConcerned(run, step)
-    if (!released || !task || !mayBeReplaced(run, task)) continue
-    if (isCall(step)) turn.effects.push({ type: 'stop_job', job: id })
-    else if (task.stage === 'merge') withdraw(turn, (other) => taskKeyOf(other) === task.key)
+    if (released && isCall(step) && task && mayBeReplaced(run, task))
+      turn.effects.push({ type: 'stop_job', job: id })
   }
+  for (const task of run.tasks) if (task.stage === 'merge' && mayBeReplaced(run, task)) leaveLine(turn, task)
 }
 
 /** The chairman's requests for the rejected change bind no agent. */

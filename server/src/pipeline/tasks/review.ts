@@ -1,11 +1,11 @@
 // A task's review: the server runs its checks and its proofs, then a separate evaluator judges its diff.
 import type { CheckResult } from '../../domain/runs/check.ts'
-import type { Step } from '../../domain/runs/job.ts'
+import { isAside, type Step } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Setback, Task } from '../../domain/runs/task.ts'
 import { pullAndon } from '../andon/pull.ts'
 import { whoCovers } from '../core/chain.ts'
-import { issue } from '../core/jobs.ts'
+import { issue, openSteps } from '../core/jobs.ts'
 import { isCurrent, taskByKey, workStep } from '../core/tasks.ts'
 import type { Taker, Turn } from '../core/turn.ts'
 import { setbackText } from '../phrases/texts.ts'
@@ -40,8 +40,25 @@ export const takeTaskChecks: Taker<'check_task'> = (turn, results, step) => {
   const task = taskByKey(run, step.task)
   task.results = results
   const failed = failuresOf(run, task, results, isCurrent(run, task))
-  if (failed.length > 0) return sendBack(turn, task, { cause: 'checks', on: 'task', failed })
-  issue(turn, { kind: 'prove', task: task.key })
+  if (failed.length === 0) return issue(turn, { kind: 'prove', task: task.key })
+  doubtBaseline(turn, task, failed)
+  sendBack(turn, task, { cause: 'checks', on: 'task', failed })
+}
+
+/**
+ * A pass that an earlier run saw may no longer hold on this machine. So when a worker's fix does not help, the check
+ * runs on the base again.
+ */
+function doubtBaseline(turn: Turn, { setback }: Task, failed: CheckResult[]): void {
+  const { run } = turn
+  const before = setback?.cause === 'checks' ? setback.failed : []
+  const aside = run.baseline
+    .filter(({ from_run }) => from_run !== undefined)
+    .map(({ command }) => command)
+    .filter((doubted) => [before, failed].every((some) => some.some(({ command }) => command === doubted)))
+  if (aside.length === 0 || !run.base || openSteps(run).some(isAside)) return
+  const commands = withStanding(run, aside)
+  issue(turn, { kind: 'check_baseline', commit: run.base, commands, aside, afresh: true })
 }
 
 export const takeEvaluation: Taker<'evaluate'> = (turn, evaluation, call) => {

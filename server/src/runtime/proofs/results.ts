@@ -9,7 +9,7 @@ import type { CheckAttempt } from '../jobs/owner.ts'
 import { shellIdOf } from '../jobs/supervise.ts'
 import { type Batch, type CheckParts, runChecks, withoutRunning } from './checks.ts'
 import { keyChecks, type KeyedCheck, type KeyParts } from './result-keys.ts'
-import { type Asking, rowsOf, sortOut } from './reuse.ts'
+import { type Asking, rowsOf, type Sorted, sortOut } from './reuse.ts'
 
 export interface ResultParts extends CheckParts, KeyParts {
   runners: Runners
@@ -18,6 +18,8 @@ export interface ResultParts extends CheckParts, KeyParts {
 interface Wanted extends Batch {
   /** False at the baseline and on a proof's trees. */
   holdsWork?: boolean
+  /** Takes no result from another run. */
+  afresh?: boolean | undefined
   /** Called only if a command has to run. */
   beforeRunning?: () => Promise<void>
 }
@@ -30,41 +32,66 @@ export async function resultsOf(
   attempt: CheckAttempt,
   wanted: Wanted,
 ): Promise<CheckResult[]> {
-  const { run, job, signal } = attempt
-  const { commit, commands, holdsWork = true } = wanted
-  const asking = { run, holdsWork, isLive: job !== undefined }
-  const skipped = commands.flatMap((command) => withoutRunning(run, command) ?? [])
-  const runnable = commands.filter((command) => !skipped.some((result) => result.command === command))
-  const checks = runnable.length > 0 ? await keyChecks(parts, run, commit, runnable) : []
-  const keys = checks.map(({ key }) => key)
-
   for (;;) {
     const before = new Map(underWay)
-    const rows = keys.length > 0 ? await checkResults(parts.core.database, run.id, keys) : []
-    const { known, toRun } = sortOut(asking, checks, rows)
-    const unknown = toRun.filter(({ command }) => !known.some((result) => result.command === command))
-    // One that ended during the query may have saved its results after it.
-    const other = unknown.map(({ key }) => underWay.get(key) ?? before.get(key)).find(Boolean)
+    const { known, toRun } = await lookUp(parts, attempt, wanted)
+    if (toRun.length === 0) return inOrderOf(wanted, known)
+    const keys = toRun.flatMap(({ command, key }) =>
+      known.some((each) => each.command === command) ? [] : key,
+    )
+    // One that ended meanwhile may have saved its results after they were looked for.
+    const other = keys.map((key) => underWay.get(key) ?? before.get(key)).find(Boolean)
     if (other) {
-      await untilSettled(other, signal)
+      await untilSettled(other, attempt.signal)
       continue
     }
-    const running = toRun.length > 0 ? runAndKeep(parts, attempt, asking, wanted, toRun) : Promise.resolve([])
-    const ended = running.finally(() => unknown.forEach(({ key }) => underWay.delete(key)))
-    for (const { key } of unknown) underWay.set(key, ended)
-    const results = [...skipped, ...(await ended), ...known]
-    return commands.flatMap((command) => results.find((result) => result.command === command) ?? [])
+    const running = runAndKeep(parts, attempt, wanted, toRun).finally(() =>
+      keys.forEach((key) => underWay.delete(key)),
+    )
+    for (const key of keys) underWay.set(key, running)
+    return inOrderOf(wanted, [...(await running), ...known])
   }
+}
+
+/** Null if any command would have to run. */
+export async function knownResults(
+  parts: ResultParts,
+  attempt: CheckAttempt,
+  wanted: Wanted,
+): Promise<CheckResult[] | null> {
+  const { known, toRun } = await lookUp(parts, attempt, wanted)
+  return toRun.length === 0 ? inOrderOf(wanted, known) : null
+}
+
+async function lookUp(parts: ResultParts, attempt: CheckAttempt, wanted: Wanted): Promise<Sorted> {
+  const { run } = attempt
+  const skipped = wanted.commands.flatMap((command) => withoutRunning(run, command) ?? [])
+  const runnable = wanted.commands.filter((command) => !skipped.some((result) => result.command === command))
+  if (runnable.length === 0) return { known: skipped, toRun: [] }
+  const checks = await keyChecks(parts, run, wanted.commit, runnable)
+  const keys = checks.map(({ key }) => key)
+  const rows = await checkResults(parts.core.database, run.id, keys)
+  const usable = rows.filter(({ run_id }) => !wanted.afresh || run_id === run.id)
+  const { known, toRun } = sortOut(askingOf(attempt, wanted), checks, usable)
+  return { known: [...skipped, ...known], toRun }
+}
+
+function askingOf({ run, job }: CheckAttempt, { holdsWork = true }: Wanted): Asking {
+  return { run, holdsWork, isLive: job !== undefined }
+}
+
+function inOrderOf({ commands }: Wanted, results: CheckResult[]): CheckResult[] {
+  return commands.flatMap((command) => results.find((result) => result.command === command) ?? [])
 }
 
 async function runAndKeep(
   parts: ResultParts,
   attempt: CheckAttempt,
-  asking: Asking,
   wanted: Wanted,
   checks: KeyedCheck[],
 ): Promise<CheckResult[]> {
   const { core, runners } = parts
+  const asking = askingOf(attempt, wanted)
   const commands = checks.map(({ command }) => command)
   const runner = shellIdOf(attempt.id)
   await wanted.beforeRunning?.()
@@ -73,7 +100,7 @@ async function runAndKeep(
   // The job's runner was started for other commands, before a restart or for an earlier batch.
   if (hadStarted && results.length < commands.length && !results.some(timedOut)) {
     await runners.remove(runner)
-    return runAndKeep(parts, attempt, asking, wanted, checks)
+    return runAndKeep(parts, attempt, wanted, checks)
   }
 
   // A copied file or a tool may have changed meanwhile.

@@ -30,6 +30,7 @@ export function runOwner(parts: RunCallParts & StepParts): Owner<RunJob> {
     staff: openLane(3),
     intake: openLane(2),
     server: openLane(4),
+    waits: openLane(Infinity),
   }
   const turnLaneOf = openTurns(core)
 

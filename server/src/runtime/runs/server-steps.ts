@@ -1,7 +1,9 @@
 // The steps that the server carries out itself.
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { ServerStep, StepOf } from '../../domain/runs/job.ts'
 import type { Results } from '../../pipeline/core/events.ts'
 import { taskByKey } from '../../pipeline/core/tasks.ts'
+import { withStanding } from '../../pipeline/tasks/checks.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { closedProposals } from '../../store/council.ts'
 import { inOrder } from '../../system/in-order.ts'
@@ -15,7 +17,7 @@ import type { RunAttempt } from '../jobs/owner.ts'
 import { projectOf, repositoryOf, taskWorktree } from '../projects/folders.ts'
 import type { IssueParts } from '../projects/issues.ts'
 import { launchCommit } from '../proofs/launch.ts'
-import { resultsOf } from '../proofs/results.ts'
+import { knownResults, resultsOf } from '../proofs/results.ts'
 import { proveTask } from '../proofs/step.ts'
 import { act, type ActParts } from './act.ts'
 import { openProject } from './open-project.ts'
@@ -31,7 +33,7 @@ export interface StepParts extends TrialParts, ActParts, IssueParts {
 
 export interface StepRules<Kind extends ServerStep['kind'] = ServerStep['kind']> {
   /** Those in `checks` run the project's commands in the sandbox. */
-  lane: 'checks' | 'server'
+  lane: 'checks' | 'server' | 'waits'
   /** It starts no agent and no command, and SCRAM does not hold it. */
   isHarmless?: true
   perform(parts: StepParts, attempt: RunAttempt, step: StepOf<Kind>): Promise<Results[Kind]>
@@ -40,6 +42,9 @@ export interface StepRules<Kind extends ServerStep['kind'] = ServerStep['kind']>
   /** The commits that the run builds on after this result, which other hosts must then be able to fetch. */
   buildsOn?(result: Results[Kind]): string[]
 }
+
+/** How long a merge that no task needs waits for others to be checked with. */
+const MERGE_WAIT_MS = 10_000
 
 const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
   open_project: {
@@ -53,7 +58,12 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
   },
   check_baseline: {
     lane: 'checks',
-    perform: (parts, attempt, step) => resultsOf(parts, attempt, { ...step, holdsWork: false }),
+    async perform(parts, attempt, step) {
+      const wanted = { ...step, holdsWork: false }
+      const standing = withStanding(attempt.run, []).filter((command) => step.commands.includes(command))
+      const known = !step.aside && (await knownResults(parts, attempt, { ...wanted, commands: standing }))
+      return known || resultsOf(parts, attempt, wanted)
+    },
   },
   commit: {
     lane: 'server',
@@ -80,6 +90,11 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
     lane: 'server',
     perform: ({ workspace }, { run }, { commit, onto }) => repositoryOf(workspace, run).land(commit, onto),
     buildsOn: (merged) => (merged.ok ? [merged.commit] : []),
+  },
+  await_merges: {
+    lane: 'waits',
+    isHarmless: true,
+    perform: (_, { signal }) => sleep(MERGE_WAIT_MS, {}, { signal }),
   },
   check_merge: { lane: 'checks', perform: resultsOf },
   catch_up: {
