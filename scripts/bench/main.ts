@@ -4,6 +4,7 @@ import { print, warn } from '../../server/src/cli/terminal/print.ts'
 import { messageOf } from '../../server/src/domain/problem.ts'
 import { interruption } from '../rig/command-line.ts'
 import { describeHost } from '../rig/figures.ts'
+import { checks } from './checks/suite.ts'
 import { diff } from './diff.ts'
 import { hosted } from './hosted/suite.ts'
 import { limits } from './limits.ts'
@@ -15,7 +16,7 @@ import { since } from './since.ts'
 import { speed } from './speed/suite.ts'
 import type { Suite } from './suite.ts'
 
-const SUITES: Record<string, Suite> = { speed, since, scale, reliability, limits, page, diff, hosted }
+const SUITES: Record<string, Suite> = { checks, speed, since, scale, reliability, limits, page, diff, hosted }
 
 const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',
