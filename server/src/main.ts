@@ -23,6 +23,7 @@ import { settleCompany, settleKind } from './store/home-company.ts'
 import { serverUrl } from './supabase/address.ts'
 import { startSupabase } from './supabase/start.ts'
 import { wakeOnMessages } from './supabase/wake.ts'
+import { useStarters } from './system/starters.ts'
 import { takesAgentMail } from './terminals/registry.ts'
 import { enrolRecipient } from './terminals/server/enrol.ts'
 import { openTerminals } from './terminals/server/start.ts'
@@ -37,6 +38,7 @@ export interface Server {
 /** A start that fails stops what it had started. */
 export async function startServer(config: Config, log: Logger): Promise<Server> {
   await using undo = new AsyncDisposableStack()
+  undo.use(useStarters())
   refuseUnfinishedRestore(config.home)
   undo.adopt(claimHome(config.home), (lock) => lock.release())
   settleKind(config)

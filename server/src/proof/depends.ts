@@ -1,5 +1,5 @@
 // What a check's result depends on, beside its tree.
-import type { CheckResult } from '../domain/runs/check.ts'
+import { type CheckResult, leftNoFiles } from '../domain/runs/check.ts'
 import { startsOf, type Tree } from './named.ts'
 
 export interface Dependencies {
@@ -33,6 +33,6 @@ export function dependenciesOf(command: string, tree: Tree): Dependencies {
 }
 
 /** Whether a later check may use what this one left. Where nobody looked, it may. */
-export function mayUse({ readsCoverage }: Dependencies, { left }: Pick<CheckResult, 'left'>): boolean {
-  return left === 'coverage' ? readsCoverage : left !== 'nothing'
+export function mayUse({ readsCoverage }: Dependencies, earlier: Pick<CheckResult, 'left'>): boolean {
+  return earlier.left === 'coverage' ? readsCoverage : !leftNoFiles(earlier)
 }

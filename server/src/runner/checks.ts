@@ -1,6 +1,6 @@
 // Inside a runner: runs a batch of checks so that each result is about the commit, and nothing else.
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { CheckResult } from '../domain/runs/check.ts'
+import { type CheckResult, leftNoFiles } from '../domain/runs/check.ts'
 import { type CheckFolder, openCheckFolder, type Rewrite } from '../workspace/check-folder.ts'
 import type { Checking } from './contract.ts'
 import { changesAgain, describeRewrites, describeUndoneSetup, isStamp } from './rewrites.ts'
@@ -29,7 +29,7 @@ export async function runChecks(
     // The checks before it that left something run again too, since it may need that.
     const again = first
       .slice(0, last + 1)
-      .filter(({ outcome, left }) => outcome === 'failed' || left !== 'nothing')
+      .filter((result) => result.outcome === 'failed' || !leftNoFiles(result))
     await folder.renew()
     const second = await runInTurn(
       again.map(({ command }) => command),
@@ -81,7 +81,7 @@ async function runInTurn(
     const timeouts = results.filter(({ exit }) => exit === 'timeout').length
     if (results.length === commands.length || timeouts === checking.timeoutsAllowed) break
     if (command === checking.setup) await folder.keepAdditions()
-    await folder.restore(latest)
+    if (result.left !== 'nothing' || rewrites.length > 0) await folder.restore(latest)
   }
   return results
 }

@@ -20,7 +20,7 @@ const PREPARES = /\b(install|rebuild|generate|develop|migrate|seed|npm ci|uv syn
 /** Past this many files, any check may have left one. */
 const MOST_FILES = 200_000
 
-type Stamps = Map<string, string>
+type Stamps = Map<string, { stamp: string; isCache: boolean }>
 
 /** Looks at the checkout as it is. Call the result after each command. */
 export function watchLeftovers(root: string): (command: string) => Leftovers {
@@ -29,11 +29,10 @@ export function watchLeftovers(root: string): (command: string) => Leftovers {
     const [known, now] = [before, stampsUnder(root)]
     before = now
     if (!known || !now || PREPARES.test(command)) return 'files'
-    const written = [...now].filter(([file, stamp]) => known.get(file) !== stamp)
-    if (written.length === 0) return 'nothing'
-    const isCoverage = ([file]: [string, string]): boolean =>
-      file.split('/').some((name) => COVERAGE.test(name))
-    return written.every(isCoverage) ? 'coverage' : 'files'
+    const written = [...now].filter(([file, { stamp }]) => known.get(file)?.stamp !== stamp)
+    const files = written.filter(([, { isCache }]) => !isCache).map(([file]) => file.split('/'))
+    if (files.length === 0) return written.length === 0 ? 'nothing' : 'caches'
+    return files.every((names) => names.some((name) => COVERAGE.test(name))) ? 'coverage' : 'files'
   }
 }
 
@@ -43,18 +42,15 @@ function stampsUnder(root: string): Stamps | null {
   const folders = ['']
   for (const folder of folders) {
     const isInstalled = INSTALLED.test(path.basename(folder))
-    const entries = unlessFailing(() => readdirSync(path.join(root, folder), { withFileTypes: true }))
-    for (const entry of entries ?? []) {
-      if (CACHE.test(entry.name) || (isInstalled && CACHE_OF_PACKAGES.test(entry.name))) continue
-      const file = path.join(folder, entry.name)
-      if (entry.isDirectory() && !isInstalled) folders.push(file)
-      // A package's folder changes when Python compiles it, so only a new one counts.
-      if (entry.isDirectory()) {
-        if (!INSTALLED.test(entry.name)) stamps.set(file, 'folder')
-        continue
-      }
+    for (const name of unlessFailing(() => readdirSync(path.join(root, folder))) ?? []) {
+      const file = path.join(folder, name)
       const stat = unlessFailing(() => lstatSync(path.join(root, file), { bigint: true }))
-      stamps.set(file, `${stat?.size} ${stat?.mtimeNs}`)
+      const isCache = CACHE.test(name) || (isInstalled && CACHE_OF_PACKAGES.test(name))
+      if (stat?.isDirectory() && !isInstalled && !isCache) folders.push(file)
+      // A folder changes when a cache is written in it, so only a new one counts.
+      const stamp = stat?.isDirectory() ? `${stat.ino} ${stat.birthtimeNs}` : `${stat?.size} ${stat?.mtimeNs}`
+      // A tool makes `node_modules` for its cache alone.
+      stamps.set(file, { stamp, isCache: isCache || (INSTALLED.test(name) && !stat?.isSymbolicLink()) })
     }
     if (stamps.size > MOST_FILES) return null
   }

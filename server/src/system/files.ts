@@ -2,7 +2,7 @@
 import { existsSync, type PathLike, type Stats } from 'node:fs'
 import { lstat, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises'
 import path from 'node:path'
-import { runProgram } from './run-program.ts'
+import { runBriefly, runProgram } from './run-program.ts'
 
 /** With no PATH, Node looks in the system's own folders. */
 const SYSTEM_PROGRAM = { cwd: '/', env: {}, timeoutMs: 3_600_000 }
@@ -34,7 +34,7 @@ export async function namesIn(folder: string): Promise<string[]> {
 export async function removeTree(...folders: string[]): Promise<void> {
   const paths = folders.map((folder) => path.resolve(folder))
   // Node's own rm would keep the server busy for seconds with a node_modules.
-  if ((await runProgram('rm', ['-rf', ...paths], SYSTEM_PROGRAM)).code === 0) return
+  if ((await runBriefly('rm', ['-rf', ...paths], SYSTEM_PROGRAM)).code === 0) return
   // Some tools, Go among them, leave folders that their owner may not write to.
   await runProgram('chmod', ['-R', 'u+rwX', ...paths], SYSTEM_PROGRAM)
   for (const folder of paths) await rm(folder, { recursive: true, force: true, maxRetries: 3 })

@@ -4,6 +4,9 @@ import { once } from 'node:events'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Variables } from '../domain/environment.ts'
 import { sendSignal } from './signals.ts'
+import { type Output, starterFor } from './starters.ts'
+
+export type { Output }
 
 /** How long its output may stay open after it has exited, as it does when ssh leaves a daemon. */
 const CLOSING_MS = 200
@@ -18,14 +21,35 @@ interface Options {
   signal?: AbortSignal | undefined
 }
 
-export interface Output {
-  code: number
-  stdout: Buffer
-  stderr: string
-}
-
 const endedOnExit = new Set<number>()
 process.on('exit', () => endedOnExit.forEach((pid) => sendSignal(-pid, 'SIGTERM')))
+
+/** Past this, a shell's code says which signal ended the program. Git uses 128 and 129 itself. */
+const HIGHEST_CODE = 129
+
+/** As `runProgram`, at less cost, for a program that leaves nothing running. */
+export async function runBriefly(
+  program: string,
+  args: string[],
+  options: Omit<Options, 'outlives' | 'signal'>,
+): Promise<Output> {
+  const command = { ...options, words: [program, ...args] }
+  const starter = starterFor(command)
+  if (!starter) return runProgram(program, args, options)
+  const late = Promise.withResolvers<never>()
+  using _ = setTimeout(() => {
+    sendSignal(-starter.pid, 'SIGTERM')
+    late.reject(new Error(`${program} timed out after ${options.timeoutMs / 1000} seconds`))
+  }, options.timeoutMs)
+  endedOnExit.add(starter.pid)
+  const output = await Promise.race([starter.run(command), late.promise]).finally(() =>
+    endedOnExit.delete(starter.pid),
+  )
+  if (output && output.code > HIGHEST_CODE)
+    throw new Error(`${program} was ended by signal ${output.code - 128}`)
+  // Started directly, it fails with the cause.
+  return output ?? runProgram(program, args, options)
+}
 
 /** Throws if the program cannot start, overruns or is ended by a signal. */
 export async function runProgram(program: string, args: string[], options: Options): Promise<Output> {

@@ -105,7 +105,7 @@ test('what a check leaves is told from caches', () => {
   const leftBy = watchLeftovers(root)
   const after = (...files) => (write(...files), leftBy('check'))
 
-  expect(after('src/__pycache__/a.pyc', '.pytest_cache/v', 'node_modules/.cache/x')).toBe('nothing')
+  expect(after('src/__pycache__/a.pyc', '.pytest_cache/v', 'node_modules/.cache/x')).toBe('caches')
   expect(after('coverage/lcov.info', '.coverage')).toBe('coverage')
   expect(after('dist/a.js')).toBe('files')
   expect(after('node_modules/.prisma/client.js')).toBe('files')

@@ -17,8 +17,8 @@ export const Counts = z.object({
 })
 export type Counts = z.infer<typeof Counts>
 
-/** What a check left in its checkout, beside caches. */
-export const Leftovers = z.enum(['nothing', 'coverage', 'files'])
+/** What a check left in its checkout. */
+export const Leftovers = z.enum(['nothing', 'caches', 'coverage', 'files'])
 export type Leftovers = z.infer<typeof Leftovers>
 
 export const CheckResult = z.object({
@@ -65,6 +65,11 @@ export type FilePatch = z.infer<typeof FilePatch>
 
 export function testsRun(result: Pick<CheckResult, 'counts'> | undefined): number {
   return result?.counts ? result.counts.passed + result.counts.failed : 0
+}
+
+/** No later check can need what it left. */
+export function leftNoFiles({ left }: Pick<CheckResult, 'left'>): boolean {
+  return left === 'nothing' || left === 'caches'
 }
 
 export function isPass(outcome: CheckOutcome | undefined): boolean {

@@ -1,4 +1,5 @@
 // Turns a run's work into the commits that the user gets: one for each task, in their name, with no merge.
+import { isDeepStrictEqual } from 'node:util'
 import type { Merge } from '../mirror/merge.ts'
 import { AUTHOR } from '../git/git.ts'
 import { type Commit, readCommits, TRAILER, writeCommit } from '../mirror/commits.ts'
@@ -45,16 +46,17 @@ export async function shape(repositories: Repositories, work: Work, onto: string
   // A copy of a commit is known by its author's time, so no two changes share one.
   const time = Math.min(Math.max(work.time, parent.time + 1), work.time + MOST_SECONDS_AHEAD)
   const drafts = await draftsOf(repositories, { ...work, time })
+  const asLanded = await treesAsLanded(mirror, drafts, parent.tree, whole.tree)
   const lastToTouch = new Map<string, Draft>()
-  for (const draft of drafts.length > 1 ? drafts : [])
+  for (const draft of drafts.length > 1 && !asLanded ? drafts : [])
     for (const file of draft.range ? await pathsBetween(mirror, draft.range.base, draft.range.head) : [])
       lastToTouch.set(file, draft)
 
   let [commit, before] = [onto, parent.tree]
-  for (const draft of drafts) {
+  for (const [at, draft] of drafts.entries()) {
     const { range, ...about } = draft
-    let { tree } = whole
-    if (draft !== drafts.at(-1)) {
+    let tree = asLanded?.[at] ?? whole.tree
+    if (!asLanded && draft !== drafts.at(-1)) {
       const applied = range && (await applyRange(mirror, range, commit))
       const first = applied?.ok ? applied.tree : before
       const later = await pathsBetween(mirror, first, whole.tree)
@@ -67,6 +69,24 @@ export async function shape(repositories: Repositories, work: Work, onto: string
   return { ok: true, commit }
 }
 
+/** Each draft's own tree, where they lead from `start` to `end` with nothing between them. Nothing needs merging then. */
+async function treesAsLanded(
+  mirror: Mirror,
+  drafts: Draft[],
+  start: string,
+  end: string,
+): Promise<string[] | null> {
+  const ranges = drafts.flatMap(({ range }) => range ?? [])
+  if (ranges.length < drafts.length) return null
+  const treesOf = async (commits: string[]): Promise<string[]> =>
+    (await readCommits(mirror, commits)).map(({ tree }) => tree)
+  const [bases, heads] = [
+    await treesOf(ranges.map(({ base }) => base)),
+    await treesOf(ranges.map(({ head }) => head)),
+  ]
+  return isDeepStrictEqual([...bases, end], [start, ...heads]) ? heads : null
+}
+
 async function draftsOf({ mirror, rules }: Repositories, work: Work): Promise<Draft[]> {
   const signature = signatureOf(await rules(), work.time)
   const earlier = work.earlier ? ((await commitsIn(mirror, work.earlier)) ?? [work.earlier.head]) : []
@@ -74,16 +94,29 @@ async function draftsOf({ mirror, rules }: Repositories, work: Work): Promise<Dr
   for (const commit of earlier) {
     const [{ message, author, committer }] = await readCommits(mirror, [commit])
     const worded = earlier.length === 1 && work.reworded ? withTrailer(work.reworded) : message
-    drafts.push({ message: worded, author, committer, range: await rangeOf(mirror, commit) })
+    drafts.push({ message: worded, author, committer, range: (await rangesOf(mirror, [commit]))[0] ?? null })
   }
-  for (const { commit, message } of work.parts)
-    drafts.push({ ...signature, message: withTrailer(message), range: await rangeOf(mirror, commit) })
-  return drafts
+  const ranges = await rangesOf(
+    mirror,
+    work.parts.map(({ commit }) => commit),
+  )
+  return [
+    ...drafts,
+    ...work.parts.map(({ message }, at) => ({
+      ...signature,
+      message: withTrailer(message),
+      range: ranges[at] ?? null,
+    })),
+  ]
 }
 
-/** A host that took the run over may not have the commit. */
-async function rangeOf(mirror: Mirror, head: string | null): Promise<Range | null> {
-  if (!head || !(await isKept(mirror, head))) return null
-  const [base] = (await readCommits(mirror, [head]))[0].parents
-  return base ? { base, head } : null
+/** A host that took the run over may not have a commit. */
+async function rangesOf(mirror: Mirror, heads: (string | null)[]): Promise<(Range | null)[]> {
+  const kept: string[] = []
+  for (const head of heads) if (head && (await isKept(mirror, head))) kept.push(head)
+  const commits = await readCommits(mirror, kept)
+  return heads.map((head) => {
+    const base = head && commits[kept.indexOf(head)]?.parents[0]
+    return base ? { base, head } : null
+  })
 }

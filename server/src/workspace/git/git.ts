@@ -4,7 +4,7 @@ import { devNull } from 'node:os'
 import type { Variables } from '../../domain/environment.ts'
 import { Problem } from '../../domain/problem.ts'
 import { hasCode } from '../../system/files.ts'
-import { type Output, runProgram } from '../../system/run-program.ts'
+import { type Output, runBriefly, runProgram } from '../../system/run-program.ts'
 
 export const AUTHOR = { name: 'Echelon', email: 'echelon@localhost' }
 
@@ -50,6 +50,10 @@ const FIXED: Variables = {
   GIT_COMMITTER_EMAIL: AUTHOR.email,
 }
 
+/** These reach no remote and run no hook, so no helper of theirs stays behind. */
+const BRIEF =
+  /^(cat-file|config|for-each-ref|hash-object|log|ls-files|merge-(base|recursive)|rev-(list|parse)|diff-files|update-index|(commit|diff|ls|read|write)-tree)$/
+
 const TIMEOUT_MS = 15 * 60_000
 
 /** Keeps the user's configuration files, which say whose repositories git may trust. */
@@ -71,7 +75,10 @@ export function withVariables(context: GitContext, env: Variables): GitContext {
 export async function tryGit(context: GitContext, args: string[], input?: string | Buffer): Promise<Output> {
   const { cwd, detached, signal, timeoutMs = TIMEOUT_MS } = context
   const options = { cwd, env: { ...FIXED, ...context.env }, input, timeoutMs, outlives: detached, signal }
-  return runProgram('git', [...OVERRIDES, ...args], options).catch((cause: unknown) => {
+  // Settings come as `-c NAME=VALUE`.
+  const command = args.find((word) => word !== '-c' && !word.includes('=')) ?? ''
+  const run = detached || signal || !BRIEF.test(command) ? runProgram : runBriefly
+  return run('git', [...OVERRIDES, ...args], options).catch((cause: unknown) => {
     if (!hasCode(cause, 'ENOENT')) throw cause
     if (!existsSync(cwd)) throw new Error(`git cannot run in ${cwd}, which does not exist`, { cause })
     throw new Problem('git is not on PATH. Install git 2.30 or later, then start Echelon again.')

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Variables } from '../../domain/environment.ts'
 import { AUTHOR, fields, git, gitSearch, withVariables } from '../git/git.ts'
 import { keepReachable, type Mirror } from './mirror.ts'
-import { remembered } from './remembered.ts'
+import { rememberedEach } from './remembered.ts'
 
 export const TRAILER = `Co-authored-by: ${AUTHOR.name} <${AUTHOR.email}>`
 
@@ -26,11 +26,13 @@ export async function readCommits<const Ids extends string[]>(
   mirror: Mirror,
   ids: Ids,
 ): Promise<{ [Index in keyof Ids]: Commit }> {
-  const distinct = [...new Set(ids)]
-  const format = '--format=%T%n%P%n%ct%n%at%n%an%n%ae%n%cn%n%ce%n%B'
-  const list = ['log', '--no-walk=unsorted', '-z', format, '--end-of-options', ...distinct, '--']
-  const output = await remembered(mirror, distinct, 'commits', () => git(mirror, list))
-  const commits = fields(output).map((entry) => {
+  const entries = await rememberedEach(mirror, ids, 'commit', async (unread) => {
+    const format = '--format=%T%n%P%n%ct%n%at%n%an%n%ae%n%cn%n%ce%n%B'
+    return fields(
+      await git(mirror, ['log', '--no-walk=unsorted', '-z', format, '--end-of-options', ...unread, '--']),
+    )
+  })
+  const commits = entries.map((entry) => {
     const [tree = '', parents = '', time, authored, ...rest] = entry.split('\n')
     const person = (at: number): Person => ({ name: rest[at] || AUTHOR.name, email: rest[at + 1] ?? '' })
     return {
@@ -42,7 +44,7 @@ export async function readCommits<const Ids extends string[]>(
       committer: person(2),
     }
   })
-  return ids.map((id) => commits[distinct.indexOf(id)]) as { [Index in keyof Ids]: Commit }
+  return commits as { [Index in keyof Ids]: Commit }
 }
 
 export function identityVariables({

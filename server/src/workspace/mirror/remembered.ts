@@ -25,6 +25,22 @@ export function remembered<Answer extends string | Map<string, string | null>>(
   return answer
 }
 
+/** One answer for each commit. Those that are not known are read together. */
+export function rememberedEach(
+  context: GitContext,
+  commits: string[],
+  question: string,
+  read: (commits: string[]) => Promise<string[]>,
+): Promise<string[]> {
+  const unread: string[] = []
+  const reading = Promise.resolve().then(() => (unread.length > 0 ? read(unread) : []))
+  const answerTo = (commit: string): Promise<string> => {
+    if (!unread.includes(commit)) unread.push(commit)
+    return reading.then((all) => all[unread.indexOf(commit)] ?? '')
+  }
+  return Promise.all(commits.map((commit) => remembered(context, [commit], question, () => answerTo(commit))))
+}
+
 function sizeOf(answer: string | Map<string, string | null>): number {
   return typeof answer === 'string'
     ? answer.length

@@ -62,7 +62,7 @@ function decoded(bytes: Buffer | undefined): string | null {
 export async function recentCommits(mirror: Mirror, commit: string): Promise<LoggedCommit[]> {
   const format = '--format=%an <%ae>%n%s%n%(trailers:only,unfold)'
   const log = ['log', '--no-merges', `--max-count=${COMMITS_READ}`, '-z', format, commit, '--']
-  return fields(await git(mirror, log)).map((entry) => {
+  return fields(await remembered(mirror, [commit], 'log', () => git(mirror, log))).map((entry) => {
     const [author = '', subject = '', ...trailers] = entry.split('\n')
     return { author, subject, trailers: trailers.filter(Boolean) }
   })
