@@ -15,8 +15,20 @@ import { scale } from './scale/suite.ts'
 import { since } from './since.ts'
 import { speed } from './speed/suite.ts'
 import type { Suite } from './suite.ts'
+import { tokens } from './tokens/suite.ts'
 
-const SUITES: Record<string, Suite> = { checks, speed, since, scale, reliability, limits, page, diff, hosted }
+const SUITES: Record<string, Suite> = {
+  checks,
+  speed,
+  tokens,
+  since,
+  scale,
+  reliability,
+  limits,
+  page,
+  diff,
+  hosted,
+}
 
 const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',

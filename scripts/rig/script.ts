@@ -10,7 +10,9 @@ interface Request {
   call_id: string
   kind: CallKind
   agent: string
+  instructions: string
   prompt: string
+  schema: Record<string, unknown>
   attachments: { name: string; path: string }[]
   writable: boolean
   task: TaskSpec | null

@@ -11,12 +11,11 @@ import { openEchelon } from './echelon.ts'
 import { countCalls, timeOrders, timeStarts, weighIdle } from './measure.ts'
 import { openPaperclip } from './paperclip.ts'
 import { installPaperclip, VERSION } from './paperclip-install.ts'
-import { measureRequests } from './request.ts'
 import { compared, type Measure } from './rows.ts'
 import { SLOTS, timeTasks } from './tasks.ts'
 
 const SHARED_PARTS = ['latency', 'throughput', 'start', 'memory']
-const PARTS = [...SHARED_PARTS, 'request', 'tasks']
+const PARTS = [...SHARED_PARTS, 'tasks']
 const TASKS_TARGET = 1.25
 
 interface Options {
@@ -42,14 +41,12 @@ const MEASURES = {
   memory: { name: 'Idle memory, whole tree (PSS)', show: inUnits('MiB', 0), better: 'smaller', target: 2.5 },
 } satisfies Record<string, Measure>
 
-const REQUEST = { show: inUnits('kB', 1, 1000), better: 'smaller', target: 8 } as const
-
 type Readings = Partial<Record<keyof typeof MEASURES, number>>
 
 export const speed: Suite = {
   declare(command) {
     command
-      .description('latency, throughput, start, memory and request size, with an instant agent')
+      .description('latency, throughput, start and memory, with an instant agent')
       .addOption(new Option('--only <parts...>', 'the parts to measure').choices(PARTS).default(PARTS, 'all'))
       .option('--orders <number>', 'orders timed for latency', parseSize, 30)
       .option('--calls <number>', 'orders given for throughput', parseSize, 45)
@@ -66,7 +63,6 @@ export const speed: Suite = {
     const figures = options.only.some((part) => SHARED_PARTS.includes(part))
       ? await compare(options, signal)
       : []
-    if (options.only.includes('request')) figures.push(...(await requestRows(signal)))
     if (options.only.includes('tasks')) figures.push(await tasksRow(options.tasks, signal))
     return figures
   },
@@ -117,13 +113,6 @@ async function read(opened: Contender, options: Options, signal: AbortSignal): P
   }
   if (only.includes('throughput')) note('calls', await countCalls(contender, calls, signal))
   return readings
-}
-
-async function requestRows(signal: AbortSignal): Promise<Figure[]> {
-  const { byKind, byDefault } = await measureRequests(signal)
-  return Object.entries(byKind).map(([kind, bytes]) =>
-    compared({ ...REQUEST, name: `Request of \`${kind}\`, beside Claude Code's default` }, bytes, byDefault),
-  )
 }
 
 async function tasksRow(count: number, signal: AbortSignal): Promise<Figure> {

@@ -1,4 +1,4 @@
-// What Claude Code sends to the model: for Echelon's planning calls that have no tools, and left to its defaults.
+// What Claude Code sends to the model: for Echelon's calls up to a plan, and left to its defaults.
 import path from 'node:path'
 import { execa } from 'execa'
 import { readCue } from '../../drill/script/cue.ts'
@@ -8,6 +8,9 @@ import { scrubbedEnvironment } from '../../scrubbed.ts'
 import { claudeVariables, projectClis } from '../../scripted-model/project-clis.ts'
 import type { ModelRequest } from '../../scripted-model/request.ts'
 import { startScriptedModel } from '../../scripted-model/server.ts'
+import { addProject } from './play.ts'
+import type { Project } from './projects.ts'
+import { repliesTo } from './replies.ts'
 
 const ORDER = 'Make a command-line tool that converts units'
 
@@ -24,25 +27,44 @@ const REPLIES: Record<string, object> = {
 }
 
 export interface RequestSizes {
-  /** Bytes, for each kind of call on a new project's way to its plan. */
-  byKind: Record<string, number>
+  /** Bytes, for each kind of call on the way to a plan. In a new project none has tools. */
+  inNewProject: Record<string, number>
+  /** The same for a small change to a repository, whose planner has the tools to read it and the office's. */
+  inRepository: Record<string, number>
   byDefault: number
 }
 
-export async function measureRequests(signal: AbortSignal): Promise<RequestSizes> {
+export async function measureRequests(
+  project: Project,
+  clones: string[],
+  signal: AbortSignal,
+): Promise<RequestSizes> {
   const programs = await projectClis()
   await using stack = new AsyncDisposableStack()
+  let replies = REPLIES
   const model = await startScriptedModel((request) =>
-    request.schema ? { reply: REPLIES[readCue(request).kind] } : { text: 'Scripted.' },
+    request.schema ? { reply: replies[readCue(request).kind] } : { text: 'Scripted.' },
   )
   stack.defer(() => model.close())
   const company = stack.use(await temporaryCompany('bench', {}))
   const PATH = [programs, company.env.PATH].join(path.delimiter)
   Object.assign(company.env, claudeVariables(model.url), { ECHELON_ADAPTER: 'claude', PATH })
   await company.start()
-  const run = await company.order(ORDER)
-  await until(async () => (signal.throwIfAborted(), (await company.run(run))?.status === 'waiting'))
-  const toolless = model.requests.splice(0).filter(({ tools }) => tools.length === 0)
+
+  async function sizesOf(order: string, payload?: object): Promise<Record<string, number>> {
+    const run = await company.order(order, payload)
+    await until(async () => (signal.throwIfAborted(), (await company.run(run))?.status === 'waiting'))
+    const requests = model.requests.splice(0)
+    for (const r of requests)
+      (await import('node:fs')).writeFileSync(`/tmp/tokens-raw-${run}-${readCue(r).kind}.json`, r.raw) //TMP
+    await company.control('cancel', run)
+    await company.settled(run)
+    return Object.fromEntries(requests.map((request) => [readCue(request).kind, sizeOf(request, order)]))
+  }
+  const inNewProject = await sizesOf(ORDER)
+  await addProject(company, project, clones)
+  replies = repliesTo(project.changes[0], project.settings)
+  const inRepository = await sizesOf(project.changes[0].order, { project: 'subject' })
 
   const fresh = scrubbedEnvironment(path.join(company.folder, 'default'))
   await execa(path.join(programs, 'claude'), ['--print', '--model=sonnet'], {
@@ -53,13 +75,10 @@ export async function measureRequests(signal: AbortSignal): Promise<RequestSizes
     cancelSignal: signal,
   })
   const plain = model.requests.find(({ tools }) => tools.length > 0)
-  if (!plain || toolless.length === 0) throw new Error('Claude Code sent no request of the kind to measure.')
-  return {
-    byKind: Object.fromEntries(toolless.map((request) => [readCue(request).kind, sizeOf(request)])),
-    byDefault: sizeOf(plain),
-  }
+  if (!plain) throw new Error('Claude Code sent no request of the kind to measure.')
+  return { inNewProject, inRepository, byDefault: sizeOf(plain, ORDER) }
 }
 
-function sizeOf({ raw }: ModelRequest): number {
-  return Buffer.byteLength(raw.replaceAll(ORDER, ''))
+function sizeOf({ raw }: ModelRequest, order: string): number {
+  return Buffer.byteLength(raw.replaceAll(JSON.stringify(order).slice(1, -1), ''))
 }
