@@ -49,9 +49,8 @@ describe('a call', () => {
     expect(all('text')).toEqual([{ type: 'text', text: '안녕' }])
     expect(last).toEqual({ type: 'result', output: reply })
     expect(seen.schema.required).toEqual(['accept', 'reason', 'tasks'])
-    // Only a field that the prompt explains loses its description.
     expect(seen.schema.properties.accept).toEqual({ type: 'boolean' })
-    expect(seen.schema.properties.proof.description).toBe('For a bugfix only.')
+    expect(JSON.stringify(seen.schema)).not.toMatch(/\$schema|maxLength/)
     expect(seen.tools).toEqual([])
     expect(conversation).toBeUndefined()
     expect(existsSync(at('home/.claude/projects'))).toBe(false)

@@ -16,10 +16,12 @@ test('a planner is told the tools that work, their versions, and what is missing
   for (const [name, script] of Object.entries(programs))
     writeFileSync(path.join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
 
-  const text = hostText({ host: await hostFacts({ PATH: bin }, true) } as never)
+  const text = hostText({ run: {}, host: await hostFacts({ PATH: bin }, true) } as never)
   expect(text).toContain(process.arch)
   expect(text).toContain('On PATH: python3 3.12.1, go 1.22.3, make')
   expect(text).toMatch(/Not there: node, .*python, .*java, .*python3 -m venv/)
   expect(text).toContain('no `sudo`')
-  expect(hostText({ host: await hostFacts({ PATH: bin }, false) } as never)).toContain('There is no sandbox')
+  expect(hostText({ run: {}, host: await hostFacts({ PATH: bin }, false) } as never)).toContain(
+    'There is no sandbox',
+  )
 })

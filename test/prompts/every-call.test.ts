@@ -76,12 +76,9 @@ test.each([
   for (const { prompt } of wholeChain(order)) expect(prompt).toContain(language)
 })
 
-test('every call explains each field of its reply', () => {
-  for (const { kind, prompt } of wholeChain('Add a cart')) {
-    // Only a bugfix is asked for its proof.
-    const fields = Object.keys(Replies[kind].shape).filter(
-      (field) => field !== 'proof' || prompt.includes('remedy'),
-    )
+test('every call explains each field of its schema', () => {
+  for (const { kind, prompt, schema } of wholeChain('Add a cart')) {
+    const fields = Object.keys(schema.properties)
     for (const field of fields) expect(prompt, kind).toContain(`\`${field}\``)
     expect(prompt).not.toMatch(/undefined|\[object |^(false|null)$/m)
   }

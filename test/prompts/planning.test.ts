@@ -3,38 +3,6 @@ import { NO_SETTINGS } from '../../server/src/domain/projects/project.ts'
 import { first, OPERATION, task } from '../pipeline/script.ts'
 import { record } from './recorded.ts'
 
-test('the CEO sees the latest conversation, the projects and how live runs stand', () => {
-  const said = (text) => ({ from: 'chairman' as const, text, run: 3, project: 'StreamApp' })
-  const { prompts } = record(
-    {},
-    {
-      company: {
-        conversation: [said('oldest'), ...Array(30).fill(said('x'.repeat(9000))), said('Build a catalogue')],
-        projects: [{ name: 'Blog', lastOrder: 'Add tags' }],
-        runs: [
-          {
-            id: 3,
-            title: 'Catalogue',
-            status: 'waiting',
-            phase: 'worker',
-            progress: 40,
-            reason: 'Out of auto-fixes',
-            tokens: 900,
-            project: 'StreamApp',
-            tasks: [{ title: 'List page', owner: 'frontend-dev', stage: 'check', auto_fixes: 3 }],
-          },
-        ],
-      },
-    },
-  )
-  const [prompt] = prompts('intake')
-  expect(prompt).toContain('chairman (run 3, project "StreamApp"): Build a catalogue')
-  expect(prompt).toContain('"Blog", last order: Add tags')
-  expect(prompt).toMatch(/status waiting, phase worker, progress 40%[^]*Out of auto-fixes[^]*"List page"/)
-  expect(prompt).toContain('[cut: 12 earlier messages not shown]')
-  expect(prompt.length).toBeLessThan(30_000)
-})
-
 test('the CEO is offered only officers, and an officer only domains', () => {
   const { sim, prompts } = record(OPERATION)
   sim.play()
@@ -81,14 +49,58 @@ test('a leader who plans again sees why, what is merged, and the rest of the pla
   expect(prompt).toMatch(/The chairman sent it back:\s+```\nShow prices in won/)
 })
 
-test('a large repository is cut, generated files first, with a note', () => {
+test("a large repository's list is short, and holds the files that the order is about", () => {
   const many = (folder) => Array.from({ length: 20_000 }, (_, index) => `${folder}/file-${index}.js`)
-  const files = ['yarn.lock', ...many('dist'), ...many('src/deep'), 'package.json']
+  const related = ['src/deep/ShoppingCart.tsx', 'test/carts.test.js']
+  const files = [
+    'yarn.lock',
+    'dist/cart.js',
+    ...many('dist'),
+    ...many('src/deep'),
+    ...related,
+    'package.json',
+  ]
   const { sim, prompts } = record({}, { repository: { files } })
   sim.play()
-  const [prompt] = prompts('plan')
-  expect(prompt).toContain('```\npackage.json\nsrc/deep/file-0.js')
-  expect(prompt).not.toMatch(/yarn\.lock|dist\//)
-  expect(prompt).toMatch(/\[cut: \d+ more of 40002 not shown\]/)
-  expect(prompt.length).toBeLessThan(30_000)
+  const [, list] = /repository's 40005 files\s+```\n([^`]*)\n```/.exec(prompts('plan')[0])
+  expect(list.split('\n').toSorted()).toEqual(
+    [...related, 'dist/ (20001)', 'src/ (20001)', 'test/ (1)', 'yarn.lock', 'package.json'].toSorted(),
+  )
+})
+
+test('a worker is given no list of files, and a small repository is listed whole for its planner', () => {
+  const { sim, prompts } = record({}, { repository: { files: ['one.js', 'lib/two.js'] } })
+  sim.approve()
+  expect(prompts('plan')[0]).toContain('one.js\nlib/two.js')
+  expect(prompts('work')[0]).not.toContain('two.js')
+})
+
+test("pre-commit's settings come without the places that hooks are fetched from", () => {
+  const text = `repos:
+  - repo: https://github.com/astral-sh/ruff-pre-commit
+    rev: v0.15.20
+    hooks:
+      - id: ruff-check # lints
+        args: [--fix]
+
+  - repo: local
+    hooks:
+      - id: types
+        entry: mypy src`
+  const hooks = [{ path: '.pre-commit-config.yaml', text }]
+  const { sim, prompts } = record({}, { repository: { files: ['a.py'], hooks } })
+  sim.play()
+  expect(prompts('plan')[0]).toContain(
+    '```\nruff-check # lints\n args: [--fix]\ntypes\n entry: mypy src\n```',
+  )
+})
+
+test.each([true, false])('no network, or downloads, and never both (offline: %s)', (isOffline) => {
+  const host = { system: 'Linux', tools: [], lacks: [], sandboxed: true }
+  const { sim, prompts } = record({}, { host, isOffline })
+  sim.approve()
+  for (const prompt of [...prompts('plan'), ...prompts('work')]) {
+    expect(prompt.includes('no network')).toBe(isOffline)
+    expect(/download|registr|`hosts`|npm ci/.test(prompt)).toBe(!isOffline)
+  }
 })

@@ -1,18 +1,20 @@
 // Plays a run on the real pipeline with scripted replies, and renders each call's prompt as the call starts.
 import { isCall } from '../../server/src/domain/runs/job.ts'
 import type { Briefing } from '../../server/src/prompts/parts/briefing.ts'
-import { promptFor } from '../../server/src/prompts/prompt.ts'
+import { promptFor, schemaFor } from '../../server/src/prompts/prompt.ts'
 import { Simulator } from '../pipeline/simulator.ts'
 
 export function record(
   script = {},
   { text = 'Add a cart to the shop', ...given }: Partial<Briefing> & { text?: string } = {},
 ) {
-  const calls: { kind: string; agent: string; prompt: string }[] = []
+  const calls: { kind: string; agent: string; prompt: string; schema: any; briefing: Briefing }[] = []
   let seen = 0
   const watch = ({ started, run }: Simulator) => {
     for (const { step: call, again } of started.slice(seen)) {
-      if (isCall(call)) calls.push({ ...call, prompt: promptFor({ run, call, again, ...given }) })
+      if (!isCall(call)) continue
+      const briefing = { run, call, again, ...given }
+      calls.push({ ...call, briefing, prompt: promptFor(briefing), schema: schemaFor(briefing) })
     }
     seen = started.length
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { NO_SETTINGS } from '../../server/src/domain/projects/project.ts'
+import { promptFor } from '../../server/src/prompts/prompt.ts'
 import { checks, first, OPERATION, task } from '../pipeline/script.ts'
 import { record } from './recorded.ts'
 
@@ -139,3 +140,39 @@ test('a writer whose file is in the right folder, and no document, is told which
   expect(prompts('plan')[0]).toContain('.md .markdown .txt')
   expect(prompts('work')[1]).toMatch(/ends in one of \.md[^]*docs\/VERSION/)
 })
+
+const frames = (line) => `${line}\n`.repeat(60)
+
+test.each([
+  [
+    'node',
+    `${frames('✔ fine (1ms)')}✖ total\n  AssertionError [ERR_ASSERTION]: 3 !== 4\n${frames('    at run (node:test:1:1)')}`,
+    '3 !== 4',
+  ],
+  [
+    'pytest',
+    `=== FAILURES ===\n${frames('    def test_total(cart):')}>   assert total() == 4\nE   assert 3 == 4\n${frames('tests/a.py .')}`,
+    '> assert total() == 4\nE assert 3 == 4',
+  ],
+  [
+    'unittest',
+    `Traceback (most recent call last):\n${frames('  File "a.py", line 3, in f\n    g()')}KeyError: 'tax'\n`,
+    "KeyError: 'tax'",
+  ],
+  [
+    'go',
+    `${frames('some log line')}--- FAIL: TestTotal\n    cart_test.go:9: got 3\nFAIL\n`,
+    'cart_test.go:9: got 3',
+  ],
+])(
+  "the evaluator gets the diff first, and of %s's failure on the old code only the reason",
+  (_, output, why) => {
+    const { sim, calls } = record({}, { diff: [{ path: 'cart.js', patch: '+const total = 4' }] })
+    sim.approve()
+    const briefing = structuredClone(calls.find(({ kind }) => kind === 'evaluate').briefing)
+    briefing.run.tasks[0].proof.trials.seen_failing.output = output
+    const [, afterDiff] = promptFor(briefing).split('+const total = 4')
+    expect(afterDiff).toContain(why)
+    expect(afterDiff.length).toBeLessThan(1100)
+  },
+)

@@ -11,7 +11,7 @@ const CLEAN =
 function company(files) {
   const root = mkdtempSync(join(tmpdir(), 'echelon-agents-'))
   onTestFinished(() => rmSync(root, { recursive: true }))
-  for (const [path, text] of Object.entries({ 'CHARTER.md': 'Be honest.\n', ...files })) {
+  for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true })
     writeFileSync(join(root, path), text as string)
   }
@@ -43,7 +43,7 @@ describe('an agent folder', () => {
         role: 'Builds APIs',
         rank: 'worker',
         domains: ['backend', 'api'],
-        instructions: 'Be honest.\n\nBe exact.\n\n---\nAlways.',
+        instructions: 'Be exact.\n\n---\nAlways.',
         folder: join(root, dirname(path)),
         skills: [],
         writes: 'documents',

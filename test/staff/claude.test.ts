@@ -26,7 +26,7 @@ test("Claude Code's request carries an edited agent's new instructions and skill
   expect(heard('backend-dev').length).toBeGreaterThan(1)
   for (const raw of heard('backend-dev')) {
     for (const own of ['walrus-persona', 'walrus-skill', 'walrus-craft']) expect(raw).toContain(own)
-    expect(raw).not.toMatch(/heron-|later-(persona|skill)|You are a backend developer/)
+    expect(raw).not.toMatch(/heron-|later-(persona|skill)|# Backend developer/)
   }
   expect(heard('backend-lead')[0]).toContain('heron-persona')
   const others = sent.filter(({ agent }) => agent !== 'backend-dev')

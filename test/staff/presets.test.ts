@@ -49,8 +49,7 @@ test.each(Object.entries(WORKERS))('%s gets its work through its leader', (id, [
   }
 })
 
-test.each(roster)('$id has the charter, and skills that say when to use them', (agent) => {
-  expect(agent.instructions).toMatch(/^# Charter\n/)
+test.each(roster)('$id has skills that say when to use them', (agent) => {
   expect([1, 2]).toContain(agent.skills.length)
   for (const name of agent.skills) {
     expect(frontMatter(agent.folder, '.claude/skills', name, 'SKILL.md')).toEqual({

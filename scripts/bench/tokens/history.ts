@@ -10,7 +10,7 @@ const pastRuns = (total: number): string => `
   set local session_replication_role = replica;
   insert into projects overriding system value
     select copy.* from generate_series(2, ${PROJECTS}) n, projects, jsonb_populate_record(projects, jsonb_build_object(
-      'id', n, 'name', 'project-' || n, 'path', '/nowhere/' || n)) copy where projects.id = 1 on conflict do nothing;
+      'id', n, 'made_for_run', null, 'name', 'project-' || n, 'path', '/nowhere/' || n)) copy where projects.id = 1 on conflict (id) do nothing;
   create temporary table copies on commit drop as
     select nextval(pg_get_serial_sequence('runs', 'id')) as run from generate_series(1, ${total} - (select count(*) from runs));
   insert into messages (key, run_id, agent_id, msg_type, content, payload)

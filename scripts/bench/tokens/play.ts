@@ -1,5 +1,5 @@
 // Gives a project's orders to a company whose agents are a `command` program that records its requests.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { type Company, temporaryCompany } from '../../rig/company.ts'
@@ -53,8 +53,15 @@ export async function addProject(company: Company, project: Project, clones: str
   return folder
 }
 
+async function linkPython({ folder }: Company): Promise<void> {
+  const found = await execa('python3', ['-c', 'import sys, pytest; print(sys.executable)'], { reject: false })
+  if (found.failed) throw new Error('This benchmark needs python3 on PATH, with pytest 9 or later.')
+  symlinkSync(found.stdout, path.join(folder, 'bin', 'python3'))
+}
+
 export async function play(project: Project, clones: string[], signal: AbortSignal): Promise<Played> {
   await using company = await temporaryCompany('bench', Object.fromEntries(KINDS.map((kind) => [kind, say])))
+  if (project.needsPytest) await linkPython(company)
   await company.start()
   const folder = await addProject(company, project, clones)
 

@@ -26,6 +26,7 @@ export interface Project {
   /** On GitHub. */
   name: string
   commit: string
+  needsPytest?: true
   settings: { setup: string | null; checks: string[] }
   changes: [Change, Change]
   bug: Bug
@@ -100,6 +101,7 @@ const pytest = (file: string): string => `PYTHONPATH=src python3 -m pytest tests
 const HUMANIZE: Project = {
   name: 'python-humanize/humanize',
   commit: 'c3a124c',
+  needsPytest: true,
   settings: {
     setup: `echo '__version__ = "0"' > src/humanize/_version.py`,
     checks: [pytest('test_filesize.py')],

@@ -55,8 +55,6 @@ export async function measureRequests(
     const run = await company.order(order, payload)
     await until(async () => (signal.throwIfAborted(), (await company.run(run))?.status === 'waiting'))
     const requests = model.requests.splice(0)
-    for (const r of requests)
-      (await import('node:fs')).writeFileSync(`/tmp/tokens-raw-${run}-${readCue(r).kind}.json`, r.raw) //TMP
     await company.control('cancel', run)
     await company.settled(run)
     return Object.fromEntries(requests.map((request) => [readCue(request).kind, sizeOf(request, order)]))

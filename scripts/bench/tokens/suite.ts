@@ -117,8 +117,10 @@ async function requestRows(clones: string[], signal: AbortSignal): Promise<Figur
         byDefault,
       ),
     )
+  // The target is for calls with no tools. Claude Code's three for reading take an eighth of its default by themselves.
+  const withTools = rows(`in ${path.basename(project.name)}, with tools`, { plan: inRepository.plan ?? NaN })
   return [
     ...rows('in a new project', inNewProject),
-    ...rows(`in ${path.basename(project.name)}`, inRepository),
+    ...withTools.map((row) => ({ ...row, target: '', met: null })),
   ]
 }

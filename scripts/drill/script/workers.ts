@@ -32,7 +32,7 @@ export async function workerStep(
   if (task.id !== SKELETON) await meet(task.id)
 
   const folder = location.text.split('\n')[0] ?? ''
-  const turns = cue.prompt.startsWith('# Fix')
+  const turns = cue.prompt.includes('## Why the task came back')
     ? fixTurns(cue.prompt, folder, cli)
     : draftTurns(task, folder, cli)
   return turnAfter(turns, cue.toolResults.length - 1)

@@ -12,7 +12,8 @@ import { jsonLines } from '../system/json-lines.ts'
 import { parseJsonAs } from '../system/unless-failing.ts'
 import { activityOf } from './activity.ts'
 import type { Adapter, AdapterEvent, CallRequest, Readiness } from './contract.ts'
-import { skillsText } from './skills.ts'
+import { leanSchema } from './lean-schema.ts'
+import { withSkills } from './skills.ts'
 
 const MAX_BYTES = { output: 64_000_000, line: 8_000_000 }
 
@@ -56,10 +57,10 @@ async function* call(
     call_id: id,
     kind,
     agent: agent.id,
-    instructions: tools === 'none' ? instructions : `${instructions}\n\n${skillsText(agent.folder)}`.trim(),
+    instructions: tools === 'none' ? instructions : withSkills(request),
     prompt,
     attachments: request.attachments?.files.map(({ name, path }) => ({ name, path })) ?? [],
-    schema,
+    schema: leanSchema(schema),
     writable: tools === 'write',
     task,
     office: request.office ?? null,

@@ -44,6 +44,8 @@ export interface CallRequest {
   tools: 'none' | 'read' | 'run' | 'write'
   /** Takes the shell out of `write`. */
   noShell?: boolean | undefined
+  /** Leaves out the skills in the agent's folder. */
+  noSkills?: boolean | undefined
   task: TaskSpec | null
   /** A conversation may be resumed in another folder than it began in. */
   cwd: string

@@ -1,11 +1,17 @@
 // An agent's skills, for the adapters whose model cannot load them itself.
 import { globSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
+import type { CallRequest } from './contract.ts'
 
 const FRONT_MATTER = /^\uFEFF?---\r?\n.*?\r?\n---\r?\n/s
 
 export function skillsFolder(agentFolder: string): string {
   return path.join(agentFolder, '.claude', 'skills')
+}
+
+/** The call's instructions, followed by the skills that it is given. */
+export function withSkills({ instructions, agent, noSkills }: CallRequest, maxChars?: number): string {
+  return `${instructions}\n\n${noSkills ? '' : skillsText(agent.folder, maxChars)}`.trim()
 }
 
 /** Text to add to the instructions, or '' for none. Skills beyond `maxChars` are only named, with their file. */

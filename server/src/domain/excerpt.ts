@@ -48,6 +48,27 @@ export function excerpt(text: string, maxChars: number): string {
   return withGapsNoted(lines, kept).slice(0, maxChars).toWellFormed()
 }
 
+/** Stack frames, rules, timings and the like, which say nothing of why a test failed. */
+const FILLER =
+  /^\s*(at .*[:(]|File ".*", line|[-=_.#E}\s]*$|===|ℹ |(generatedMessage|operator|diff): |(duration_ms|type|location|failureType|stack|code|name): |node:|file:\/\/)/
+/** A line that says what was wrong, and not only that something was. */
+const REASON = /^(E |error: |expected|actual|panic|[\w.]*(Error|Exception)\b[^:]{0,40}:)|_test\.go:\d+:/i
+
+/** Why a test failed, in at most `maxChars`: the output from its first reason on, without filler. */
+export function failureIn(text: string, maxChars: number): string {
+  const lines = plainText(text)
+    .split('\n')
+    .filter((line) => !FILLER.test(line) && !PASSED.test(line))
+    .map((line) => shorten(line.trim().replaceAll(/\s+/g, ' '), maxChars / 2))
+  const start = lines.findIndex((line) => REASON.test(line))
+  if (start === -1) return excerpt(lines.join('\n') || text, maxChars).trim()
+  let left = maxChars
+  return lines
+    .slice(Math.max(start - 1, 0))
+    .filter((line) => (left -= line.length + 1) >= -1)
+    .join('\n')
+}
+
 function* aroundTrouble(lines: string[]): Generator<number> {
   for (const [index, line] of lines.entries()) {
     if (!TROUBLE.test(line) || PASSED.test(line)) continue

@@ -13,6 +13,7 @@ export interface Recorded extends Pick<Run, 'id' | 'title' | 'startedAt' | 'endi
 
 export const RUNS_SHOWN = 10
 const HISTORY_CHARS = 6000
+const BRIEF_CHARS = 400
 
 /** The time tells a run from one with the same number in another installation. */
 export function keyOf({ id, startedAt }: Recorded): string {
@@ -47,22 +48,41 @@ export function dashboardEntry(
 export function historyEntry(runs: Recorded[], say: Words): string {
   let text = `## ${say.history}`
   for (const [index, run] of runs.entries()) {
-    const said = run.decisions
-      .slice(-5)
-      .map(({ question, text }) => [question && inline(question, 100), inline(text, 200)].filter(Boolean))
-      .map((parts) => `${say.chairman}: ${parts.join(' → ')}`)
-    // What a run that gave up had built is not in the project.
-    const isIn = !['failed', 'cancelled'].includes(run.ending?.status ?? '') && !isDropped(run.fate)
     const longer = blocks(
       text,
       `### ${headingOf(run, say)}`,
       outcomeOf(run, say, 300),
-      list([...(isIn ? taskLines(run, say, { most: 6, chars: 240 }) : []), ...said]),
+      list([...(isIn(run) ? taskLines(run, say, { most: 6, chars: 240 }) : []), ...saidIn(run, say)]),
     )
     if (index > 0 && longer.length > HISTORY_CHARS) break
     text = longer
   }
   return text
+}
+
+/** A line for each run, newest first, until BRIEF_CHARS is reached. Only the newest tells of its work. */
+export function briefHistory(runs: Recorded[], say: Words): string {
+  const lines: string[] = []
+  for (const [index, run] of runs.entries()) {
+    const work = index === 0 && isIn(run) ? taskLines(run, say, { most: 2, chars: 100 }) : []
+    const outcome = `${inline(run.title, 120)} (${say.run(run.id)}): ${outcomeOf(run, say, 100)}`
+    const line = [outcome, ...work, ...saidIn(run, say)].join('; ')
+    if (index > 0 && list([...lines, line]).length > BRIEF_CHARS) break
+    lines.push(line)
+  }
+  return `${say.history}:\n${list(lines)}`
+}
+
+function saidIn({ decisions }: Recorded, say: Words): string[] {
+  return decisions
+    .slice(-5)
+    .map(({ question, text }) => [question && inline(question, 100), inline(text, 200)].filter(Boolean))
+    .map((parts) => `${say.chairman}: ${parts.join(' → ')}`)
+}
+
+/** What a run that gave up had built is not in the project. */
+function isIn({ ending, fate }: Recorded): boolean {
+  return !['failed', 'cancelled'].includes(ending?.status ?? '') && !isDropped(fate)
 }
 
 /** Its language follows the decisions alone, so that every writer of this entry writes the same text. */

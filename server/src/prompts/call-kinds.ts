@@ -35,13 +35,17 @@ export type CallRules<Kind extends Call['kind'] = Call['kind']> = Access & {
   lane: 'intake' | 'staff' | 'workers'
   /**
    * The agent's conversation that it continues. `project_fork` works on a copy, and leaves the original free.
-   * `direct` is for an agent that the chairman writes to; the CEO gets `company` facts in its place.
+   * `diagnosis_fork` copies the diagnosis's, if the agent made it. `direct` is for an agent that the chairman writes to; the CEO gets `company` facts in its place.
    */
-  conversation: 'none' | 'direct' | 'project' | 'project_fork' | 'task'
+  conversation: 'none' | 'direct' | 'project' | 'project_fork' | 'diagnosis_fork' | 'task'
+  /** The charter goes to those who direct the company. Any other step states the few rules that it needs. */
+  charter: boolean
   /** What is fetched for the prompt, beyond the run and the list of the folder's files. */
   facts: (
     | 'company'
     | 'memory'
+    | 'brief_memory'
+    | 'cited_code'
     | 'agent_files'
     | 'named_files'
     | 'manifests'
@@ -61,12 +65,14 @@ export type CallRules<Kind extends Call['kind'] = Call['kind']> = Access & {
   buildsOn?(reply: Reply<Kind>, run: Run, call: StepOf<Kind>): string | null | undefined
 }
 
-const FROM_FACTS = { folder: 'empty', tools: 'none', lane: 'staff', conversation: 'project' } as const
-const FROM_CODE = { folder: 'run_head', tools: 'read', lane: 'staff', conversation: 'project' } as const
+const OF_STAFF = { lane: 'staff', conversation: 'project', charter: true } as const
+const FROM_FACTS = { ...OF_STAFF, folder: 'empty', tools: 'none' } as const
+const FROM_CODE = { ...OF_STAFF, folder: 'run_head', tools: 'read' } as const
 
 const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
   intake: {
     prompt: intakeRequest,
+    charter: false,
     folder: 'empty',
     tools: 'delegate',
     lane: 'intake',
@@ -76,6 +82,7 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
   research: {
     ...FROM_CODE,
     prompt: researchRequest,
+    charter: false,
     // What an earlier call read may have moved since, and a citation must be of this commit.
     conversation: 'none',
     facts: ['named_files', 'instructions', 'cautions', 'earlier_diff'],
@@ -87,8 +94,9 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
   plan: {
     ...FROM_CODE,
     prompt: planRequest,
+    charter: false,
     facts: [
-      'memory',
+      'brief_memory',
       'named_files',
       'manifests',
       'instructions',
@@ -102,6 +110,7 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
   },
   work: {
     prompt: workRequest,
+    charter: false,
     folder: 'task_worktree',
     tools: 'write',
     lane: 'workers',
@@ -110,6 +119,7 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
   },
   evaluate: {
     prompt: evaluateRequest,
+    charter: false,
     folder: 'task_commit',
     tools: 'run_alone',
     lane: 'staff',
@@ -124,16 +134,31 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
   diagnosis: {
     ...FROM_CODE,
     prompt: diagnosisRequest,
+    charter: false,
     tools: 'run',
-    facts: ['memory', 'named_files', 'instructions', 'cautions', 'earlier_diff'],
+    facts: ['brief_memory', 'named_files', 'instructions', 'cautions', 'earlier_diff'],
   },
-  remedies: { ...FROM_CODE, prompt: remediesRequest, conversation: 'project_fork', facts: [] },
-  choice: { ...FROM_CODE, prompt: choiceRequest, facts: ['named_files'] },
+  remedies: {
+    ...FROM_FACTS,
+    prompt: remediesRequest,
+    charter: false,
+    conversation: 'diagnosis_fork',
+    facts: ['cited_code'],
+  },
+  choice: { ...FROM_CODE, prompt: choiceRequest, charter: false, facts: ['named_files'] },
 }
 
 /** A call that only weighs or sums up what others have said is not given the chairman's files. */
 export function seesAttachments(call: Call): boolean {
   return !['debate', 'ruling', 'report', 'andon'].includes(call.kind)
+}
+
+/** A step of a small change or fix that touches nothing delicate. */
+export function isRoutine(run: Run, call: Call): boolean {
+  const isSmall = (taskOfStep(run, call)?.spec.size ?? 'S') === 'S'
+  return (
+    (run.route === 'direct' || run.route === 'bugfix') && call.kind !== 'intake' && run.sil <= 2 && isSmall
+  )
 }
 
 export function rulesOf({ kind }: Call): CallRules {

@@ -11,7 +11,7 @@ import { claudeFileIn, foldersIn, readFolder, readText } from './folder.ts'
 import { splitFrontMatter } from '../domain/agents/front-matter.ts'
 
 export function readCharter(root: string): string {
-  return splitFrontMatter(readText(join(root, 'CHARTER.md'))).body
+  return splitFrontMatter(readText(join(root, 'CHARTER.md'))).body.trim()
 }
 
 /** One for each folder under `root`, in order of id. Those that are among `known` are not parsed again. */
@@ -31,12 +31,8 @@ export function readPresets(root: string = PRESETS, known: Version[] = []): (Ver
   return presets.toSorted(byId)
 }
 
-export function agentOf(
-  { agent_id, version, files, profile }: Version,
-  charter: string,
-  folder: string,
-): Agent {
-  const instructions = `${charter}\n\n${splitFrontMatter(files[CLAUDE_MD] ?? '').body}`.trim()
+export function agentOf({ agent_id, version, files, profile }: Version, folder: string): Agent {
+  const instructions = splitFrontMatter(files[CLAUDE_MD] ?? '').body.trim()
   return { id: agent_id, ...profile, instructions, folder, skills: skillsOf(files), version }
 }
 

@@ -16,7 +16,7 @@ import { insertAlert } from '../store/messages.ts'
 import { agentOf, byId, findAgent, readCharter, readPresets } from './agents.ts'
 import { changesNothing, stepOf } from './change.ts'
 import { copyOf, ensureCopy, fingerprint, writeRoster } from './copies.ts'
-import { checkId, skillsOf } from '../domain/agents/files.ts'
+import { checkId, sameFiles, skillsOf } from '../domain/agents/files.ts'
 import {
   type Finding,
   signatureOf,
@@ -30,6 +30,8 @@ import { seedPresets, upgradePresets } from './seed.ts'
 import { vet } from './vet.ts'
 
 export interface Staff {
+  /** The company's rules, which are put before an agent's instructions in the calls that need them. */
+  charter: string
   /** Those at work, in order of id. */
   list(): Agent[]
   retired(): Agent[]
@@ -42,6 +44,8 @@ export interface Staff {
   /** By id or name, in any case. Finds retired agents too. */
   find(idOrName: string): Agent | undefined
   filesOf(idOrName: string): AgentFiles
+  /** Nobody has changed its files since Echelon shipped them. */
+  isPreset(id: string): boolean
   /** Changes nothing. */
   vet(wanted: Wanted): Promise<Vetted>
   /** Throws a `Problem`, before it writes anything, if the change is not valid now. */
@@ -61,7 +65,6 @@ export async function openStaff(
   presets = PRESETS,
 ): Promise<Staff> {
   const root = join(home.root, 'agents')
-  const charter = readCharter(presets)
   const known = new Map<string, { latest: Version; agent: Agent }>()
   /** How each folder looked, and at which version, when it was last dealt with. */
   const seen = new Map<string, string>()
@@ -83,7 +86,7 @@ export async function openStaff(
   function take(found: Version[]): void {
     const news = found.filter(({ agent_id, version }) => version > (known.get(agent_id)?.latest.version ?? 0))
     for (const latest of news) {
-      known.set(latest.agent_id, { latest, agent: agentOf(latest, charter, copyOf(home, latest)) })
+      known.set(latest.agent_id, { latest, agent: agentOf(latest, copyOf(home, latest)) })
     }
     if (news.length === 0) return
     versions = [...known.values()].map(({ latest }) => latest).toSorted(byId)
@@ -183,6 +186,7 @@ export async function openStaff(
   take(await database.transaction((sql) => upgradePresets(sql, shipped)))
 
   return {
+    charter: readCharter(presets),
     list: () => versions.flatMap((latest) => (latest.retired ? [] : (agentFor(latest) ?? []))),
     retired: () => versions.flatMap((latest) => (latest.retired ? (agentFor(latest) ?? []) : [])),
     revision,
@@ -192,6 +196,10 @@ export async function openStaff(
     },
     find: (idOrName) => agentFor(findAgent(versions, idOrName)),
     filesOf: (idOrName) => findAgent(versions, idOrName)?.files ?? {},
+    isPreset: (id) =>
+      shipped.some(
+        ({ agent_id, files }) => agent_id === id && sameFiles(files, known.get(id)?.latest.files ?? {}),
+      ),
     vet: (wanted) => vet(database, versions, wanted),
     apply: save,
     applyImport: (batch) => database.transaction((sql) => makeImport(sql, batch, take)),

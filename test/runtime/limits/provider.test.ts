@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { changesIn } from '../../support/changes.ts'
 import { startClaudeCompany } from '../../support/claude-company.ts'
 import { until } from '../../support/company.ts'
 import { processesIn } from '../../support/processes.ts'
@@ -117,4 +118,30 @@ test('a leader whose plans were unusable starts a new conversation after a retry
   })
   expect((await company.request(await company.order())).payload.kind).toBe('plan')
   expect(turns).toEqual([1, 2, 3, 1])
+})
+
+test("a leader's remedies and plan go on from its diagnosis, and nobody's remedies have tools", async () => {
+  const why = { why: 'Why?', because: 'So', evidence: { kind: 'log', text: 'The evidence' } }
+  const passed = { pass: true, why: 'It does' }
+  const seen = {}
+  const { company } = await startClaudeCompany(({ kind, agent, prompt }, { prompts, tools, schema }) => {
+    seen[`${kind} ${agent}`] ??= [prompts.length, tools.includes('Read'), prompt.includes('The evidence')]
+    if (kind === 'intake')
+      return { reply: { route: 'bugfix', sil: 2, title: 'Fix', text: '', domain: 'backend' } }
+    if (kind === 'diagnosis') return { reply: { whys: Array(5).fill(why), cause: 'The cause' } }
+    if (kind === 'remedies')
+      return { reply: { remedies: [1, 2].map((n) => ({ title: agent + n, how: 'So', kind: 'structural' })) } }
+    if (kind === 'plan') return new Promise(() => {})
+    const tests = Object.fromEntries(schema.properties.tests.required.map((name) => [name, passed]))
+    return { reply: { remedy: 1, kind: 'structural', tests } }
+  })
+  const { project } = await changesIn(company)
+  await company.order('It is broken', { project })
+  await until(() => seen['plan backend-lead'])
+  expect(seen).toMatchObject({
+    'diagnosis backend-lead': [1, true, false],
+    'remedies backend-lead': [2, false, false],
+    'remedies cto': [1, false, true],
+    'plan backend-lead': [2, true, false],
+  })
 })

@@ -51,7 +51,7 @@ test('two folders of one repository are projects, each with its own start and it
         .at(-1)
         .prompt.match(/Rules of \w+/g),
     ).toEqual([`Rules of ${name}`])
-    expect(company.calls('plan').at(-1).prompt).toMatch(new RegExp(`All of \\W${folder}/own.txt`))
+    expect(company.calls('plan').at(-1).prompt).toContain(`${folder}/own.txt`)
   }
   expect(await git(repository, 'diff', '--name-only', 'main', 'echelon/integration')).toBe('apps/web/a.txt')
   expect(await git(repository, 'rev-list', '--count', 'main..echelon/integration-2')).toBe('1')

@@ -1,4 +1,4 @@
-import { existsSync, globSync } from 'node:fs'
+import { existsSync, globSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { attempt, reached, refused, sandboxTest, serve } from '../../sandbox/rig.ts'
@@ -85,6 +85,5 @@ test('with no sandbox nothing runs before approval, and whoever chooses the reme
 
   expect(company.calls('diagnosis')[0].prompt).toContain('You cannot run or change anything')
   expect(existsSync(path.join(company.folder, 'ran'))).toBe(false)
-  expect(company.calls('choice')[0].prompt).toContain('console.log(2 - 3)')
-  expect(existsSync(path.join(company.folder, 'read'))).toBe(true)
+  expect(readFileSync(path.join(company.folder, 'read'), 'utf8')).toContain('console.log(2 - 3)')
 })

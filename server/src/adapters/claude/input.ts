@@ -1,7 +1,6 @@
-import type { JSONSchema7 } from 'json-schema'
-import { LONGEST_PROSE } from '../../domain/runs/replies.ts'
 import type { CallRequest } from '../contract.ts'
 import { imagesOf } from '../images.ts'
+import { leanSchema } from '../lean-schema.ts'
 
 /** A line for Claude Code's standard input. */
 export type Input = Record<string, unknown>
@@ -32,7 +31,7 @@ export function initialize(request: CallRequest): Input {
       subtype: 'initialize',
       // Only those who write code need Claude Code's own long prompt about writing it.
       ...(tools === 'write' ? { appendSystemPrompt: instructions } : { systemPrompt: [own] }),
-      jsonSchema: leanSchema(request),
+      jsonSchema: leanSchema(request.schema),
       ...(office && { sdkMcpServers: [OFFICE_SERVER] }),
       // Unlike a permission prompt, a hook also sees the commands that Claude Code takes for harmless.
       hooks: {
@@ -57,15 +56,4 @@ export function prompt(request: CallRequest): Input {
 
 export function answer(id: string, response: Record<string, unknown>): Input {
   return { type: 'control_response', response: { subtype: 'success', request_id: id, response } }
-}
-
-/** It is sent with every request, so it omits what the prompt says. The server checks the whole schema. */
-function leanSchema({ schema, prompt }: Pick<CallRequest, 'schema' | 'prompt'>): JSONSchema7 {
-  const lean = JSON.parse(JSON.stringify(schema), (key, value: unknown) =>
-    key === '$schema' || (key === 'maxLength' && value === LONGEST_PROSE) ? undefined : value,
-  ) as JSONSchema7
-  for (const [name, field] of Object.entries(lean.properties ?? {})) {
-    if (typeof field === 'object' && prompt.includes(`\`${name}\`:`)) delete field.description
-  }
-  return lean
 }

@@ -86,11 +86,11 @@ export function argumentsFor(settings: AdapterSettings, request: CallRequest): s
   ]
 }
 
-function toolArguments({ tools, noShell, agent }: CallRequest): string[] {
+function toolArguments({ tools, noShell, noSkills, agent }: CallRequest): string[] {
   const given = TOOLS[tools].filter((tool) => tool !== 'Bash' || !noShell)
   const plugin = path.join(agent.folder, '.claude')
   const skills = path.join(plugin, 'skills')
-  if (tools === 'none' || !existsSync(skills)) {
+  if (tools === 'none' || noSkills || !existsSync(skills)) {
     return [`--tools=${given.join(',')}`, '--disable-slash-commands']
   }
   // The added folder lets the agent read the files that a skill refers to.

@@ -1,7 +1,7 @@
 // Codex's own tools are off. It gets Echelon's, so that every command meets the same gate and sandbox as a check.
 import type { AdapterSettings } from '../../config/adapter-settings.ts'
 import type { CallRequest } from '../contract.ts'
-import { skillsText } from '../skills.ts'
+import { withSkills } from '../skills.ts'
 import { combinedOfficeTool, officeTools } from '../toolbox/office.ts'
 import type { Tool } from '../toolbox/tool.ts'
 import { openToolbox } from '../toolbox/toolbox.ts'
@@ -42,7 +42,7 @@ export async function toolsetFor(
     description,
     inputSchema: schema,
   }))
-  const instructions = [request.instructions, skillsText(request.agent.folder), noteOn(tools, request.cwd)]
+  const instructions = [withSkills(request), noteOn(tools, request.cwd)]
   return { instructions: instructions.filter(Boolean).join('\n\n'), tools, dynamicTools }
 }
 

@@ -2,7 +2,7 @@
 import type { AdapterSettings } from '../../config/adapter-settings.ts'
 import { estimateTokens } from '../../domain/usage.ts'
 import type { CallRequest } from '../contract.ts'
-import { skillsText } from '../skills.ts'
+import { withSkills } from '../skills.ts'
 import { combinedOfficeTool, officeTools } from '../toolbox/office.ts'
 import type { Tool } from '../toolbox/tool.ts'
 import { openToolbox } from '../toolbox/toolbox.ts'
@@ -42,8 +42,7 @@ export function briefFor(
   office: Tool[] = [],
 ): Brief {
   const tools = [...openToolbox(settings, request, resultCharacters(contextTokens)), ...office]
-  const skills = skillsText(request.agent.folder, contextTokens * SKILLS_SHARE)
-  const persona = `${request.instructions}\n\n${skills}`.trim()
+  const persona = withSkills(request, contextTokens * SKILLS_SHARE)
   // Once in, the guide stays: after any change here the server reads the whole conversation again.
   let system = persona
   const asked = inOrder(request.schema)

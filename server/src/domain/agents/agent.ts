@@ -61,7 +61,7 @@ export const Member = z.object({
 export type Member = z.infer<typeof Member>
 
 export interface Agent extends Member, ModelChoice, OfficeRights {
-  /** The team charter followed by the agent's own CLAUDE.md. */
+  /** The body of its CLAUDE.md. */
   instructions: string
   /** A copy of this version that never changes, so an edit cannot disturb a call in flight. */
   folder: string

@@ -52,6 +52,4 @@ export interface HostFacts {
   tools: string[]
   lacks: string[]
   sandboxed: boolean
-  /** In an eval's trial, where commands reach no host. */
-  offline?: boolean
 }

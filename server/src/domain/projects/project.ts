@@ -16,45 +16,20 @@ const ReadPath = z
   })
 
 export const ProjectSettings = z.object({
-  setup: ShellCommand.nullable()
-    .default(null)
-    .describe('Prepares a fresh checkout, such as "npm ci". Null when nothing needs installing.'),
-  copy: z
-    .array(z.string().min(1))
-    .max(50)
-    .default([])
-    .describe(
-      'Git-ignored files that a checkout needs, such as ".env.test", relative to the project\'s folder.',
-    ),
-  read: z
-    .array(ReadPath)
-    .max(50)
-    .default([])
-    .describe('Paths outside the repository that commands must read, such as "~/datasets".'),
-  hosts: z
-    .array(z.string().min(1))
-    .max(50)
-    .default([])
-    .describe(
-      'Host names that commands must reach, beyond downloads from package registries and GitHub. Commands can upload to them.',
-    ),
-  ports: z
-    .array(z.int().min(1).max(65535))
-    .max(20)
-    .default([])
-    .describe('Ports of services already running on this machine that commands must reach.'),
-  checks: z
-    .array(ShellCommand)
-    .max(20)
-    .default([])
-    .describe(
-      'Standing checks, run after every task: build, tests, and one that launches a runnable result.',
-    ),
-  run: ShellCommand.nullable()
-    .default(null)
-    .describe(
-      'The command a person types to start the result. The server starts it too, to see that it runs.',
-    ),
+  /** Prepares a fresh checkout. */
+  setup: ShellCommand.nullable().default(null),
+  /** Git-ignored files that a checkout needs, from the project's folder. */
+  copy: z.array(z.string().min(1)).max(50).default([]),
+  /** Paths outside the repository that commands may read. */
+  read: z.array(ReadPath).max(50).default([]),
+  /** Hosts that commands may reach, beyond package registries and GitHub. */
+  hosts: z.array(z.string().min(1)).max(50).default([]),
+  /** Ports of this machine's services that commands may reach. */
+  ports: z.array(z.int().min(1).max(65535)).max(20).default([]),
+  /** Standing checks, run after every task. */
+  checks: z.array(ShellCommand).max(20).default([]),
+  /** Starts the result. */
+  run: ShellCommand.nullable().default(null),
 })
 export type ProjectSettings = z.infer<typeof ProjectSettings>
 

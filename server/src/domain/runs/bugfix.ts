@@ -13,7 +13,7 @@ export const Diagnosis = z.object({
       }),
     )
     .length(5),
-  cause: Line.describe('The structural cause that the fifth answer reaches. No remedy.'),
+  cause: Line,
 })
 export type Diagnosis = z.infer<typeof Diagnosis>
 
@@ -38,9 +38,9 @@ export const FourTests = z.object({
 export const FixProof = z.object({
   regression: z
     .object({
-      task: z.string().describe('The id of the task that writes the test and the fix.'),
+      task: z.string(),
       command: ShellCommand,
-      files: z.array(z.string().min(1)).min(1).max(20).describe('The test files alone, without the fix.'),
+      files: z.array(z.string().min(1)).min(1).max(20),
     })
     .nullable(),
   why_no_regression: z.string().max(5000).default(''),

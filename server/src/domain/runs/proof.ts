@@ -8,9 +8,7 @@ export type TaskKind = z.infer<typeof TaskKind>
 
 export const Requirement = z.object({
   text: z.string().trim().min(1).max(1000),
-  check: ShellCommand.nullable()
-    .default(null)
-    .describe("The plan's check that covers it, word for word. Null if none does."),
+  check: ShellCommand.nullable().default(null),
 })
 export type Requirement = z.infer<typeof Requirement>
 

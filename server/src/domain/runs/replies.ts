@@ -23,80 +23,57 @@ export const MAX_TASKS = 200
 export const MAX_TASK_CHECKS = 20
 
 export const Delegation = z.object({
-  officer: Word.describe("An officer's id, such as cto."),
-  objective: Prose.describe('The result this officer must bring about.'),
-  role: z.string().max(300).nullish().describe('For an officer to be hired: one line on what it is for.'),
+  officer: Word,
+  objective: Prose,
+  role: z.string().max(300).nullish(),
 })
 export type Delegation = z.infer<typeof Delegation>
 
 export const TaskSpec = z.object({
-  id: Word.describe('Short, and unique within the run.'),
+  id: Word,
   title: z.string().trim().min(1).max(300),
-  brief: Prose.describe('All that the worker needs: what to build, where, and the interfaces it must keep.'),
-  size: Size.describe('S: a file or two. M: a feature across several files. L: a subsystem.'),
-  needs: z.array(Word).describe('Ids of the tasks that must be merged first.'),
-  checks: z
-    .array(ShellCommand)
-    .max(MAX_TASK_CHECKS)
-    .describe(
-      'Shell commands, run from the repository root, that fail now and exit 0 once the task is done.',
-    ),
-  criteria: z.array(Prose).max(50).describe('What the evaluator must find true in the diff.'),
-  paths: z
-    .array(z.string().min(1).max(300))
-    .max(20)
-    .optional()
-    .describe('For a document: the files or folders it goes in.'),
-  kind: TaskKind.nullish().describe('Only for a task that changes no behaviour.'),
-  changes_tests: z
-    .array(z.string().trim().min(1).max(300))
-    .max(1000)
-    .nullish()
-    .describe('Existing tests, fixtures or test settings that it must change or remove.'),
+  brief: Prose,
+  size: Size,
+  needs: z.array(Word),
+  checks: z.array(ShellCommand).max(MAX_TASK_CHECKS),
+  criteria: z.array(Prose).max(50),
+  paths: z.array(z.string().min(1).max(300)).max(20).optional(),
+  kind: TaskKind.nullish(),
+  changes_tests: z.array(z.string().trim().min(1).max(300)).max(1000).nullish(),
 })
 export type TaskSpec = z.infer<typeof TaskSpec>
 
 export const Action = z.object({ command: ShellCommand, reason: Prose })
 export type Action = z.infer<typeof Action>
 
-const Actions = z
-  .array(Action)
-  .max(10)
-  .default([])
-  .describe('Commands that deploy, publish, push, pay or send. Each runs only if the chairman approves it.')
+const Actions = z.array(Action).max(10).default([])
 
 const Finding = z.object({
   text: Prose,
-  command: Prose.nullish().describe('The command that shows it.'),
-  output: Prose.nullish().describe('What that command printed.'),
+  command: Prose.nullish(),
+  output: Prose.nullish(),
 })
 
-const Accept = z.boolean().describe('False hands the request back.')
+/** False hands the request back. */
+const Accept = z.boolean()
 const Delegations = z.array(Delegation).min(1).max(12)
 
-/** The reply that each kind of call must give, whatever the adapter. */
+/** The reply that each kind of call must give, whatever the adapter. Its prompt explains the fields. */
 export const Replies = {
   intake: z.object({
     // A model writes in this order, so it says what is wanted before it chooses a route.
     // One that cannot tell copies the first value, so that is the one whose result gets checked.
     title: z.string().max(300),
-    wants: z.enum(['change', 'information']).optional().describe('What the chairman asks for.'),
+    wants: z.enum(['change', 'information']).optional(),
     route: z.enum(ROUTE_NAMES),
     sil: Sil,
-    text: Prose.describe('The answer, the question, or a one-line acknowledgement.'),
-    project: z
-      .string()
-      .max(100)
-      .nullish()
-      .describe('The exact name of the project to continue, or a short name for a new one.'),
-    domain: z.string().max(100).nullish().describe('For direct, bugfix and research: whose work this is.'),
-    relation: z
-      .enum(['adjusts', 'extends', 'unrelated'])
-      .nullish()
-      .describe('Only for an order that was sent about an earlier change.'),
-    defect: z.boolean().optional().describe('The chairman reports that something is broken.'),
-    waiver: Prose.nullish().describe("The chairman's exact words, if they waive the bugfix protocol."),
-    standing: Prose.nullish().describe("The chairman's exact words, if they set a rule for all later work."),
+    text: Prose,
+    project: z.string().max(100).nullish(),
+    domain: z.string().max(100).nullish(),
+    relation: z.enum(['adjusts', 'extends', 'unrelated']).nullish(),
+    defect: z.boolean().optional(),
+    waiver: Prose.nullish(),
+    standing: Prose.nullish(),
   }),
   research: z.object({ text: Prose }),
   opord: z.object({
@@ -118,28 +95,21 @@ export const Replies = {
     accept: Accept,
     reason: Prose,
     tasks: z.array(TaskSpec).max(MAX_TASKS),
-    settings: ProjectSettings.nullish().describe(
-      "The project's settings, when it has none or they must change.",
-    ),
+    settings: ProjectSettings.nullish(),
     actions: Actions,
     requirements: z.array(Requirement).max(200).nullish(),
-    proof: FixProof.nullish().describe('For a bugfix only.'),
+    proof: FixProof.nullish(),
   }),
   work: z.object({
     accept: Accept,
     summary: Prose,
-    commit_message: Prose.nullish().describe('A subject line, a blank line, and why the change is needed.'),
+    commit_message: Prose.nullish(),
     actions: Actions,
-    include: z
-      .array(FilePath)
-      .max(100)
-      .nullish()
-      .describe('Rarely: files that the setup command wrote and the task needs.'),
+    include: z.array(FilePath).max(100).nullish(),
     keep: z
       .array(z.object({ path: FilePath, side: Side }))
       .max(1000)
-      .nullish()
-      .describe('Only in a merge conflict: files to take whole from one side.'),
+      .nullish(),
   }),
   evaluate: z.object({ pass: z.boolean(), findings: z.array(z.union([Finding, Prose])).max(50) }),
   report: z.object({ summary: Prose }),
@@ -162,15 +132,43 @@ export type Reply<Kind extends CallKind> = z.infer<(typeof Replies)[Kind]>
 
 export type JsonSchema = Readonly<Record<string, unknown>>
 
+interface Nested {
+  properties?: Record<string, JsonSchema>
+  items?: JsonSchema
+  anyOf?: JsonSchema[]
+}
+
+const jsonSchemaOf = (reply: z.ZodType): JsonSchema =>
+  z.toJSONSchema(reply, { target: 'draft-7', io: 'input' })
+
 const schemas: Partial<Record<CallKind, JsonSchema>> = {}
 
 export function replySchema(kind: CallKind): JsonSchema {
-  return (schemas[kind] ??= z.toJSONSchema(Replies[kind], { target: 'draft-7', io: 'input' }))
+  return (schemas[kind] ??= jsonSchemaOf(Replies[kind]))
 }
 
 /** For the plan that must carry a fix's proof. A model leaves out what its schema lets it, however often it is told. */
 export function provingPlanSchema(): JsonSchema {
   const reason = z.string().max(5000)
   const proof = FixProof.extend({ why_no_regression: reason, why_no_typecheck: reason })
-  return z.toJSONSchema(Replies.plan.extend({ proof }), { target: 'draft-7', io: 'input' })
+  return jsonSchemaOf(Replies.plan.extend({ proof }))
+}
+
+/**
+ * The schema less some optional fields, such as `proof` or `tasks.paths`. A reply that gives one all the same
+ * is still taken, because it is read by `Replies`.
+ */
+export function withoutFields(schema: JsonSchema, paths: string[]): JsonSchema {
+  const { properties, items, anyOf } = schema as Nested
+  if (paths.length === 0) return schema
+  if (items) return { ...schema, items: withoutFields(items, paths) }
+  if (anyOf) return { ...schema, anyOf: anyOf.map((option) => withoutFields(option, paths)) }
+  if (!properties) return schema
+  const kept = Object.entries(properties)
+    .filter(([name]) => !paths.includes(name))
+    .map(([name, field]) => {
+      const inner = paths.flatMap((path) => (path.startsWith(`${name}.`) ? path.slice(name.length + 1) : []))
+      return [name, withoutFields(field, inner)]
+    })
+  return { ...schema, properties: Object.fromEntries(kept) }
 }

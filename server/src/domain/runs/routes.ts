@@ -19,47 +19,47 @@ interface RouteRules {
 
 const ROUTES = {
   answer: {
-    when: "a status request, small talk, or a question that you can answer without seeing a project's files. Your text is the whole response, and nothing happens after it.",
+    when: "status, small talk, or a question that needs no project's files. Nothing follows your text.",
     work: 'reply',
     answers: true,
     tokens: 200_000,
   },
   research: {
-    when: "a question about a project's code or files, such as where, how or why, or an order to look at, review or explain them, where no file has to change. A leader reads them and answers. Never guess at what a file holds.",
+    when: "a question about a project's files, or a review of them. Never guess at them.",
     work: 'own',
     answers: true,
     tokens: HEADROOM * 150_000,
   },
   clarify: {
-    when: 'you cannot tell what is wanted or which project is meant, and a wrong guess would waste the work. Ask one short question. Never ask what has been answered, or about details with a sensible default: the chairman sees the plan before any work starts.',
+    when: 'a wrong guess at the aim or the project would waste the work. Ask one question, and none about details.',
     work: 'reply',
     tokens: 200_000,
   },
   direct: {
-    when: 'a change, a small tool or a document that one leader can plan in one domain.',
+    when: 'a change, small tool or document in one domain.',
     work: 'build',
     tokens: HEADROOM * 200_000,
   },
   bugfix: {
-    when: 'the chairman reports that something which exists is broken. Its cause is found before any fix is planned.',
+    when: 'something that exists is broken.',
     work: 'build',
     tokens: HEADROOM * 500_000,
     label: { en: 'Bugfix', ko: '버그 수정' },
   },
   staffing: {
-    when: 'hiring, changing or retiring an agent. The PM drafts it.',
+    when: 'hire, change or retire an agent.',
     work: 'own',
     tokens: 200_000,
     label: { en: 'Staffing', ko: '인사' },
   },
   council: {
-    when: "the chairman asks what to do next, or for the officers' advice on direction.",
+    when: 'advice on what to do next.',
     work: 'own',
     tokens: 200_000,
     label: { en: 'Council', ko: '임원 회의' },
   },
   operation: {
-    when: 'a new product, or work across domains that needs officers to divide it. It costs many more calls.',
+    when: 'a new product, or work across domains. It is costly.',
     work: 'build',
     tokens: HEADROOM * 500_000,
   },

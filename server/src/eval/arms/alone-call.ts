@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
 import type { Conversation } from '../../adapters/contract.ts'
-import { replySchema, type TaskSpec } from '../../domain/runs/replies.ts'
+import { replySchema, type TaskSpec, withoutFields } from '../../domain/runs/replies.ts'
 import { bullets, headed, quote } from '../../prompts/parts/layout.ts'
 import type { CallSpec } from '../../runner/contract.ts'
 import { agentOf, readPresets, requireAgent } from '../../staff/agents.ts'
@@ -28,8 +28,7 @@ export async function aloneCall(
   const { context, config, start, text } = assignment
   const { checks } = context.record.terms
   const project = asProject(context.source, start.checkout)
-  // The charter tells of plans and reviews, which this worker does not get.
-  const agent = agentOf(requireAgent(readPresets(), WORKER), '', path.join(PRESETS, WORKER))
+  const agent = agentOf(requireAgent(readPresets(), WORKER), path.join(PRESETS, WORKER))
   const versions = await pinnedAt(context, start.commit, config.home.root)
   const readable = [path.join(mirrorFolder(config.home, project), 'objects'), ...versions.readable]
   const task: TaskSpec = {
@@ -50,7 +49,7 @@ export async function aloneCall(
       agent: { id: agent.id, rank: agent.rank, folder: agent.folder },
       instructions: agent.instructions,
       prompt: promptOf(text, checks),
-      schema: replySchema('work'),
+      schema: withoutFields(replySchema('work'), ['commit_message', 'actions', 'include', 'keep']),
       tools: 'write',
       task,
       cwd: workingFolder(root, project),
@@ -87,7 +86,6 @@ function promptOf(order: string, checks: string[]): string {
       bullets(
         '`accept`: true only if the order is carried out in full. Otherwise false.',
         '`summary`: in a few sentences, what now works and what you ran to see it, or why it is not done.',
-        'Leave the other fields out.',
       ),
     ),
   ].join('\n\n')

@@ -87,6 +87,7 @@ async function planOf(
   return {
     agent,
     run,
+    hasCharter: true,
     cwd,
     root,
     tools,

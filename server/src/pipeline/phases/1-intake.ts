@@ -18,7 +18,7 @@ import { earlierDomain, startRevision, startRework, takeRelation } from '../requ
 import { challengeAnswer, endWithAnswer, withFittingRoute } from '../routes/answer.ts'
 import { writesDocuments } from '../tasks/documents.ts'
 
-const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|없이|빼고/i
+export const WAIVES = /\b(skip|waive|bypass|without|no (need|protocol))|생략|건너|없이|빼고/i
 
 export function classifyOrder(turn: Turn): void {
   const { run } = turn

@@ -27,7 +27,7 @@ function bugfixOf(run: Run): Bugfix {
   })
 }
 
-function leaderOf(run: Run): string {
+export function diagnoserOf(run: Run): string {
   return run.sections[0]?.leader ?? whoCovers(run, 'leader', '')
 }
 
@@ -38,7 +38,7 @@ function argue(turn: Turn, from: string, content: string, payload: Record<string
 
 export function diagnose(turn: Turn): void {
   bugfixOf(turn.run)
-  issue(turn, { kind: 'diagnosis', agent: leaderOf(turn.run) })
+  issue(turn, { kind: 'diagnosis', agent: diagnoserOf(turn.run) })
 }
 
 export const takeDiagnosis: Taker<'diagnosis'> = (turn, reply, { agent }) => {
@@ -50,7 +50,7 @@ export const takeDiagnosis: Taker<'diagnosis'> = (turn, reply, { agent }) => {
 export function askForRemedies(turn: Turn): void {
   const { run } = turn
   bugfixOf(run).remedies = []
-  for (const agent of [leaderOf(run), whoCovers(run, 'officer', 'engineering')])
+  for (const agent of [diagnoserOf(run), whoCovers(run, 'officer', 'engineering')])
     issue(turn, { kind: 'remedies', agent })
 }
 
@@ -99,7 +99,7 @@ export const takeChoice: Taker<'choice'> = (turn, { remedy: number, kind, tests 
     0
   ) {
     const refused = bugfix.refused.slice(-ROUNDS_ALLOWED)
-    const step = { kind: 'remedies', agent: leaderOf(turn.run) } as const
+    const step = { kind: 'remedies', agent: diagnoserOf(turn.run) } as const
     pullAndon(turn, 'problem', step, (say) => [say.bugfix.noRemedy, ...refused].join('\n- '))
   }
 }

@@ -5,15 +5,21 @@ import { cautions, instructions } from '../parts/guidance.ts'
 import { repositoryFiles } from '../parts/repository.ts'
 import { judgesShell } from '../parts/shell.ts'
 
-const KINDS =
-  '`structural` if it changes the code or its design. Otherwise `prompt`, `model`, `vendor_setting` or `timeout`, when that is all it changes.'
+const KINDS = '`structural` if it changes the code or its design, else the one thing that it changes.'
+
+const CITED_CHARS = 1500
 
 function diagnosis({ bugfix }: Run): string {
   const whys = bugfix?.diagnosis?.whys.map(({ why, because, evidence }) => ({
     label: why,
-    text: `${because}\nEvidence (${evidence.kind}): ${evidence.text}`,
+    text: `${because} (${evidence.kind}: ${evidence.text})`,
   }))
   return headed('The five whys, and the cause', quoteEach(whys ?? []), quote(bugfix?.diagnosis?.cause ?? ''))
+}
+
+function citedCode({ cited = [] }: Briefing): string {
+  const entries = cited.flatMap(({ path, line, text }) => (text ? `${path}:${line}: ${text.trim()}` : []))
+  return headed('The lines that they cite', quoteList(entries, CITED_CHARS))
 }
 
 function refused({ bugfix }: Run): string {
@@ -21,45 +27,45 @@ function refused({ bugfix }: Run): string {
 }
 
 /** For whoever plans, makes or judges the fix. */
-export function agreedFix(run: Run): string {
+export function agreedFix({ run, call }: Briefing): string {
   const { chosen, proof } = run.bugfix ?? {}
   if (!chosen) return ''
   return headed(
-    'The defect, and the remedy that was agreed',
+    'The agreed fix',
     quote(`Cause: ${run.bugfix?.diagnosis?.cause}\nRemedy: ${chosen.title}\n${chosen.how}`),
     proof?.regression &&
-      `The server also runs the regression test on the old code, where it must fail by showing the defect. Its files are:\n${quoteList(proof.regression.files)}`,
-    'The server records the defect itself, so plan no entry in ISSUES.md.',
+      `The regression test must show the defect on the old code. It is in:\n${quoteList(proof.regression.files)}`,
+    call.kind === 'plan' && 'The server records the defect, so plan no entry in ISSUES.md.',
   )
 }
 
 export function diagnosisRequest(briefing: Briefing): Request {
   return {
     title: 'Find the cause of the defect',
-    facts: [repositoryFiles(briefing), instructions(briefing), cautions(briefing), judgesShell(briefing)],
     duty: [
-      briefing.hasShell
-        ? 'First reproduce the defect with your shell. If you cannot, say so.'
-        : 'You cannot run or change anything, so do not claim that you did.',
-      'Ask why five times, each time of the answer before, from what the chairman saw down to something in the structure that lets this whole kind of defect happen. Read the code for every answer.',
-      'Propose no remedy. Others do that next, and one named now would narrow their search.',
+      `${briefing.hasShell ? 'First reproduce it, or say that you could not.' : 'You cannot run or change anything, so do not claim that you did.'} Ask why five times, each of the answer before, down to what in the structure lets this kind of defect happen. Read the code for every answer. Propose no remedy.`,
     ],
     reply: bullets(
-      '`whys`: exactly five, each with `why`, `because` and `evidence`: a `log` line that the chairman gave, a `code` location as path and line, or a `reproduction`: its steps, or the command that you ran and what it printed.',
+      "`whys`: each with its `evidence`: a `log` line of the chairman's, `code` as `path:FIRST-LAST` lines, or a `reproduction` with what it printed. Others will see only the lines that you cite.",
       '`cause`: the structural cause, in a sentence or two.',
     ),
+    background: [judgesShell(briefing), instructions(briefing)],
+    facts: [repositoryFiles(briefing), cautions(briefing)],
   }
 }
 
+/** It reads no file. The code that matters is in its conversation, or else in the diagnosis. */
 export function remediesRequest(briefing: Briefing): Request {
-  const { run } = briefing
+  const { run, hasDiagnosis } = briefing
+  const cause = headed('The cause that you found', quote(run.bugfix?.diagnosis?.cause ?? ''))
   return {
     title: 'Widen the search for a remedy',
-    facts: [diagnosis(run), refused(run), repositoryFiles(briefing)],
     duty: [
-      'Give two to four remedies for the cause that differ in approach, not in detail. Do not choose among them. Another agent answers too, without seeing yours.',
+      'From the diagnosis alone, give two to four remedies for the cause that differ in approach. Do not choose among them. Another agent answers too.',
     ],
     reply: bullets(`\`remedies\`: each with a \`title\`, \`how\` it works, and its \`kind\`: ${KINDS}`),
+    facts: [hasDiagnosis ? cause : diagnosis(run), citedCode(briefing), refused(run)],
+    notes: [hasDiagnosis && 'Go on from your diagnosis, earlier in this conversation.'],
   }
 }
 
@@ -71,25 +77,18 @@ export function choiceRequest(briefing: Briefing): Request {
   }))
   return {
     title: 'Choose the remedy',
+    duty: [
+      'Read the code that the diagnosis cites. Choose the best structural remedy, and put it to four tests. If it fails one, say so: the search then widens.',
+    ],
+    reply: bullets(
+      `\`remedy\`: its number. \`kind\`: in your own judgement, ${KINDS}`,
+      '`tests`: it is no halfway house, all that was asked for still holds, the cause is gone afterwards, and it does more than ease the symptom.',
+    ),
     facts: [
       diagnosis(run),
       headed('The remedies', quoteEach(remedies ?? [])),
       refused(run),
-      repositoryFiles(briefing),
+      repositoryFiles(briefing, false),
     ],
-    duty: [
-      'Read the code that the diagnosis and the remedies name. Then choose the best structural remedy, and put it to four tests. If it fails one, say so: the search then widens again.',
-      bullets(
-        '`no_compromise`: it is not a halfway house.',
-        '`concedes_no_requirement`: everything that was asked for still holds.',
-        '`removes_root_cause`: the cause above is gone afterwards.',
-        '`not_only_the_symptom`: it does not merely ease what the chairman saw.',
-      ),
-    ],
-    reply: bullets(
-      '`remedy`: its number.',
-      `\`kind\`: your own judgement of it: ${KINDS}`,
-      '`tests`: for each, `pass` and `why`.',
-    ),
   }
 }

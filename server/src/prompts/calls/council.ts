@@ -22,7 +22,7 @@ export function councilRequest({ run, company }: Briefing): Request {
   return {
     title: 'Chair the Council',
     facts: [
-      company && companyFacts(company),
+      company && companyFacts(run, company),
       headed(
         'Proposals that the chairman has rejected or has before them. Make none of them again, in any words',
         quoteEach(closed),
@@ -35,7 +35,7 @@ export function councilRequest({ run, company }: Briefing): Request {
       run.debate.rebuttals.length > 0
         ? 'The officers disagreed with your draft. Settle each point, and give the final direction and proposals.'
         : 'Say where the work stands and what matters most now. The officers will debate your draft.',
-      "Propose an order only when the facts above call for it and it is worth the chairman's tokens and attention. None is often right.",
+      "Propose an order only when the facts below call for it and it is worth the chairman's tokens and attention. None is often right.",
     ],
     reply: bullets(
       '`direction`: the direction and priorities, in a few sentences for the chairman.',

@@ -50,7 +50,7 @@ export function rulingRequest({ run }: Briefing): Request {
     ],
     reply: bullets(
       '`decision`: what you decide and why, in a few sentences. Officers and leaders will read it without the debate.',
-      '`delegations`: the whole list, unchanged objectives included, because it replaces the one above. `officer` is an id from the list of officers.',
+      '`delegations`: the whole list, unchanged objectives included, because it replaces the one below. `officer` is an id from the list of officers.',
     ),
   }
 }

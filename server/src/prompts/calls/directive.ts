@@ -1,7 +1,14 @@
 import { GENERAL_DOMAIN } from '../../domain/agents/agent.ts'
 import type { StepOf } from '../../domain/runs/job.ts'
 import type { Briefing, Request } from '../parts/briefing.ts'
-import { delegations, knownDomains, operationsOrder, ruling, whyReplan } from '../parts/delegation.ts'
+import {
+  delegations,
+  knownDomains,
+  namedDomains,
+  operationsOrder,
+  ruling,
+  whyReplan,
+} from '../parts/delegation.ts'
 import { bullets } from '../parts/layout.ts'
 import { repositoryFiles } from '../parts/repository.ts'
 
@@ -9,19 +16,14 @@ export function directiveRequest(briefing: Briefing, { agent }: StepOf<'directiv
   const { run } = briefing
   return {
     title: 'Say what each domain must deliver',
-    facts: [
-      operationsOrder(run),
-      ruling(run),
-      delegations(run),
-      whyReplan(run),
-      repositoryFiles(briefing),
-      knownDomains(run),
-    ],
+    background: [knownDomains(run)],
+    facts: [operationsOrder(run), ruling(run), delegations(run), whyReplan(run), repositoryFiles(briefing)],
+    notes: [namedDomains(run)],
     duty: [
       `The CEO hands you the objective marked ${agent}. Divide it into sections, one for each domain that has something to deliver.`,
       bullets(
         'Say WHAT must be true at the end. The system picks WHO does it, and the leader plans the tasks, so name no agents and list no steps.',
-        `Use the domains above, and as few as will do. Any other domain goes to the leader of \`${GENERAL_DOMAIN}\`.`,
+        `Use the domains below, and as few as will do. Any other domain goes to the leader of \`${GENERAL_DOMAIN}\`.`,
         'Leaders plan in the order you give, and each can depend only on those before. Put first what the others build on.',
         'Where two sections meet, write the same interface into both objectives.',
         run.delegations.length > 1 &&

@@ -7,10 +7,14 @@ export function opordRequest(briefing: Briefing): Request {
   const { run } = briefing
   return {
     title: 'Write the operations order',
-    facts: [repositoryFiles(briefing), officers(run), operationsOrder(run), whyReplan(run)],
-    duty: [
-      `You took this order as ${named(run.title)}, at SIL ${run.sil}. Turn it into five short paragraphs and an objective for each officer who is needed.`,
+    background: [officers(run)],
+    facts: [repositoryFiles(briefing), operationsOrder(run), whyReplan(run)],
+    notes: [
+      `You took this order as ${named(run.title)}, at SIL ${run.sil}.`,
       run.opord && 'Your new operations order replaces the one above. Change what made it fail.',
+    ],
+    duty: [
+      'Turn the order into five short paragraphs, and an objective for each officer who is needed.',
       bullets(
         'Carry over every name, version and limit that the chairman gave, exactly.',
         'State results, not methods. Officers decide what each domain delivers, and leaders plan the tasks.',
@@ -23,7 +27,7 @@ export function opordRequest(briefing: Briefing): Request {
       '`execution`: the priorities, what is left out, and how success will be seen.',
       '`sustainment`: the tools, data and services needed. Nothing paid, unless the chairman said so.',
       '`command`: who answers for what, and what must go back to the chairman.',
-      "`delegations`: one for each officer involved. `officer` is an id from the list above, and `objective` is that officer's result. If the order needs an officer whom the company lacks, hire one: give a C-level id such as `cmo` or `ciso`, and its `role`.",
+      "`delegations`: one for each officer involved. `officer` is an id from the list below, and `objective` is that officer's result. If the order needs an officer whom the company lacks, hire one: give a C-level id such as `cmo` or `ciso`, and its `role`.",
     ),
   }
 }

@@ -2,6 +2,7 @@
 import type { TaskSpec } from '../../domain/runs/replies.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Section } from '../../domain/runs/section.ts'
+import type { Briefing } from '../parts/briefing.ts'
 import { BOUNDS, headed, named, oneLine, quote, quoteEach, quoteList } from '../parts/layout.ts'
 
 function outline(tasks: TaskSpec[]): string {
@@ -61,12 +62,23 @@ export function earlierWork(run: Run, own: Section): string[] {
   ]
 }
 
-export function projectSettings({ settings, missingTools }: Run): string {
+export function projectSettings({ run: { settings, missingTools }, isOffline }: Briefing): string {
+  const given = Object.entries(settings ?? {}).filter(([, value]) => value !== null && String(value) !== '')
+  const rules = [
+    settings
+      ? 'Give `settings` only to change them: lists are added to, and `setup` or `run` is replaced.'
+      : 'There are none yet, so give `settings`.',
+    !settings && !isOffline && '`setup` installs into the checkout, such as `npm ci` or a `.venv`.',
+    !settings &&
+      'Its `checks` follow every task from now on: the build, all tests and, for an app, one that starts, tries and stops it. `run` starts the result as typed, or is null.',
+    isOffline
+      ? 'Leave `setup` null.'
+      : 'Only if commands need them: ignored files to `copy`, outside paths to `read`, `hosts`, local `ports`.',
+  ]
   return headed(
     'Project settings',
-    settings
-      ? `These are approved or proposed already. Lists that you give are added to them. A \`setup\` or \`run\` that you give replaces the one here, so it must do that one's work too.\n\n${quote(JSON.stringify(settings, null, 2), BOUNDS.list)}`
-      : 'There are none yet. Propose them with this plan.',
+    settings && quote(JSON.stringify(Object.fromEntries(given)), BOUNDS.list),
+    rules.filter(Boolean).join(' '),
     missingTools.length > 0 &&
       `This host lacks: ${[...new Set(missingTools.map(({ tool }) => named(tool)))].join(', ')}.`,
   )

@@ -6,11 +6,11 @@ import { repositoryFiles } from '../parts/repository.ts'
 export function researchRequest(briefing: Briefing): Request {
   return {
     title: "Answer the chairman's question from the code",
+    background: [instructions(briefing)],
     facts: [
       // Only the intake saw the conversation, which tells what "it" is.
       headed('What it is about, as read at intake', quote(briefing.run.title)),
       repositoryFiles(briefing),
-      instructions(briefing),
       cautions(briefing),
     ],
     duty: [

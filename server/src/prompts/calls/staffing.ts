@@ -25,7 +25,7 @@ export function staffingRequest({ run, agentFiles = {} }: Briefing): Request {
     duty: [
       'Draft the one hire, edit or retirement that the chairman asks for. They see it on a card, and nothing changes until they confirm.',
       bullets(
-        'Instructions say who the agent is, how it judges good work in its craft, and what it never does, in under 200 words. The charter is added for you.',
+        "Instructions say who the agent is, how it judges good work in its craft, and what it never does, in under 200 words. Leave the company's own rules out.",
         'A skill is a procedure worth following step by step. Give a new agent one or two.',
         'Work reaches a worker through its domains, so give it words that no other worker has.',
         'Only a developer writes `code`. A marketer, writer, analyst or researcher is a `worker` who writes `documents`.',

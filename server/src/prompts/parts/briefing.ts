@@ -1,6 +1,7 @@
 import type { ImageType } from '../../domain/company/attachment.ts'
 import type { RunRow, TaskRow } from '../../domain/company/rows.ts'
 import type { CommitStyle, HookFile, HostFacts, Instructions } from '../../domain/projects/guidance.ts'
+import type { Citation } from '../../domain/runs/answer.ts'
 import type { Caution } from '../../domain/runs/caution.ts'
 import type { CheckResult, FilePatch } from '../../domain/runs/check.ts'
 import type { FileNote } from '../../domain/runs/file-note.ts'
@@ -12,10 +13,15 @@ import type { Part } from './layout.ts'
 /** What the CEO knows of the company when an order comes in. All of it is read from the database. */
 export interface CompanyFacts {
   /** The latest exchanges with the chairman before this order, oldest first. */
-  conversation: { from: 'chairman' | 'ceo'; text: string; run: number | null; project: string | null }[]
-  /** Most recently worked on first. */
+  conversation: {
+    from: 'chairman' | 'ceo' | 'report'
+    text: string
+    run: number | null
+    project: string | null
+  }[]
+  /** Those that the order may name first, then the most recently worked on. */
   projects: { name: string; lastOrder: string | null }[]
-  /** Every other live run and the latest ended ones, newest first. Only live ones list tasks. */
+  /** The latest live and ended runs, and those that the order may be about, newest first. Only live ones list tasks. */
   runs: (Pick<RunRow, 'id' | 'title' | 'status' | 'phase' | 'progress' | 'reason' | 'tokens'> & {
     project: string | null
     tasks: Pick<TaskRow, 'title' | 'owner' | 'stage' | 'auto_fixes'>[]
@@ -56,9 +62,16 @@ export interface Briefing {
   issues?: Quote[]
   /** The `host` facts. */
   host?: HostFacts
+  /** Commands have no network, as in an eval. */
+  isOffline?: boolean
+  /** The `cited_code` facts: the lines that the diagnosis gives as evidence. */
+  cited?: Citation[]
+  /** The call's conversation holds the diagnosis, and the code that was read for it. */
+  hasDiagnosis?: boolean
   /** The repository at the commit the call sees. */
   repository?: {
     files: string[]
+    /** Only for a small model, or an agent that cannot open files. */
     opened?: OpenedFile[]
     instructions?: Instructions
     hooks?: HookFile[]
@@ -81,13 +94,19 @@ export interface Briefing {
   missing?: FileNote[]
 }
 
-/** The part of a prompt that differs with the kind of call. */
+/** The part of a prompt that differs with the kind of call, in the order in which it is laid out. */
 export interface Request {
   title: string
-  /** Each under a heading of its own. */
-  facts: Part[]
-  /** What to do, and by which rules. */
+  /** What to do, and by which rules. It quotes nothing, so that calls of a kind begin alike. */
   duty: Part[]
   /** What goes in each field of the reply. */
   reply: string
+  /** Facts that stay the same from one order to the next. */
+  background?: Part[]
+  /** Each under a heading of its own. */
+  facts: Part[]
+  /** What to do in this call alone. */
+  notes?: Part[]
+  /** The optional fields that this call has no use for, such as `proof` or `tasks.paths`. Its schema omits them. */
+  unused?: (string | false)[]
 }

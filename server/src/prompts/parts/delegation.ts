@@ -2,10 +2,11 @@
 import { mayUse, type Member } from '../../domain/agents/agent.ts'
 import { namedIn, specialistsOf } from '../../domain/agents/roster.ts'
 import type { Run } from '../../domain/runs/run.ts'
-import { ownDomain } from '../../pipeline/core/chain.ts'
+import { ownDomain, whoCovers } from '../../pipeline/core/chain.ts'
 import { wordsOf } from '../../pipeline/core/chairman-words.ts'
+import { writesDocuments } from '../../pipeline/tasks/documents.ts'
 import type { Briefing } from './briefing.ts'
-import { headed, quote, quoteEach } from './layout.ts'
+import { headed, type Part, quote, quoteEach } from './layout.ts'
 
 export function operationsOrder({ opord }: Run): string {
   if (!opord) return ''
@@ -53,20 +54,29 @@ export function knownDomains(run: Run): string {
   const workers = roster.filter(({ rank, domains }) => rank === 'worker' && !isLed(domains[0]))
   const shortRole = ({ role }: Member): string =>
     role.length > SPECIALIST_CHARS ? `${role.slice(0, SPECIALIST_CHARS)}…` : role
-  const named = namedIn(wordsOf(run).join('\n'), specialistsOf(roster)).map((one) => ownDomain(run, one))
+  const onlyDocuments = (domain: string): string =>
+    writesDocuments(run, whoCovers(run, 'worker', domain)) ? ' (documents only)' : ''
   return headed(
-    'Domains that someone covers',
-    quoteEach([
-      ...led.flatMap(({ domains, role }) => domains.slice(0, 1).map((label) => ({ label, text: role }))),
-      ...workers.map((one) => ({
-        label: ownDomain(run, one),
-        text: `${shortRole(one)}${mayUse(one, 'edit') ? '' : ' (edits nothing, and writes a report)'}`,
-      })),
-    ]),
-    named.length > 0 &&
-      `The chairman's words name ${named.join(', ')}. If they ask for that agent, that is the domain.`,
+    'Domains',
+    quoteEach(
+      [
+        ...led.flatMap(({ domains, role }) => domains.slice(0, 1).map((label) => ({ label, text: role }))),
+        ...workers.map((one) => ({
+          label: ownDomain(run, one),
+          text: `${shortRole(one)}${mayUse(one, 'edit') ? '' : ' (edits nothing, and writes a report)'}`,
+        })),
+      ].map(({ label, text }) => ({ label, text: text + onlyDocuments(label) })),
+    ),
     staffed.unlisted > 0 &&
       `${staffed.unlisted} more specialists are not listed. To see those for a craft, give the domain \`find: \` with a few English words, and you are asked again.`,
+  )
+}
+
+export function namedDomains(run: Run): Part {
+  const named = namedIn(wordsOf(run).join('\n'), specialistsOf(run.roster)).map((one) => ownDomain(run, one))
+  return (
+    named.length > 0 &&
+    `The chairman's words name ${named.join(', ')}. If they ask for that agent, that is the domain.`
   )
 }
 

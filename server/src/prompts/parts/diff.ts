@@ -5,6 +5,13 @@ import { BOUNDS, clip, fairShare, fence, named, oneLine, paragraphs, quoteList }
 /** Less of a patch than this tells a reader nothing. */
 const LEAST_CHARS = 1500
 
+/** The lines before the first hunk that only repeat the path. Those on a new file, a mode or a rename stay. */
+function withoutNames(patch: string): string {
+  const start = patch.search(/^@@ /m)
+  if (start === -1) return patch
+  return patch.slice(0, start).replaceAll(/^(diff --git|index|---|\+\+\+) .*\n/gm, '') + patch.slice(start)
+}
+
 /** Written files share the bound evenly. Lock files and generated files get a little of what is left. */
 export function quoteDiff(diff: FilePatch[]): string {
   const written = diff.filter(({ path }) => !isGenerated(path))
@@ -29,7 +36,7 @@ export function quoteDiff(diff: FilePatch[]): string {
     left -= length
     // Stripping an escape sequence would hide the code inside it, so it is made visible instead.
     const visible = patch.replaceAll('\u001b', '␛').replaceAll('\u009b', '␛').replaceAll('\u009d', '␛')
-    shown.push(`${named(path)}\n${fence(clip(visible, length).trimEnd())}`)
+    shown.push(`${named(path)}\n${fence(clip(withoutNames(visible), length).trimEnd())}`)
     if (partial || length < patch.length) cut.push(`${oneLine(path)}: shown in part`)
   }
   return paragraphs(

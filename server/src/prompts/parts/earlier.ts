@@ -5,7 +5,8 @@ import type { Briefing } from './briefing.ts'
 import { quoteDiff } from './diff.ts'
 import { BOUNDS, fence, headed, named, oneLine, paragraphs, quote, quoteList } from './layout.ts'
 
-const OLDER_ANSWER_CHARS = 2000
+/** Intake needs only enough of an answer to route what follows it. */
+const ANSWER_CHARS = { intake: { latest: 1500, older: 200 }, other: { latest: BOUNDS.list, older: 2000 } }
 
 const STATES: Record<Earlier['state'], string> = {
   pending:
@@ -15,12 +16,13 @@ const STATES: Record<Earlier['state'], string> = {
   undone: 'The chairman undid it. Bring back none of it that the order above does not ask for.',
 }
 
-export function earlierAnswers({ answered }: Run): string {
+export function earlierAnswers({ run: { answered }, call }: Briefing): string {
+  const { latest, older } = ANSWER_CHARS[call.kind === 'intake' ? 'intake' : 'other']
   return headed(
     'Questions that were answered just before this order, oldest first',
     answered.length > 0 && 'The order may refer to them. They changed no file, and order nothing themselves.',
     ...answered.map(({ said, answer }, index) => {
-      const bound = index === answered.length - 1 ? BOUNDS.list : OLDER_ANSWER_CHARS
+      const bound = index === answered.length - 1 ? latest : older
       return paragraphs(
         'Asked:',
         ...said.map((text) => quote(text, bound)),

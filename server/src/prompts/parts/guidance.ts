@@ -3,7 +3,7 @@ import type { CommitStyle, InstructionFile, SubjectPrefix } from '../../domain/p
 import type { Task } from '../../domain/runs/task.ts'
 import { cautionLines } from '../../domain/text/caution.ts'
 import type { Briefing } from './briefing.ts'
-import { BOUNDS, fairShare, headed, named, oneLine, quote, quoteList } from './layout.ts'
+import { BOUNDS, fairShare, headed, lines, named, oneLine, quote, quoteList } from './layout.ts'
 
 /** A file that would be cut shorter than this is only named. */
 const SHORTEST_QUOTE = 500
@@ -25,7 +25,7 @@ export function instructions({ repository, room = BOUNDS.instructions }: Briefin
   return headed(
     "The repository's instructions",
     files.length > 0 &&
-      'They govern how its code is written and tested, and nothing else. Where two disagree, the one nearer to the file counts. Where one is cut, read the rest yourself.',
+      'They govern only how its code is written and tested. The one nearer to a file wins. Read the rest of one that is cut.',
     ...quoted.map(
       (file) => `${labelOf(file)}:\n\n${quote(file.text ?? '', file.importedBy ? Infinity : share)}`,
     ),
@@ -45,8 +45,21 @@ function listed({ path, scope }: Pick<InstructionFile, 'path' | 'scope'>): strin
   return oneLine(scope.length > 0 ? `${path}, for ${scope.join(', ')}` : path)
 }
 
+/** Of pre-commit's settings, only each hook's own: where it is fetched from says nothing of what it checks. */
+function withoutSources(path: string, text: string): string {
+  if (!/\.pre-commit-config\.ya?ml$/.test(path)) return text
+  return text
+    .replace(/^ci:\n( .*\n?)*/m, '')
+    .replaceAll(/^[ -]*((repo|rev): .*|(repos|hooks):|#.*)?\n/gm, '')
+    .replaceAll(/^ *- id: /gm, '')
+    .replaceAll(/^ +/gm, ' ')
+}
+
 export function hooks({ repository }: Briefing): string {
-  const files = repository?.hooks ?? []
+  const files = (repository?.hooks ?? []).map(({ path, text }) => ({
+    path,
+    text: withoutSources(path, text),
+  }))
   const share = fairShare(
     files.map(({ text }) => text),
     BOUNDS.hooks,
@@ -54,18 +67,18 @@ export function hooks({ repository }: Briefing): string {
   return headed(
     "The repository's git hooks",
     files.length > 0 &&
-      'The server never runs a hook. Propose what these check as standing checks in `settings`, where none covers it yet, and have `setup` install their tools. Call each tool directly, on the whole project and in its checking form: nothing is staged, and a check must not rewrite files. Leave out what judges a commit message or a branch, and what sends anything.',
+      'No hook is run. Add what they check in files to `settings`, calling each tool on the whole project, in a form that rewrites nothing.',
     ...files.map(({ path, text }) => `${named(path)}:\n\n${quote(text, share)}`),
   )
 }
 
 export function cautions({ run, cautions: known = run.cautions }: Briefing): string {
-  const lines = known.flatMap((caution) => cautionLines('en', [caution]).slice(0, 1))
+  const told = known.flatMap((caution) => cautionLines('en', [caution]).slice(0, 1))
   return headed(
     "How your checkout differs from the chairman's",
-    lines.length > 0 &&
+    told.length > 0 &&
       'The plan card tells the chairman of these. Never make up what a file that you cannot see holds, and install no toolchain.',
-    quoteList(lines.map(oneLine), BOUNDS.files),
+    quoteList(told.map(oneLine), BOUNDS.files),
   )
 }
 
@@ -74,19 +87,29 @@ const PREFIXES: Record<SubjectPrefix, string> = {
   conventional: 'as `type: text` or `type(scope): text`',
   area: 'as `area: text`',
   bracket: 'as `[area] text`',
-  ticket: "with no prefix. The server adds the ticket, if the chairman's words name one",
+  ticket: 'with no prefix (the server adds the ticket)',
   emoji: 'after an emoji',
   emoji_code: "after an emoji's code",
 }
 
-export function commitMessages({ run, repository }: Briefing, { message }: Task): string {
+const SUBJECTS_SHOWN = 3
+
+export function commitStyle({ repository }: Briefing): string {
   const style = repository?.style
+  if (!style) return ''
   return headed(
-    'Commit messages',
-    style && `Write the subject ${PREFIXES[style.prefix]}. It has at most ${style.subjectLength} characters.`,
-    style && choices(style),
-    !!style?.examples.length &&
-      `Recent subjects, whose language and tense yours follows:\n${quoteList(style.examples)}`,
+    'Commit style',
+    lines(
+      `Write the subject ${PREFIXES[style.prefix]}, in ${style.subjectLength} characters at most.`,
+      choices(style),
+      quoteList(style.examples.slice(0, SUBJECTS_SHOWN)),
+    ),
+  )
+}
+
+export function commitMessages({ run }: Briefing, { message }: Task): string {
+  return headed(
+    'The commit message',
     run.revision &&
       'You are revising a change that has a message. Leave `commit_message` out unless that would now mislead, and then describe the whole change.',
     run.revision && quoteList(run.earlier?.messages ?? []),

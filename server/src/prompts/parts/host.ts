@@ -1,24 +1,27 @@
 import type { Briefing } from './briefing.ts'
-import { bullets, headed, oneLine } from './layout.ts'
+import { headed, lines, oneLine } from './layout.ts'
 
-const SANDBOX = [
-  'Commands run in a sandbox. They can write only the checkout, `$TMPDIR` and the package caches, so there is no `sudo`, `apt`, `brew`, Docker, or install with `-g` or `--user`.',
-  "They can download from the public package registries and GitHub, and reach servers that they start themselves. Other hosts, this machine's services and the home folder are closed, unless the settings name them. Downloading Chrome for Playwright or Puppeteer needs `storage.googleapis.com` in `hosts`.",
-]
+/** What commands can reach, for whoever writes or runs them. */
+export function network({ isOffline }: Briefing): string {
+  return isOffline
+    ? 'There is no network, and the dependencies are installed already.'
+    : 'Only package registries, GitHub and approved hosts can be reached.'
+}
 
-const OFFLINE =
-  "Commands run in a sandbox with no network, so nothing can be installed. Every checkout is given the dependencies: leave the project's `setup`, `copy`, `read`, `hosts` and `ports` as they are."
-
-export function hostText({ host }: Briefing): string {
+/** A project's settings show which tools work, so only a plan that has to propose them is given the list. */
+export function hostText(briefing: Briefing): string {
+  const { host, run } = briefing
   if (!host) return ''
-  const reach = host.offline ? [OFFLINE] : SANDBOX
+  const isListed = !run.project?.settings
   return headed(
-    'The host that runs your commands',
-    bullets(
+    'The host',
+    lines(
       `${oneLine(host.system)}.`,
-      `On PATH: ${host.tools.join(', ') || 'no toolchain'}.`,
-      host.lacks.length > 0 && `Not there: ${host.lacks.join(', ')}.`,
-      ...(host.sandboxed ? reach : ['There is no sandbox, so install nothing outside the checkout.']),
+      isListed && `On PATH: ${host.tools.join(', ') || 'no toolchain'}.`,
+      isListed && host.lacks.length > 0 && `Not there: ${host.lacks.join(', ')}.`,
+      host.sandboxed
+        ? `Commands write only in the checkout: no \`sudo\`, Docker or global install. ${network(briefing)}`
+        : 'There is no sandbox, so install nothing outside the checkout.',
     ),
   )
 }

@@ -1,13 +1,14 @@
 // What agents are told of the server's proofs.
+import { failureIn } from '../../domain/excerpt.ts'
 import type { ProofVerdict, Trial } from '../../domain/runs/proof.ts'
 import type { Setback, Task } from '../../domain/runs/task.ts'
 import { trialText } from '../../pipeline/phrases/proof.ts'
-import { BOUNDS, headed, named, oneLine, paragraphs, quoteList, quoteOutput } from './layout.ts'
+import { BOUNDS, fence, headed, named, oneLine, paragraphs, quoteList, quoteOutput } from './layout.ts'
 
 const textOf = (trial: Trial): string => oneLine(trialText({ language: 'en' }, trial))
 
-function outputOf({ command, output }: Trial, where = ''): string {
-  return output.trim() && `Output of ${named(command)}${where}:\n${quoteOutput(output)}`
+function outputOf({ command, output }: Trial): string {
+  return output.trim() && `Output of ${named(command)}:\n${quoteOutput(output)}`
 }
 
 const REMEDIES: Partial<Record<ProofVerdict, string>> = {
@@ -27,14 +28,19 @@ export function describeUnproved({ trials, files }: Extract<Setback, { cause: 'p
   )
 }
 
+/** Enough to see that the new test fails for the right reason. */
+const FAILURE_CHARS = 400
+
 export function proofSeen({ proof }: Task): string {
   if (!proof) return ''
   const { seen_failing: seen } = proof.trials
   const failed = seen.verdict === 'seen_failing' || seen.verdict === 'only_missing'
   return headed(
-    'What the server proved by running the checks on other trees',
+    'What the server proved',
     quoteList(Object.values(proof.trials).map(textOf)),
-    failed && outputOf(seen, ", on the old code with this change's tests"),
+    failed &&
+      seen.output.trim() &&
+      `The failure on the old code:\n${fence(failureIn(seen.output, FAILURE_CHARS))}`,
     proof.changed.length > 0 &&
       `The chairman let these existing tests change. See that they change no more than the task needs:\n${quoteList(proof.changed.map(oneLine), BOUNDS.files)}`,
   )

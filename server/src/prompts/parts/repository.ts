@@ -1,29 +1,34 @@
 import { fromRoot } from '../../domain/projects/project.ts'
+import { wordsOf } from '../../pipeline/core/chairman-words.ts'
 import type { Briefing } from './briefing.ts'
-import { isGenerated } from './generated.ts'
-import { BOUNDS, headed, named, oneLine, quote, quoteList } from './layout.ts'
+import { chooseFiles } from './file-list.ts'
+import { headed, named, quote, quoteList } from './layout.ts'
 
-export function repositoryFiles({ run, repository }: Briefing): string {
-  const heading = `The repository${run.projectName ? ` of ${named(run.projectName)}` : ''}`
+/** In characters. The longer list is for those who plan a whole operation, and for a model that searches badly. */
+const LISTED = { usual: 400, long: 3000 }
+
+/** `isListed` is false for a call whose facts name its files. */
+export function repositoryFiles({ run, repository }: Briefing, isListed: boolean = true): string {
+  const heading = 'The repository'
   if (!repository) return ''
-  if (repository.files.length === 0) return headed(heading, 'It is empty: there is nothing to read yet.')
+  const { files, opened } = repository
+  if (files.length === 0) return headed(heading, 'It is empty.')
 
-  const depth = (path: string): number => path.split('/').length
+  const evidence = run.bugfix?.diagnosis?.whys.map((why) => why.evidence.text) ?? []
   const folder = run.project?.folder
-  const isOutside = (path: string): number => Number(!path.startsWith(fromRoot(run.project, '')))
-  const paths = repository.files.toSorted(
-    (a, b) =>
-      isOutside(a) - isOutside(b) || Number(isGenerated(a)) - Number(isGenerated(b)) || depth(a) - depth(b),
-  )
+  const { entries, isWhole } = chooseFiles(isListed || opened ? files : [], {
+    text: [...wordsOf(run), run.title, ...evidence].join('\n'),
+    folder: fromRoot(run.project, ''),
+    maxChars: LISTED[opened || run.route === 'operation' ? 'long' : 'usual'],
+  })
   return headed(
-    heading,
-    folder
-      ? `All of it is checked out, and the project is its folder ${named(folder)}. That is your working folder: ` +
-          'your tools, the setup command and the checks start there, and `copy` is relative to it. Change files ' +
-          'outside it only where the order needs that. Paths here, in diffs and in your reply are from the ' +
-          "repository's root. Its files, with the project's first:"
-      : 'It is checked out in your working folder. Its files, with the deepest and the generated ones last:',
-    quoteList(paths.map(oneLine), BOUNDS.files),
-    ...(repository.opened ?? []).map(({ path, text }) => `All of ${named(path)}:\n\n${quote(text)}`),
+    isWhole ? heading : `Some of the repository's ${files.length} files`,
+    folder &&
+      `All of it is checked out, and the project is its folder ${named(folder)}. That is your working folder: ` +
+        'your tools, the setup command and the checks start there, and `copy` is relative to it. Change files ' +
+        'outside it only where the order needs that. Paths here, in diffs and in your reply are from the ' +
+        "repository's root.",
+    quoteList(entries),
+    ...(opened ?? []).map(({ path, text }) => `All of ${named(path)}:\n\n${quote(text)}`),
   )
 }

@@ -13,10 +13,7 @@ export function specification({ spec }: Task): string {
     spec.kind &&
       `The plan declares that it changes no behaviour (${spec.kind}), so no check has to fail without it.`,
     headed('Existing tests that it may change or remove', quoteList(spec.changes_tests ?? [])),
-    headed(
-      'Acceptance criteria',
-      criteria ? fence(plainText(criteria)) : 'None are listed: go by the brief.',
-    ),
+    headed('Criteria', criteria ? fence(plainText(criteria)) : 'None are listed: go by the brief.'),
   )
 }
 
@@ -31,14 +28,14 @@ export function baselineOf(run: Run, command: string): CheckResult['outcome'] | 
 
 const OUTPUTS_SHOWN = 10
 
-export function outputsOf(results: CheckResult[]): string {
+export function outputsOf(results: CheckResult[], maxChars: number = BOUNDS.output): string {
   const shown = results.slice(0, OUTPUTS_SHOWN)
   const share = Math.min(
     fairShare(
       shown.map(({ output }) => output),
       BOUNDS.outputs,
     ),
-    BOUNDS.output,
+    maxChars,
   )
   const rest = results.slice(OUTPUTS_SHOWN).map(({ command }) => `$ ${command}`)
   return paragraphs(

@@ -38,6 +38,9 @@ export interface CallPlan extends Pick<
 > {
   agent: Agent
   run: Run | null
+  hasCharter: boolean
+  /** A preset's skills are advice for hard work, so such a call goes without. Skills that the chairman gave always go. */
+  isRoutine?: boolean
   /** For a call that has a shell and is not writable. */
   scope?: Scope | undefined
   /** What `cwd` is a checkout of. */
@@ -72,7 +75,7 @@ export function callMaker(parts: CallParts): MakeCall {
 }
 
 async function specOf(
-  { core, routing, scopeOf }: CallParts,
+  { core, routing, scopeOf, staff }: CallParts,
   { id, signal, log, noteWait }: Attempt,
   { kind, run: run_id }: CallFacts,
   plan: CallPlan,
@@ -106,12 +109,13 @@ async function specOf(
     id,
     kind,
     agent: { id: agent.id, rank: agent.rank, folder: agent.folder },
-    instructions: agent.instructions,
+    instructions: plan.hasCharter ? `${staff.charter}\n\n${agent.instructions}`.trim() : agent.instructions,
     prompt: await plan.prompt(conversation, adapter),
     attachments,
     schema,
     tools,
     noShell,
+    noSkills: plan.isRoutine && staff.isPreset(agent.id),
     task,
     cwd,
     root,

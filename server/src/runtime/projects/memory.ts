@@ -1,7 +1,8 @@
 // A project's memory, as the agents are told it.
 import { mapStrings } from '../../domain/clean.ts'
 import type { Memory } from '../../domain/projects/memory.ts'
-import { historyEntry, RUNS_SHOWN, wordsFor } from '../../memory/entries.ts'
+import { briefHistory, historyEntry, type Recorded, RUNS_SHOWN, wordsFor } from '../../memory/entries.ts'
+import { blocks } from '../../memory/markdown.ts'
 import type { Sql } from '../../store/database.ts'
 import { pastRuns } from '../../store/past-runs.ts'
 import { projectsWithoutNotes, saveNotes } from '../../store/project-notes.ts'
@@ -31,22 +32,31 @@ export async function recall(
   project: number,
   commit: string,
 ): Promise<Memory> {
-  const [notebook, history] = await Promise.all([
+  const [notebook, runs] = await Promise.all([
     openNotes(database, repository, project, commit),
-    historyOf(database, redact, project),
+    latestRuns(database, redact, project),
   ])
   const unwritten = notebook.isPrivate ? '' : undefined
-  return mapStrings(notebook.recall({ notes: history || unwritten, dashboard: unwritten }), redact)
+  const whole = notebook.recall({ notes: historyOf(runs) || unwritten, dashboard: unwritten })
+  const { notes, dashboard } = notebook.recall({
+    notes: historyOf(runs, briefHistory) || unwritten,
+    dashboard: '',
+  })
+  return mapStrings({ ...whole, brief: blocks(dashboard, notes) }, redact)
 }
 
-async function historyOf(sql: Sql, redact: Core['redact'], project: number): Promise<string> {
-  const runs = mapStrings(await pastRuns(sql, project, RUNS_SHOWN), redact)
-  return runs.length > 0 ? historyEntry(runs, wordsFor(runs.map(({ title }) => title))) : ''
+async function latestRuns(sql: Sql, redact: Core['redact'], project: number): Promise<Recorded[]> {
+  return mapStrings(await pastRuns(sql, project, RUNS_SHOWN), redact)
+}
+
+function historyOf(runs: Recorded[], write: typeof historyEntry = historyEntry): string {
+  return runs.length > 0 ? write(runs, wordsFor(runs.map(({ title }) => title))) : ''
 }
 
 /** For the page and `echelon memory`, in the transaction that ends a run or settles a change. */
 export async function publishNotes({ redact }: Core, sql: Sql, project: number): Promise<void> {
-  if (await lockProject(sql, project)) await saveNotes(sql, project, await historyOf(sql, redact, project))
+  if (await lockProject(sql, project))
+    await saveNotes(sql, project, historyOf(await latestRuns(sql, redact, project)))
 }
 
 /** After an upgrade, or a restore of an older backup. */

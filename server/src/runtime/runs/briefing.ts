@@ -1,8 +1,13 @@
 // Gathers what a run's call is told.
+import type { Conversation } from '../../adapters/contract.ts'
+import { roomForInstructions } from '../../adapters/room.ts'
+import type { AdapterSettings } from '../../config/adapter-settings.ts'
+import { mapStrings } from '../../domain/clean.ts'
 import type { HookFile } from '../../domain/projects/guidance.ts'
 import type { Call } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { assignedSecrets } from '../../guards/leaks.ts'
+import { citationsIn } from '../../guidance/citations.ts'
 import { filesAt } from '../../guidance/commit-files.ts'
 import { digestOf, hooksOf } from '../../guidance/hooks.ts'
 import { hostFacts } from '../../guidance/host.ts'
@@ -44,10 +49,10 @@ export async function briefingFor(
   const { core, workspace, staff, sandbox } = parts
   const { config, database } = core
   const { facts, folder } = rulesOf(call)
-  const briefing: Briefing = { run, call, again }
+  const briefing: Briefing = { run, call, again, isOffline: !!config.sealed }
   if (run.project) briefing.standing = await standingDecisions(database, run.project.id)
   if (facts.includes('company')) {
-    briefing.company = await companyFacts(database, run.id)
+    briefing.company = await companyFacts(database, run.id, [run.order.project, ...wordsOf(run)].join('\n'))
     briefing.toolServers = (await readServers(config.home)).map(({ name, agents }) => ({ name, agents }))
   }
   if (facts.includes('issues')) briefing.issues = await issuesAtIntake(parts, run)
@@ -67,14 +72,13 @@ export async function briefingFor(
     folder: repository.folder,
   }
   const listed = repository.listFiles(commit)
-  const [files, instructions, opened, hooks, style, cautions, diff, missing, host] = await Promise.all([
+  const [files, instructions, hooks, style, cautions, diff, missing, host] = await Promise.all([
     listed,
     facts.includes('instructions')
       ? (base ? repository.listFiles(base) : listed).then((names) =>
           instructionsFor(filesAt(repository, guide), names, work),
         )
       : undefined,
-    openedFiles(repository, commit, briefing),
     facts.includes('hooks') ? newHooks(core, repository, run, commit) : undefined,
     facts.includes('commit_style') ? commitStyleOf(repository, commit) : undefined,
     facts.includes('cautions')
@@ -85,20 +89,42 @@ export async function briefingFor(
       ? repository.missingFrom(taskWorktree(run.id, task.key))
       : [],
     facts.includes('host')
-      ? versionsAt(config, repository, commit).then(async ({ env }) => ({
-          ...(await hostFacts({ ...config.env, ...env }, (await sandbox.whyNone()) === null)),
-          offline: !!config.sealed,
-        }))
+      ? versionsAt(config, repository, commit).then(async ({ env }) =>
+          hostFacts({ ...config.env, ...env }, (await sandbox.whyNone()) === null),
+        )
       : undefined,
   ])
   return {
     ...briefing,
-    repository: { files, instructions, opened, hooks, style },
+    repository: { files, instructions, hooks, style },
     cautions,
     diff,
     missing,
     host,
   }
+}
+
+/** Adds what depends on the model that takes the call, and on what its conversation holds. */
+export async function fittedTo(
+  { core, workspace }: BriefingParts,
+  briefing: Briefing,
+  { commit }: Folder,
+  reader: { conversation: Conversation; adapter: AdapterSettings; readsFiles: boolean },
+): Promise<Briefing> {
+  const { run, call, repository: known } = briefing
+  const room = roomForInstructions(reader.adapter)
+  if (rulesOf(call).facts.includes('cited_code')) {
+    // A small model's conversation may have been cut to fit its context.
+    if ('id' in reader.conversation && room === undefined) return { ...briefing, hasDiagnosis: true }
+    const evidence = run.bugfix?.diagnosis?.whys.map((why) => why.evidence.text).join('\n') ?? ''
+    const cited = run.head ? await citationsIn(evidence, repositoryOf(workspace, run), run.head) : []
+    return { ...briefing, room, cited: mapStrings(cited, core.redact) }
+  }
+  // Any other model opens the files that it needs, and an editing tool makes it open them again.
+  const isShownFiles = room !== undefined || !reader.readsFiles
+  if (!known || commit === null || !isShownFiles) return { ...briefing, room }
+  const opened = await openedFiles(repositoryOf(workspace, run), commit, briefing)
+  return { ...briefing, room, repository: { ...known, opened } }
 }
 
 /** All that may say which files a call's work touches. */

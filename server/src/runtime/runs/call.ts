@@ -1,19 +1,18 @@
 // A run's model call: where it works, what it is told, and what is read from its folder afterwards.
 import type { CallRequest } from '../../adapters/contract.ts'
-import { roomForInstructions } from '../../adapters/room.ts'
 import { callKey, type Chain, type ChildRights } from '../../domain/office/office.ts'
 import { mayUse } from '../../domain/agents/agent.ts'
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { Call } from '../../domain/runs/job.ts'
-import { type Reply, replySchema } from '../../domain/runs/replies.ts'
+import type { Reply } from '../../domain/runs/replies.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { allowance } from '../../pipeline/core/budget.ts'
 import type { Outcome } from '../../pipeline/core/events.ts'
 import { taskOfStep } from '../../pipeline/core/tasks.ts'
 import { isHeld } from '../../pipeline/release.ts'
 import { workerMay } from '../../pipeline/tasks/documents.ts'
-import { rulesOf, seesAttachments } from '../../prompts/call-kinds.ts'
-import { promptFor } from '../../prompts/prompt.ts'
+import { isRoutine, rulesOf, seesAttachments } from '../../prompts/call-kinds.ts'
+import { promptFor, schemaFor } from '../../prompts/prompt.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { loadRun } from '../../store/run-states.ts'
 import { inOrder } from '../../system/in-order.ts'
@@ -21,6 +20,7 @@ import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { fetchAttachments, forAdapter } from '../attachments/files.ts'
 import type { Scope } from '../calls/confinement.ts'
 import type { CallIdentity, CallPlan, MakeCall } from '../calls/make-call.ts'
+import { toolsFor } from '../calls/rights.ts'
 import { commitTask } from '../changes/commit.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
@@ -38,7 +38,7 @@ import {
 import type { IssueParts } from '../projects/issues.ts'
 import type { CheckParts } from '../proofs/checks.ts'
 import { runSetup } from './worker-setup.ts'
-import { briefingFor } from './briefing.ts'
+import { briefingFor, fittedTo } from './briefing.ts'
 import { conversationFor, conversationKey } from './conversation.ts'
 import { mayRunCommands, openJudgeFolder } from './judge-folder.ts'
 import { saveReply } from './reply-document.ts'
@@ -158,6 +158,7 @@ async function planOf(
   const agent = await agentAtWork(parts, run.id, call.agent)
   const briefing = {
     ...(await briefingFor(parts, attempt, call, folder)),
+    failedSetup,
     hasShell: tools === 'run' && mayUse(agent, 'shell'),
   }
   const attached = seesAttachments(call) ? await fetchAttachments(parts.core, run.id) : undefined
@@ -183,6 +184,8 @@ async function planOf(
   return {
     agent,
     run,
+    hasCharter: rules.charter,
+    isRoutine: isRoutine(run, call),
     cwd,
     root: path,
     commit: folder.commit,
@@ -190,7 +193,7 @@ async function planOf(
     attachments: attached && forAdapter(attached),
     scope,
     task: taskOfStep(run, call)?.spec ?? null,
-    schema: rules.schema?.(run, call) ?? replySchema(call.kind),
+    schema: schemaFor(briefing),
     tokens,
     office: hasOffice ? { chain, accessFor: (identity) => office.accessFor(identity, rights) } : null,
     async openConversation(sql, speaker) {
@@ -200,6 +203,9 @@ async function planOf(
       if (!run.begun) await runs.apply(sql, { run: run.id, key: 'begun' }, { type: 'begun' })
       return conversationFor(sql, attempt, call, speaker)
     },
-    prompt: (_, adapter) => promptFor({ ...briefing, failedSetup, room: roomForInstructions(adapter) }),
+    async prompt(conversation, adapter) {
+      const readsFiles = toolsFor(agent, tools).tools !== 'none'
+      return promptFor(await fittedTo(parts, briefing, folder, { conversation, adapter, readsFiles }))
+    },
   }
 }

@@ -1,4 +1,4 @@
-// The files that a call would read first anyway. Left to fetch them, a small model makes their code up.
+// The files that a call would read first, for a small model or an agent with no tools. Left to fetch them, a small model makes their code up.
 import { fromRoot } from '../../domain/projects/project.ts'
 import { namedIn } from '../../guidance/named-paths.ts'
 import { wordsOf } from '../../pipeline/core/chairman-words.ts'
