@@ -17,6 +17,12 @@ test.each([
   'Bug: list.js drops the last page. Fix it.',
   'app.js의 경로를 절대 경로로 바꿔줘',
   'math.js에 sum을 추가하세요',
+  'Build a to-do app',
+  'Can you make me a small landing page for my bakery?',
+  'Fix the login bug.',
+  'Add a dark mode toggle to the settings page',
+  '할 일 앱 만들어줘',
+  '로그인 버그를 고쳐 주세요',
 ])('%j asks for a change', (text) => expect(asksForChange([text])).toBe(true))
 
 test.each([
@@ -39,6 +45,15 @@ test.each([
   'package.json 수정해줘서 고마워',
   'app.js 바꿔줘야 하나?',
   '어떤 파일이 바뀌었는지 목록 만들어줘',
+  'How would you build a to-do app?',
+  'Write a slogan for my app',
+  'Create an app name',
+  'Make a plan to build an app',
+  'Make sure the app works',
+  'Build the app',
+  'Add up the costs of the app',
+  'Which is cheaper: build an app, or buy one',
+  '앱 이름 만들어줘',
 ])('%j does not', (text) => expect(asksForChange([text])).toBe(false))
 
 test('a request stands through a clarification, unless the chairman takes it back', () => {

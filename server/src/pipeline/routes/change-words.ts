@@ -1,4 +1,4 @@
-// Checks the CEO's reading of an order: detects words that plainly ask for a change to code that they name.
+// Checks the CEO's reading of an order: detects words that plainly ask for a change to code that they name, or for software.
 // A miss leaves the choice to the CEO, and a false match spoils a good answer, so it errs towards missing.
 
 const FENCED = /^ *```.*?(^ *```|$(?![^]))/gms
@@ -30,6 +30,27 @@ const LOOSE = requestsWith(
   '만들어|바꿔|지워|옮겨|넣어|(변경|삭제|제거|작성|생성|교체|export)\\s?(해|하세요)',
 )
 
+/** The thing is the verb's own object, as it is not in "a slogan for my app" or "an app name". */
+function orderOf(verbs: string, things: string): RegExp {
+  const link = '(about|and|for|from|in|of|on|that|to|using|where|which|with)'
+  const opening = '^((please|now|also|(can|could|would) you) )*'
+  return new RegExp(
+    `${opening}(${verbs}) ((?!${link} )[\\w.-]+ ){0,4}(${things})([.!?]?$|[,:]| ${link} )`,
+    'i',
+  )
+}
+
+/** These need no name of a file. */
+const SOFTWARE = [
+  orderOf(
+    '(build|create|develop|make|write)( me| us)? an?',
+    'app|application|website|(web|landing) page|API|CLI|bot',
+  ),
+  orderOf('fix (an?|the|this|that)', 'bug|crash|tests?'),
+  orderOf('(add|implement) (an?|the)', 'button|toggle|endpoint|feature'),
+  /((앱|어플|웹\s?사이트|홈페이지|봇)(을|를| 하나)?\s?(만들어|개발해)|버그[를도]?\s?(고쳐|수정해)|(버튼|기능)[을도]?\s?(추가|구현)해)\s?(줘|줘요|주세요)[.!]?$/,
+]
+
 const NEGATED = /^(please )?(do not|don['’]t)\b/i
 const POLITE_REQUEST = /\b(can|could|would) you\b|줄래/i
 
@@ -55,7 +76,7 @@ function isRequest(text: string): boolean {
   return sentences.some((sentence) => {
     if (NEGATED.test(sentence) || (sentence.endsWith('?') && !POLITE_REQUEST.test(sentence))) return false
     const rules = CODE.test(sentence) ? [...FIRM, ...LOOSE] : namesCode ? FIRM : []
-    return rules.some((rule) => rule.test(sentence))
+    return [...rules, ...SOFTWARE].some((rule) => rule.test(sentence))
   })
 }
 
