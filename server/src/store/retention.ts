@@ -21,8 +21,9 @@ const CLAIM = `
 export async function trimOldRun(sql: Transaction, days: number): Promise<boolean> {
   const [claimed] = await sql.query<{ run_id: number }>(CLAIM, [days])
   if (!claimed) return false
-  const stored = await loadRun(sql, claimed.run_id, { lock: true })
-  await saveState(sql, { ...stored, context: withoutDetail(stored.context) }, stored)
+  // A state that cannot be read stays as it is. After an error of the database, the next statement fails too.
+  const stored = await loadRun(sql, claimed.run_id, { lock: true }).catch(() => null)
+  if (stored) await saveState(sql, { ...stored, context: withoutDetail(stored.context) }, stored)
   for (const statement of [
     `update public.messages set parent_id = (select message_id from public.runs where id = $1)
      where parent_id in (select id from public.messages where ${DETAIL}) and (${DETAIL}) is not true`,

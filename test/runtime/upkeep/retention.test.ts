@@ -12,7 +12,15 @@ const KEPT = `select (select jsonb_agg(costs) from costs) as costs, (select json
 
 test('old runs lose their detail, and keep their report, their costs and their use as a start for more', async () => {
   const company = await startCompany({}, { ECHELON_KEEP_DAYS: '7', ECHELON_COUNCIL_TOKENS: '0' })
+  // The oldest run cannot be read, which must not hold up the others.
+  const damaged = await company.order()
+  await company.request(damaged)
+  await company.control('cancel', damaged)
+  await company.settled(damaged)
   const old = await company.complete()
+  await company.sql(`update engine.run_states set revision = default, state = '{}' where run_id = $1`, [
+    damaged,
+  ])
   const waiting = await company.order()
   await company.request(waiting)
   const [handoff] = await company.messages(old.id, 'handoff')
