@@ -44,6 +44,17 @@ describe('secrets', () => {
     expect(everyObject(mirror)).not.toMatch(/sk_live|ghp_|tr0ub|Zq81|PRIVATE KEY/)
   })
 
+  test('a key store is held back, unless it is public, for tests, or only moved', async () => {
+    const { path, save } = await opened({ 'old.jks': '\0old' })
+    const fine = ['android/debug.keystore', 'test/server.p12', 'truststore.jks']
+    write(
+      path,
+      Object.fromEntries([...fine, 'app/release.keystore', 'Site.PFX'].map((file) => [file, `\0${file}`])),
+    )
+    write(path, { 'old.jks': null, 'keys/old.jks': '\0old' })
+    expect((await save()).said).toEqual(['secret Site.PFX', 'secret app/release.keystore'])
+  })
+
   test('placeholders, local passwords and what the repository already holds pass', async () => {
     const { path, save } = await opened({ 'old.js': `key = '${STRIPE}'\n` })
     const files = {

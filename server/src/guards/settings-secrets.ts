@@ -38,6 +38,15 @@ const DEFAULT =
 const NO_REAL_HOST = /^[^.]*$|(^|\.)(test|local|localhost|invalid|internal)$/i
 const EXAMPLE_HOST = /(^|\.)example(\.\w+)?$/i
 
+const KEY_STORE = /\.(p12|pfx|jks|jceks|bks|keystore|kdbx)$/i
+/** Android's debug key is the same for everyone, and a trust store holds only certificates. */
+const PUBLIC_STORE = /(^|\/)(debug\.keystore|[^/]*(trust|cacerts)[^/]*)$/i
+
+/** A binary file of private keys or passwords, which only its name shows. */
+export function isKeyStore(file: string): boolean {
+  return KEY_STORE.test(file) && !PUBLIC_STORE.test(file) && !FIXTURES.test(file)
+}
+
 /** For a file that is no template. One made for credentials may hold no password, and any other no random one. */
 export function secretsInSettings(file: string, text: string): string[] {
   const isDotenv = DOTENV.test(file)

@@ -8,7 +8,10 @@ const FETCH_SUBMODULES = 'git submodule update --init --recursive'
 
 const REASONS: Record<Language, Reasons> = {
   en: {
-    secret: (line) => `held back: line ${line} holds what looks like a secret`,
+    secret: (line) =>
+      line
+        ? `held back: line ${line} holds what looks like a secret`
+        : 'held back: it looks like a store of private keys',
     copy: (source) => `held back: it holds content of the private file ${source}`,
     large: (size) => `held back: too large (${size})`,
     flood: (size) => `held back: too many new files, or too much in all (files and size: ${size})`,
@@ -39,7 +42,8 @@ const REASONS: Record<Language, Reasons> = {
       `a conflict, settled by dropping ${side === 'current' ? "this task's" : "the other work's"} version`,
   },
   ko: {
-    secret: (line) => `보류: ${line}번째 줄에 비밀 값으로 보이는 내용이 있습니다`,
+    secret: (line) =>
+      line ? `보류: ${line}번째 줄에 비밀 값으로 보이는 내용이 있습니다` : '보류: 개인 키 저장소로 보입니다',
     copy: (source) => `보류: 비공개 파일 ${source}의 내용이 들어 있습니다`,
     large: (size) => `보류: 너무 큽니다 (${size})`,
     flood: (size) => `보류: 새 파일이 너무 많거나 전체 크기가 너무 큽니다 (${size})`,

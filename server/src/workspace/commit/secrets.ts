@@ -2,6 +2,7 @@
 import { createReadStream, type PathLike } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { assignedSecrets, isOwnDotenv, isWord, leaksIn } from '../../guards/leaks.ts'
+import { isKeyStore } from '../../guards/settings-secrets.ts'
 import { unlessMissing } from '../../system/files.ts'
 import { asBytes, asText, blobId, BYTES, onDisk } from '../git/files.ts'
 import { git, gitFailure, tryGit } from '../git/git.ts'
@@ -51,6 +52,10 @@ export async function holdSecrets(draft: Draft): Promise<void> {
       if (id !== (await copy.id()) || entries.some((entry) => entry.id === id)) continue
       await holdBack(draft, file, { reason: 'copy', detail: copy.path })
       break
+    }
+    if (!isChanged && draft.files.has(file) && isKeyStore(file.path)) {
+      const id = await idOf(draft, file)
+      if (!entries.some((entry) => entry.id === id)) await holdBack(draft, file, { reason: 'secret' })
     }
   }
 }
