@@ -41,7 +41,14 @@ async function template(): Promise<string> {
     const { startStack } = await import('../../scripts/rig/stack.ts')
     const draft = mkdtempSync(`${folder}-`)
     chmodSync(draft, 0o755)
-    await (await startStack(draft))[Symbol.asyncDispose]()
+    {
+      await using stack = await startStack(draft)
+      // They are two fifths of the files to copy, and no test creates a database.
+      for (const name of ['template0', 'template1']) {
+        await stack.database.query(`alter database ${name} is_template false`)
+        await stack.database.query(`drop database ${name}`)
+      }
+    }
     // Tests kill processes but never the machine, so a write need not reach the disk.
     appendFileSync(path.join(homeAt(`${draft}/stack`).database, 'data/postgresql.auto.conf'), 'fsync = off\n')
     if (!existsSync(folder)) renameSync(path.join(draft, 'stack'), folder)
