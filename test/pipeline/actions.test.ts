@@ -37,6 +37,19 @@ test('a pause holds an approved action, and a cancel drops it and keeps the deli
   expect(sim.report).toMatchObject({ status: 'done', actions: [{ outcome: 'skipped' }] })
 })
 
+const why = { en: 'Its change is gone.', ko: '없음' }
+
+test.each([
+  ['while its card waits', (sim) => sim.send({ type: 'work_removed', why })],
+  ['while the run is paused', (sim) => sim.send({ type: 'pause' }).send({ type: 'work_removed', why })],
+  ['just before it starts', (sim) => sim.decide('approve').send({ type: 'work_removed', why })],
+])('work that is removed %s skips the actions, and fails nothing', (_, remove) => {
+  const act = () => ({ outcome: 'skipped', output: '', removed: why })
+  const sim = remove(new Simulator({ ...drafts('ship', 'mail'), act }).approve()).play()
+  expect([sim.row.status, sim.row.requests, outcomes(sim)]).toEqual(['done', [], ['skipped', 'skipped']])
+  expect(sim.run.ending.reasons.en.split(why.en)).toHaveLength(2)
+})
+
 test('SCRAM is tripped by the charge that crosses 300%, and by no later one', () => {
   const sim = new Simulator({ work: () => ({ tokens: 450_000 }) }).approve()
   expect(sim.effects.filter(({ type }) => type === 'scram')).toEqual([

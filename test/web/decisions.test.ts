@@ -106,7 +106,7 @@ test('a reply holds a deploy, and a report names its run and takes a reply', asy
   await look(page, 'report-reply')
 })
 
-test('a deploy card says that its change was revised, and then that it was discarded', async () => {
+test('a deploy card says that its change was revised, and is withdrawn when that is discarded', async () => {
   const company = await useCompany({
     plan: ({ task }) => ({ tasks: [task('c')], actions: [{ command: 'echo shipped', reason: 'Ship it' }] }),
   })
@@ -119,12 +119,13 @@ test('a deploy card says that its change was revised, and then that it was disca
   const action = page.getByRole('article', { name: 'Outward action' })
   await company.cli(['rework', `${run}`, '--comment', 'c.txt:1 Once more'])
   await action.getByText(`Run ${run + 1} has since revised its change. The command would go`).waitFor()
+  expect((await company.cli(['show', `${run}`])).stdout).toContain('The command would go without that revision.')
   await company.cli(['discard', `${run}`])
-  await page.reload()
-  await action.getByText('The command will not run').waitFor()
-  expect((await company.cli(['status'])).stdout).toContain('You have since removed its change.')
-  expect((await company.cli(['approve', `${run}`])).stdout).toContain('The command will not run.')
-  await company.settled(run)
+  await action.waitFor({ state: 'detached' })
+  await page.getByText(/The command was not run, because/).first().waitFor()
+  expect(await page.getByText('Action failed').count()).toBe(0)
+  await look(page, 'deploy-withdrawn')
+  expect(await company.cli(['approve', `${run}`])).toMatchObject({ exitCode: 1 })
 })
 
 test('a budget card shows its default, refuses a figure below what is spent, and says what was chosen', async () => {

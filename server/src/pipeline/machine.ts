@@ -28,6 +28,7 @@ import {
   hasActionToAsk,
   hasDrafts,
   takeDrafts,
+  takeRemoval,
 } from './requests/actions.ts'
 import { isApproved, seekApproval, vetPlan } from './requests/approval.ts'
 import { cancel, pause, resume, takeDecision, takeReply } from './requests/chairman.ts'
@@ -165,6 +166,7 @@ export const machine = setup({
     moved: { actions: act(takeMove) },
     relocated: { actions: act(takeLocation) },
     restaffed: { actions: act(takeRoster) },
+    work_removed: { actions: act(takeRemoval) },
     pause: { actions: act(pause) },
     resume: { actions: act(resume) },
     cancel: { actions: act(cancel) },

@@ -44,6 +44,12 @@ export async function liveRunsAbout(sql: Sql, change: number): Promise<number[]>
   return rows.map(({ id }) => id)
 }
 
+/** A run asks for its outward actions in this phase. */
+export async function runsInReview(sql: Sql, project: number): Promise<number[]> {
+  const text = `select id from public.runs where project_id = $1 and ${LIVE} and phase = 'review' order by id`
+  return (await sql.query<{ id: number }>(text, [project])).map(({ id }) => id)
+}
+
 export async function nextPosition(sql: Sql, project: number): Promise<number> {
   const text = 'select max(position) as last from public.changes where project_id = $1'
   const [row] = await sql.query<{ last: number | null }>(text, [project])

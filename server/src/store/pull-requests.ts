@@ -44,3 +44,12 @@ export async function prRequestsOn(sql: Sql, host: string): Promise<number[]> {
 export async function deletePrRequest(sql: Sql, message: number): Promise<void> {
   await sql.query('delete from engine.pr_requests where message_id = $1', [message])
 }
+
+/** By its own pull request, or by that of a change that needs it. */
+export async function isMergedOnForge(sql: Sql, change: number): Promise<boolean> {
+  const merged = await sql.query(
+    `select from public.pull_requests where state = 'merged' and (run_id = $1 or sent @> $2) limit 1`,
+    [change, JSON.stringify([{ needs: [{ run_id: change }] }])],
+  )
+  return merged.length > 0
+}

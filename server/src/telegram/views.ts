@@ -7,10 +7,10 @@ import { AnswerPayload } from '../domain/runs/answer.ts'
 import { Said } from '../domain/runs/run.ts'
 import { showOutcome } from '../domain/shown/decided.ts'
 import { requestState } from '../domain/shown/request.ts'
-import { controlsOf, isLive, showRun } from '../domain/shown/run.ts'
+import { caveatOf, controlsOf, isLive, showRun } from '../domain/shown/run.ts'
 import { showTask } from '../domain/shown/task.ts'
 import { doubtAbout } from '../domain/text/answer.ts'
-import { choicesOf, listChoices } from '../domain/text/choices.ts'
+import { choicesOf, choicesText, listChoices } from '../domain/text/choices.ts'
 import { noticeText } from '../domain/text/notices.ts'
 import { permissionText } from '../domain/text/permission.ts'
 import { changeOfRun } from '../store/changes.ts'
@@ -47,7 +47,8 @@ export function messageText({ language, say }: Talk, message: MessageRow): strin
   const choices = msg_type === 'approval_request' ? listChoices(choicesOf(language, payload)) : []
   return [
     run_id !== null && say.run(run_id),
-    own,
+    // The buttons' own words take the place of those for a reader who has none.
+    choices.length > 0 ? own.replace(choicesText(language, payload), '').trimEnd() : own,
     ...(plan ? planExtras(say, plan) : []),
     payload.kind === 'tests' && typeof payload.output === 'string' && payload.output,
     sources && doubtAbout(language, sources),
@@ -108,7 +109,11 @@ export async function standingOf(
   if (message && post.kind === 'card') {
     const facts = await requestFacts(database, message)
     const state = requestState(message, facts)
-    if (state === 'open') return { footer: '', buttons: cardButtons(language, message), isFinal: false }
+    if (state === 'open') {
+      const around = await runFacts(database, message.run_id)
+      const footer = around ? caveatOf(language, message, around.run, around) : ''
+      return { footer, buttons: cardButtons(language, message), isFinal: false }
+    }
     return {
       footer: `→ ${showOutcome(language, message, facts).text}`,
       buttons: [],

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { changesIn, OBEDIENT } from '../../support/changes.ts'
-import { startCompany } from '../../support/company.ts'
+import { startCompany, until } from '../../support/company.ts'
 
 test('an outward action carries its own change alone, and nothing that was removed while it waited', async () => {
   const company = await startCompany({
@@ -23,11 +23,16 @@ test('an outward action carries its own change alone, and nothing that was remov
     await deliver('echo 2 > two', 'test -f two'),
     await deliver('echo 3 > three', 'test -f three'),
   ]
+  const { id: card } = await company.request(unwanted)
   await ask('discard', unwanted)
+  expect((await company.sql('select withdrawn from runs where id = $1', [unwanted]))[0].withdrawn).toEqual({
+    [card]: 'ended',
+  })
 
   for (const id of [overSecret, unwanted]) {
-    expect(await approve(id)).toMatchObject({ status: 'failed' })
-    expect((await company.report(id)).actions[0].output).toContain('you have since')
+    const { status, actions } = await until(() => company.report(id))
+    expect([status, actions[0].outcome]).toEqual(['done', 'skipped'])
+    expect((await company.cli(['show', `${id}`])).stdout).toMatch(/The command was not run.*you have since/)
   }
   expect(existsSync(sent)).toBe(false)
   expect(await approve(wanted)).toMatchObject({ status: 'done' })

@@ -7,10 +7,10 @@ import { reachCompany } from '../company/reach.ts'
 import { readCalls, readMessages, readRun, readTasks } from '../company/runs.ts'
 import { readSurroundings } from '../company/surroundings.ts'
 import { readFailures } from '../follow/failures.ts'
-import { matterHint } from '../follow/narrate.ts'
+import { matterCaveat, matterHint } from '../follow/narrate.ts'
 import { openMatters } from '../follow/snapshot.ts'
 import { clean, oneLine } from '../terminal/clean.ts'
-import { indent } from '../terminal/layout.ts'
+import { indent, paragraphs } from '../terminal/layout.ts'
 import { type Format, print, printJson } from '../terminal/print.ts'
 import { parseId } from '../values.ts'
 import { messageText, withOutcome } from '../views/message.ts'
@@ -64,7 +64,7 @@ async function show(id: number, { json }: Format): Promise<void> {
     branch: change.state === 'pending' ? change.branch : null,
   }
   if (report) part('Report', reportText({ ...withSpending(report, run, calls), ...present }, 'full', id))
-  for (const matter of openMatters({ run, messages })) print(`\n${matterHint(id, matter)}`)
+  for (const matter of openMatters({ run, messages })) print(`\n${paragraphs(matterCaveat(run, matter, around), matterHint(id, matter))}`)
 }
 
 function part(heading: string, body: string): void {

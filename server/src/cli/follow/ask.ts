@@ -56,10 +56,11 @@ export async function ask(
 }
 
 /** Confirms an outward request when the approval named none, and so may have been meant for another. */
-export async function confirmOutward(run: RunRow, request: MessageRow): Promise<boolean> {
+export async function confirmOutward(run: RunRow, request: MessageRow, caveat: string): Promise<boolean> {
   const message = secondQuestion(run, request)
   if (!message) return true
   print(requestText(request))
+  if (caveat) print(caveat, 'yellow')
   return confirmAfterPause(message)
 }
 

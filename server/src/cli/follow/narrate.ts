@@ -1,10 +1,10 @@
 // Turns the difference between two snapshots into output.
 import { isDeepStrictEqual } from 'node:util'
 import type { ReportCard } from '../../domain/company/messages.ts'
-import type { MessageRow } from '../../domain/company/rows.ts'
+import type { MessageRow, RunRow } from '../../domain/company/rows.ts'
 import { hasEnded } from '../../domain/runs/run.ts'
 import { withSpending } from '../../domain/shown/figures.ts'
-import { showRun } from '../../domain/shown/run.ts'
+import { caveatOf, showRun, type Surroundings } from '../../domain/shown/run.ts'
 import { showTask } from '../../domain/shown/task.ts'
 import { oneLine } from '../terminal/clean.ts'
 import { print, printJson, type Style } from '../terminal/print.ts'
@@ -66,6 +66,10 @@ export function narrateJson(now: Snapshot, before: Snapshot | null): void {
   }
   if (hasEnded(now.run.status) || !isDeepStrictEqual(now.run, before?.run))
     printJson({ type: 'run', run: now.run })
+}
+
+export function matterCaveat(run: RunRow, matter: MessageRow, around: Surroundings): string {
+  return matter.msg_type === 'approval_request' ? caveatOf('en', matter, run, around) : ''
 }
 
 /** The commands that settle an open request or question. */

@@ -4,7 +4,7 @@ import { messageOf } from '../../domain/problem.ts'
 import type { MessageRow, RunRow } from '../../domain/company/rows.ts'
 import { canAsk } from '../terminal/confirm.ts'
 import { print, warn } from '../terminal/print.ts'
-import { matterHint } from './narrate.ts'
+import { matterCaveat, matterHint } from './narrate.ts'
 import { openMatters, type Snapshot } from './snapshot.ts'
 
 export interface Prompter {
@@ -44,6 +44,8 @@ export function openPrompter(db: SupabaseClient, on: { answer(): void; interrupt
       for (const matter of openMatters(snapshot)) {
         if (prompt || presented.has(matter.id)) continue
         presented.add(matter.id)
+        const caveat = matterCaveat(snapshot.run, matter, snapshot.around)
+        if (caveat) print(caveat, 'yellow')
         if (interactive) {
           const abort = new AbortController()
           prompt = { matter: matter.id, abort, closed: askAbout(snapshot.run, matter, abort.signal) }

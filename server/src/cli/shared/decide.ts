@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from 'commander'
 import { z } from 'zod'
 import { type AgentFiles, StaffingCard } from '../../domain/agents/staffing.ts'
-import { ActionCard, type Verdict } from '../../domain/company/messages.ts'
+import type { Verdict } from '../../domain/company/messages.ts'
 import { MessageRow, RunRow } from '../../domain/company/rows.ts'
 import { Misuse, Problem } from '../../domain/problem.ts'
-import { changedSince } from '../../domain/shown/ending.ts'
+import { caveatOf } from '../../domain/shown/run.ts'
 import { budgetRefusal, chosen as choiceFor, takesBudget } from '../../domain/text/choices.ts'
 import { figure } from '../../domain/text/numbers.ts'
 import type { Command } from '../command.ts'
@@ -85,10 +85,10 @@ async function decide(verdict: Verdict, words: string[], options: DecideOptions)
   }
   const request = await readMessage(db, chosen.request)
   if (options.budget) checkBudget(options.budget, chosen.run, request)
-  if (verdict === 'approve' && !options.request) await confirmOnTerminal(chosen.run, request)
-  const runsCommand = verdict === 'approve' && ActionCard.safeParse(request.payload).data?.commit
-  const since =
-    runsCommand && changedSince('en', chosen.run, (await readSurroundings(db, [chosen.run])).changes)
+  const around = verdict === 'approve' && (await readSurroundings(db, [chosen.run]))
+  // SCRAM is mentioned last, with the command that lifts it.
+  const caveat = around ? caveatOf('en', request, chosen.run, { ...around, company: null }) : ''
+  if (verdict === 'approve' && !options.request) await confirmOnTerminal(chosen.run, request, caveat)
   const files = options.file === undefined ? undefined : await writtenByHand(request, options.file)
   await sendDecision(db, chosen.request, {
     verdict,
@@ -101,8 +101,8 @@ async function decide(verdict: Verdict, words: string[], options: DecideOptions)
   print(`${SAID[verdict]} request ${chosen.request} of run ${chosen.run.id}: ${oneLine(chosen.run.title)}`)
   const { effect } = choiceFor('en', request.payload, verdict)
   if (options.budget) print(`The run's budget is now ${figure(options.budget)} tokens.`)
-  else if (since) print(`${since.fact} ${since.effect}`)
   else print(clean(effect))
+  if (caveat) print(caveat, 'yellow')
   await mentionScram(db)
 }
 
@@ -114,10 +114,10 @@ function checkBudget(tokens: number, run: RunRow, { id, payload }: MessageRow): 
 }
 
 /** The request that waits now may not be the one that the chairman last saw. */
-async function confirmOnTerminal(run: RunRow, request: MessageRow): Promise<void> {
+async function confirmOnTerminal(run: RunRow, request: MessageRow, caveat: string): Promise<void> {
   if (!canAsk()) return
   const { confirmOutward } = await import('../follow/ask.ts')
-  if (await confirmOutward(run, request)) return
+  if (await confirmOutward(run, request, caveat)) return
   throw new Problem(`Nothing was approved. Request ${request.id} still waits.`)
 }
 

@@ -36,7 +36,7 @@ export function endStateOf(
   if (change?.state === 'discarded' || change?.state === 'undone') return change.state
   if (onlyAnswers(route)) return status === 'done' ? 'answered' : 'only_answered'
   if (status === 'unverified') return status
-  // With no action failed, only a cancel skips one.
+  // With no action failed, only a cancel or the removal of its work skips one.
   if (actions.includes('skipped')) return 'action_cancelled'
   return actions.includes('declined') ? 'action_declined' : 'done'
 }
@@ -71,17 +71,12 @@ export function fateText(language: Language, run: number, change: ChangeFate): s
   return change.latest_run_id > run ? `${revisedBy(change.latest_run_id)} ${now}` : now
 }
 
-/**
- * What has become of the change of a run that waits at an outward action, whose commit stays as it was.
- * `effect` holds for a command, and not for a call of a tool, which has no commit.
- */
-export function changedSince(
+/** That the change of a run that waits at an outward action has been revised, while its commit stays as it was. */
+export function revisedSince(
   language: Language,
   run: Pick<RunRow, 'id' | 'change_id'>,
   changes: ChangeFate[],
 ): { fact: string; effect: string } | null {
-  const change = changeOfRun(run, changes)
-  if (!change) return null
-  if (change.state === 'discarded' || change.state === 'undone') return WORDS[language].removedSince
-  return change.latest_run_id > run.id ? WORDS[language].revisedSince(change.latest_run_id) : null
+  const latest = changeOfRun(run, changes)?.latest_run_id ?? 0
+  return latest > run.id ? WORDS[language].revisedSince(latest) : null
 }

@@ -1,9 +1,9 @@
 // A run's state as the chairman is shown it, on the page, the command line and anywhere else.
-import type { CallRow, CompanyRow, RunRow } from '../company/rows.ts'
+import type { CallRow, CompanyRow, MessageRow, RunRow } from '../company/rows.ts'
 import type { JobWait, OpenStep, StepHold } from '../runs/open-step.ts'
 import type { EndStatus, Language, Status } from '../runs/run.ts'
 import { noticeText } from '../text/notices.ts'
-import { type ChangeFate, changedSince, changeOfRun, endStateOf, type EndState, fateText } from './ending.ts'
+import { type ChangeFate, changeOfRun, endStateOf, type EndState, fateText, revisedSince } from './ending.ts'
 import { callsInFlight } from './figures.ts'
 import { type Shown, shown, WORDS } from './words.ts'
 
@@ -48,7 +48,7 @@ export function showRun(language: Language, run: RunRow, around: Surroundings): 
     return as('paused', say.pausedByYou, say.stillRunning(calls, busy.length - calls))
   }
   if (run.status === 'waiting') {
-    const since = changedSince(language, run, around.changes)?.fact ?? null
+    const since = revisedSince(language, run, around.changes)?.fact ?? null
     return as('needs_you', firstLine(run.reason), since, busy.length > 0 && say.restGoesOn)
   }
   if (run.steps.some(({ kind }) => kind === 'keep_work')) return as('stopping', say.keepsWork)
@@ -57,6 +57,19 @@ export function showRun(language: Language, run: RunRow, around: Surroundings): 
   const wait = waits.find((cause) => cause !== 'slot' && cause !== 'superior') ?? waits[0]
   const why = wait ? waitText(language, wait, around) : null
   return as(run.status === 'queued' ? 'queued' : wait ? 'waiting' : 'active', why)
+}
+
+/** What holds for an open card since it was made, and bears on what its choices do. Empty for nothing. */
+export function caveatOf(
+  language: Language,
+  { payload }: Pick<MessageRow, 'payload'>,
+  run: RunRow,
+  { company, changes }: Pick<Surroundings, 'company' | 'changes'>,
+): string {
+  const say = WORDS[language]
+  const since = payload.kind === 'sil4' && payload.commit ? revisedSince(language, run, changes) : null
+  const wait = company?.halted ? say.startsOnceLifted : run.status === 'paused' && say.startsOnceResumed
+  return [since?.fact, since?.effect, wait].filter(Boolean).join(' ')
 }
 
 export function waitOf(run: RunRow, step: OpenStep): Wait | undefined {

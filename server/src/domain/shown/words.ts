@@ -141,7 +141,8 @@ const en = {
     undone: 'Its change was taken off your branch.',
   },
   revisedBy: (run: number) => `Revised by run ${run}.`,
-  removedSince: { fact: 'You have since removed its change.', effect: 'The command will not run.' },
+  startsOnceLifted: 'What you approve starts only once SCRAM is lifted.',
+  startsOnceResumed: 'The run is paused, so what you approve starts only once you resume it.',
   revisedSince: (run: number) => ({
     fact: `Run ${run} has since revised its change.`,
     effect: 'The command would go without that revision.',
@@ -185,7 +186,8 @@ const ko: typeof en = {
     undone: '변경을 브랜치에서 되돌렸습니다.',
   },
   revisedBy: (run) => `실행 ${run}에서 수정되었습니다.`,
-  removedSince: { fact: '그 뒤에 변경을 없애셨습니다.', effect: '명령은 실행되지 않습니다.' },
+  startsOnceLifted: '승인하신 일은 SCRAM을 해제하신 뒤에 시작됩니다.',
+  startsOnceResumed: '실행이 일시 정지 중이므로, 승인하신 일은 재개하신 뒤에 시작됩니다.',
   revisedSince: (run) => ({
     fact: `그 뒤에 실행 ${run}에서 변경을 수정했습니다.`,
     effect: '명령은 수정 전의 커밋으로 실행됩니다.',

@@ -59,9 +59,9 @@ const en = {
   halted: 'Checks must run first, and SCRAM holds them. Lift it, then try again.',
   keepsMoving: (branch: string) => `${branch} moved each time that the checks had passed. Try again.`,
   holdsRemovedChange: (run: number) =>
-    `Not run, because its commit holds run ${run}'s change, which you have since removed. Order it again.`,
+    `The command was not run, because its commit holds run ${run}'s change, which you have since removed. Order it again.`,
   holdsRemovedCommit: (branch: string, commit: string) =>
-    `Not run, because it stands on ${commit.slice(0, 7)}, which you have since taken off ${branch}. Order it again.`,
+    `The command was not run, because it stands on ${commit.slice(0, 7)}, which you have since taken off ${branch}. Order it again.`,
 
   branchDeleted: (change: ChangeRow) =>
     `You removed run ${change.run_id}'s work from Echelon's branches, so its change is discarded. To get its commit back: ${restoreCommand(change)}`,
@@ -116,9 +116,9 @@ const ko: Answers = {
   halted: '먼저 검사를 실행해야 하지만 SCRAM 중입니다. 해제한 뒤 다시 시도해 주세요.',
   keepsMoving: (branch) => `검사가 끝날 때마다 ${branch}이(가) 바뀌어 있었습니다. 다시 시도해 주세요.`,
   holdsRemovedChange: (run) =>
-    `그사이 제거하신 실행 ${run}의 변경이 커밋에 들어 있어 실행하지 않았습니다. 다시 지시해 주세요.`,
+    `그사이 제거하신 실행 ${run}의 변경이 커밋에 들어 있어 명령을 실행하지 않았습니다. 다시 지시해 주세요.`,
   holdsRemovedCommit: (branch, commit) =>
-    `그사이 ${branch}에서 제거하신 ${commit.slice(0, 7)} 위의 커밋이어서 실행하지 않았습니다. 다시 지시해 주세요.`,
+    `그사이 ${branch}에서 제거하신 ${commit.slice(0, 7)} 위의 커밋이어서 명령을 실행하지 않았습니다. 다시 지시해 주세요.`,
 
   branchDeleted: (change) =>
     `Echelon 브랜치에서 실행 ${change.run_id}의 작업을 지우셔서 변경을 폐기했습니다. 커밋을 되찾으려면: ${restoreCommand(change)}`,

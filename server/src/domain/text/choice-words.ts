@@ -37,7 +37,7 @@ const en = {
       `The run goes on with the plan that you approved.${restarts.length > 0 ? ` The stuck work starts afresh: ${quoted(restarts)}.` : ''}`,
     ),
 
-  run: choice('Run it once', 'Approved to run', 'The command runs now, once, exactly as shown.'),
+  run: choice('Run it once', 'Approved to run', 'The command runs once, exactly as shown.'),
   decline: choice('Decline', 'Declined', 'The command does not run. What was delivered stays.'),
 
   allow: choice('Allow', 'Allowed', 'Permits what this card names, and nothing else.'),
@@ -113,7 +113,7 @@ const ko: typeof en = {
       `승인하신 계획대로 계속합니다.${restarts.length > 0 ? ` 막혔던 작업은 처음부터 다시 합니다: ${quoted(restarts)}.` : ''}`,
     ),
 
-  run: choice('한 번 실행', '실행 승인함', '보이는 그대로의 명령을 지금 한 번 실행합니다.'),
+  run: choice('한 번 실행', '실행 승인함', '보이는 그대로의 명령을 한 번 실행합니다.'),
   decline: choice(
     '실행 안 함',
     '실행하지 않음',

@@ -12,7 +12,7 @@ import type { Outgoing } from '../../domain/runs/outgoing.ts'
 import type { TaskProof } from '../../domain/runs/proof.ts'
 import type { CallKind, Reply } from '../../domain/runs/replies.ts'
 import type { Earlier, Revision } from '../../domain/runs/revision.ts'
-import type { Delivery, Run, RunProject } from '../../domain/runs/run.ts'
+import type { Delivery, Run, RunProject, Said } from '../../domain/runs/run.ts'
 
 type Merged = { ok: true; commit: string } | { ok: false; conflicts: string[] }
 
@@ -79,7 +79,8 @@ export type Results = { [Kind in Exclude<CallKind, 'work' | 'research'>]: Reply<
   /** `commit` is the user's branch afterwards. */
   accept: { commit: string }
   compare_actions: { command: string; outgoing: Outgoing }[]
-  act: { outcome: 'succeeded' | 'failed' | 'unknown' | 'skipped'; output: string }
+  /** `removed` says why it was skipped, when its commit holds work that the chairman has removed. */
+  act: { outcome: 'succeeded' | 'failed' | 'unknown' | 'skipped'; output: string; removed?: Said }
   vet_staffing: Vetted
   /** `refused` says why it cannot be made. `imported` counts the changes of an import. */
   apply_staffing: { stale: boolean; refused?: string; imported?: { made: number; refused: number } }
@@ -130,6 +131,8 @@ export type Happening =
   | { type: 'relocated'; location: Location }
   /** The staff has changed, or the run has called for other specialists. */
   | ({ type: 'restaffed' } & Pick<Run, 'roster' | 'staffed'>)
+  /** The chairman has removed work that the commit of its outward actions holds. */
+  | { type: 'work_removed'; why: Said }
   | { type: 'pause' }
   | { type: 'resume' }
   | { type: 'cancel' }

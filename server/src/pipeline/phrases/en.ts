@@ -25,11 +25,11 @@ export const en = {
   planKept: 'The changes are dropped, and the work goes on with the plan that you approved.',
   heard: {
     action:
-      'Noted. The command has not run, and its card still waits for you. To have it run differently, decline it and send your words as a follow-up.',
+      'No agent answers at this card. The command has not run, and the card still waits for you. To have it run differently, decline it and send your words as a follow-up. To ask something first, send that as a new order.',
     delivered:
-      'Noted. The command has not run, and its card still waits for you. The work is delivered already: to have it changed first, decline the command and send your words as a follow-up.',
+      'No agent answers at this card. The command has not run, and the card still waits for you. The work is delivered already: to have it changed first, decline the command and send your words as a follow-up. To ask something first, send that as a new order.',
     budget:
-      'Noted. No agent can act on it while the run is over its budget. Its card still waits for you, and once you raise the budget the work goes on with your words.',
+      'Your words are added to the order, and leave the budget as it is. No agent can act on them until you raise it on the card, which still waits for you. To ask something first, send that as a new order.',
     paused: 'Noted. The run is paused, and goes on with your words once you resume it.',
   },
   revision: {

@@ -3,7 +3,7 @@ import { CEO } from '../../domain/agents/agent.ts'
 import type { ActionCard } from '../../domain/company/messages.ts'
 import type { StepOf } from '../../domain/runs/job.ts'
 import type { OutwardAction } from '../../domain/runs/outward-action.ts'
-import type { Language, Run } from '../../domain/runs/run.ts'
+import type { Language, Run, Said } from '../../domain/runs/run.ts'
 import type { EventOf, Results } from '../core/events.ts'
 import { isSettled, issue } from '../core/jobs.ts'
 import { askChairman, type Turn } from '../core/turn.ts'
@@ -91,6 +91,7 @@ export function decideAction(turn: Turn, { request, verdict }: EventOf<'decided'
 
 export function takeAction({ run }: Turn, result: Results['act'], { request }: StepOf<'act'>): void {
   const action = run.actions.find((candidate) => candidate.request === request)
+  if (action?.outcome === 'approved' && result.removed) return skipActions(run, result.removed)
   if (!action || result.outcome === 'skipped') return
   Object.assign(action, result)
   const { outcome } = result
@@ -106,9 +107,19 @@ export function cancelActions(turn: Turn): void {
   const running = run.jobs.find(({ step, released }) => step.kind === 'act' && released)
   if (running) turn.effects.push({ type: 'stop_job', job: running.id })
   run.jobs = running ? [running] : []
+  skipActions(run, inBoth((say) => say.action.cancelled))
+}
+
+/** An action that is approved already looks for itself, just before it starts. */
+export function takeRemoval({ run }: Turn, { why }: EventOf<'work_removed'>): void {
+  const [next] = openActions(run)
+  if (next && next.outcome !== 'approved') skipActions(run, why)
+}
+
+function skipActions(run: Run, why: Said): void {
   run.paused = false
   for (const action of openActions(run)) action.outcome = 'skipped'
-  addToVerdict(run, null, (say) => say.action.cancelled)
+  addToVerdict(run, null, (say) => why[say.language])
 }
 
 function addToVerdict(

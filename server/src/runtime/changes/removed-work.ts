@@ -1,22 +1,49 @@
 // An outward action waits for the chairman, who may meanwhile remove work that its commit holds.
+import type { ChangeRow } from '../../domain/projects/change.ts'
 import type { Run } from '../../domain/runs/run.ts'
-import { hasDrafts } from '../../pipeline/requests/actions.ts'
-import { changesById } from '../../store/changes.ts'
+import { type Answer, answerInBoth } from '../../domain/text/change-answers.ts'
+import type { Happening } from '../../pipeline/core/events.ts'
+import { openActions } from '../../pipeline/requests/actions.ts'
+import { changesById, runsInReview } from '../../store/changes.ts'
+import type { Transaction } from '../../store/database.ts'
+import { isMergedOnForge } from '../../store/pull-requests.ts'
+import { loadRun } from '../../store/run-states.ts'
 import { projectOf } from '../projects/folders.ts'
 import { type ChangeParts, readChanges } from './current.ts'
-import { Refusal } from './refusal.ts'
 
-/** Refuses to let `commit` go outward with work that was discarded, undone or reset away since it was delivered. */
-export async function refuseRemovedWork(parts: ChangeParts, run: Run, commit: string): Promise<void> {
+/** Why `commit` may not go outward: it holds work that was discarded, undone or reset away since it was delivered. */
+export async function findRemovedWork(parts: ChangeParts, run: Run, commit: string): Promise<Answer | null> {
+  const { database } = parts.core
   const { project, repository, stack } = await readChanges(parts, projectOf(run).id)
   const { branches } = repository
+  // What was merged on a forge is on the user's branch only once they pull.
+  const isKept = async (change: ChangeRow): Promise<boolean> =>
+    change.state === 'accepted' &&
+    ((await branches.holds(stack.tip, change)) || (await isMergedOnForge(database, change.run_id)))
   const about = run.change?.run_id ?? run.revision?.change
-  const changes = await changesById(parts.core.database, about ? [about, ...(run.change?.needs ?? [])] : [])
-  for (const change of changes.filter(({ state }) => state !== 'pending')) {
-    const isKept = change.state === 'accepted' && (await branches.holds(stack.tip, change))
-    if (!isKept) throw new Refusal((say) => say.holdsRemovedChange(change.run_id))
+  for (const change of await changesById(database, about ? [about, ...(run.change?.needs ?? [])] : []))
+    if (change.state !== 'pending' && !(await isKept(change)))
+      return (say) => say.holdsRemovedChange(change.run_id)
+  const stoodOn = run.change?.state === 'accepted' ? commit : run.delivery?.tip
+  if (!stoodOn || (await branches.reaches(stack.tip, stoodOn))) return null
+  return (say) => say.holdsRemovedCommit(project.branch, stoodOn)
+}
+
+export interface RemovalParts extends ChangeParts {
+  runs: {
+    apply(sql: Transaction, to: { run: number; key: string }, happening: Happening): Promise<void>
   }
-  const stoodOn = run.change?.state === 'accepted' || hasDrafts(run) ? commit : run.delivery?.tip
-  if (stoodOn && !(await branches.reaches(stack.tip, stoodOn)))
-    throw new Refusal((say) => say.holdsRemovedCommit(project.branch, stoodOn))
+}
+
+/** So that no card offers a command that would not run. */
+export async function withdrawRemovedActions(parts: RemovalParts, project: number): Promise<void> {
+  const { database } = parts.core
+  for (const id of await runsInReview(database, project)) {
+    const { context: run } = await loadRun(database, id)
+    const [next] = openActions(run)
+    const why = next && run.head && (await findRemovedWork(parts, run, run.head))
+    if (!why) continue
+    const to = { run: id, key: `work removed ${next.request} ${next.outcome}` }
+    await database.transaction((sql) => parts.runs.apply(sql, to, { type: 'work_removed', why: answerInBoth(why) }))
+  }
 }

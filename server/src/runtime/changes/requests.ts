@@ -13,11 +13,13 @@ import { Outage, type Transaction } from '../../store/database.ts'
 import type { JobQueue } from '../../store/jobs.ts'
 import { findMessage, insertAlert, insertOfficeMessage } from '../../store/messages.ts'
 import { lockProject } from '../../store/projects.ts'
+import { warning } from '../../system/coalesce.ts'
 import type { Core } from '../context.ts'
 import { openLane } from '../jobs/lanes.ts'
 import type { Owner } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
 import { Refusal } from './refusal.ts'
+import { type RemovalParts, withdrawRemovedActions } from './removed-work.ts'
 import { settle } from './settle.ts'
 import type { TrialParts } from './trial.ts'
 
@@ -53,7 +55,7 @@ export async function takeRequest(
   await queue.add(sql, host, [{ owner: 'change', project: project.id }])
 }
 
-export function changeOwner(parts: TrialParts & { queue: JobQueue }): Owner<ChangeJob, Answered> {
+export function changeOwner(parts: TrialParts & RemovalParts & { queue: JobQueue }): Owner<ChangeJob, Answered> {
   const { core, queue } = parts
   const lane = openLane(Math.max(core.config.slots, 2))
   return {
@@ -64,6 +66,7 @@ export function changeOwner(parts: TrialParts & { queue: JobQueue }): Owner<Chan
       if (!request) return null
       try {
         const settled = await settle(parts, attempt, project, request)
+        await withdrawRemovedActions(parts, project).catch(warning(attempt.log, 'A card is withdrawn later'))
         const { message } = request
         const result = { message, texts: answerInBoth(settled.answer), answer: answerOf(request, true) }
         return { ok: true, result }

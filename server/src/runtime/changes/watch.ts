@@ -4,13 +4,14 @@ import { projectsWithChanges } from '../../store/changes.ts'
 import { projectsOn } from '../../store/projects.ts'
 import { type Coalesced, repeat, warning } from '../../system/coalesce.ts'
 import type { Repository } from '../../workspace/contract.ts'
-import { type ChangeParts, readChanges } from './current.ts'
+import { readChanges } from './current.ts'
+import { type RemovalParts, withdrawRemovedActions } from './removed-work.ts'
 
 const LOOK_MS = 500
 /** The projects are listed again after so many sweeps, and those that could not be brought up to date are retried. */
 const SWEEPS_A_ROUND = 4
 
-export function watchChanges(parts: ChangeParts): Coalesced {
+export function watchChanges(parts: RemovalParts): Coalesced {
   const { database, host, log, signals } = parts.core
   let repositories: Map<number, Repository> | null = null
   const seen = new Map<number, { fingerprint: string; fault: string | null }>()
@@ -24,14 +25,17 @@ export function watchChanges(parts: ChangeParts): Coalesced {
     )
   }
 
+  async function catchUp(id: number): Promise<string | null> {
+    const { isBehind } = await readChanges(parts, id)
+    await withdrawRemovedActions(parts, id)
+    return isBehind ? 'The integration branch is in use.' : null
+  }
+
   async function look(id: number, repository: Repository): Promise<void> {
     const fingerprint = await repository.branches.fingerprint()
     const last = seen.get(id)
     if (fingerprint === last?.fingerprint) return
-    const fault = await readChanges(parts, id).then(
-      ({ isBehind }) => (isBehind ? 'The integration branch is in use.' : null),
-      messageOf,
-    )
+    const fault = await catchUp(id).catch(messageOf)
     if (fault && fault !== last?.fault)
       log.warn({ project: id, fault }, "A project's branches are not up to date")
     seen.set(id, { fingerprint, fault })

@@ -7,7 +7,8 @@ import type { Runners } from '../../runner/contract.ts'
 import { hasActionBegun, markActionBegun } from '../../store/runs.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
-import { refuseRemovedWork } from '../changes/removed-work.ts'
+import { Refusal } from '../changes/refusal.ts'
+import { findRemovedWork } from '../changes/removed-work.ts'
 import type { Core } from '../context.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { Cutoff, shellIdOf, type Supervisor } from '../jobs/supervise.ts'
@@ -48,7 +49,8 @@ export async function act(
   }
   try {
     const [result] = await supervisor.shell(attempt, async () => {
-      if (run.project) await refuseRemovedWork(parts, run, step.commit)
+      const removed = run.project && (await findRemovedWork(parts, run, step.commit))
+      if (removed) throw new Refusal(removed)
       const cwd = run.project
         ? await checkOut(workspace, attempt, step.commit)
         : await openScratch(config.home, id)
@@ -67,6 +69,7 @@ export async function act(
     })
     return result ? { outcome: outcomeOf(result), output: result.output } : UNKNOWN
   } catch (error) {
+    if (error instanceof Refusal) return { outcome: 'skipped', output: '', removed: error.texts }
     if (error instanceof Cutoff && (await hasBegun())) return UNKNOWN
     throw error
   } finally {

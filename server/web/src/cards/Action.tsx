@@ -1,11 +1,7 @@
 import type { VNode } from 'preact'
 import type { ActionCard } from '../../../src/domain/company/messages.ts'
 import type { MessageRow } from '../../../src/domain/company/rows.ts'
-import { changedSince } from '../../../src/domain/shown/ending.ts'
 import { outgoingText } from '../../../src/domain/text/review.ts'
-import { useChange } from '../change/use-change.ts'
-import { runsById } from '../data/live.ts'
-import { awaitsDecision } from '../data/waiting.ts'
 import { splitHeadline } from '../message-text.ts'
 import { dictionary, language } from '../i18n.ts'
 import { Command } from '../ui/Command.tsx'
@@ -57,7 +53,6 @@ export function Action({ card, message }: { card: ActionCard; message: MessageRo
     <>
       {more && <p class="plain">{more}</p>}
       <ActionCommand card={card} />
-      {awaitsDecision(message) && <ChangedSince card={card} message={message} />}
       <Outgoing card={card} request={message.id} />
       <Facts
         layout="figures"
@@ -71,17 +66,6 @@ export function Action({ card, message }: { card: ActionCard; message: MessageRo
       </p>
     </>
   )
-}
-
-function ChangedSince({ card, message }: { card: ActionCard; message: MessageRow }): VNode | null {
-  const run = runsById.value.get(message.run_id ?? 0)
-  const change = useChange(run?.change_id ?? null)
-  const since = run && change && changedSince(language.value, run, [change])
-  return since ? (
-    <p class="callout" data-tone="warn">
-      {since.fact} {card.commit && since.effect}
-    </p>
-  ) : null
 }
 
 function Outgoing({

@@ -12,6 +12,7 @@ import { Source } from '../ui/Command.tsx'
 import { requestName, type Tone, words } from '../words.ts'
 import { Action, ActionCommand } from './Action.tsx'
 import { Andon } from './Andon.tsx'
+import { Caveat } from './Caveat.tsx'
 import { type Again, Decide } from './Decide.tsx'
 import { Decided } from './Decided.tsx'
 import { Held } from './FileNotes.tsx'
@@ -59,13 +60,14 @@ const KINDS: Record<string, Kind> = {
     tone: 'danger',
     Body: Action,
     title: ({ payload }) => splitHeadline(String(payload.reason))[0],
-    again: ({ run_id, payload }) => ({
+    again: (message) => ({
       title: t().runAgain,
       action: t().runYes,
       body: (
         <>
-          <RunName id={run_id} />
-          <ActionCommand card={payload as ActionCard} />
+          <RunName id={message.run_id} />
+          <ActionCommand card={message.payload as ActionCard} />
+          <Caveat message={message} />
         </>
       ),
     }),
@@ -110,6 +112,7 @@ export function Request({ message }: { message: MessageRow }): VNode {
             <Source text={title(message)} />
           </h2>
           {body}
+          <Caveat message={message} />
           {Form ? <Form message={message} /> : <Decide message={message} again={again?.(message)} />}
         </div>
       </article>

@@ -9,8 +9,8 @@ import type {
   PullRequestRow,
 } from '../../../src/domain/projects/pull-request.ts'
 import { PR_WORDS } from '../../../src/domain/text/pull-request.ts'
+import { useAnswer } from '../data/answers.ts'
 import { db } from '../data/client.ts'
-import { messages } from '../data/messages.ts'
 import { rowsOf } from '../data/pages.ts'
 import { useReading } from '../data/reading.ts'
 import { dictionary, language } from '../i18n.ts'
@@ -61,7 +61,7 @@ export function PullRequestDialog({ run, onClose }: { run: number; onClose: () =
   }
   useEffect(() => void ask({ preview: true }), [run])
 
-  const reply = replyTo(key)
+  const { reply } = useAnswer(key)
   const { done, leaving, url } = (reply?.payload ?? {}) as Partial<PrAnswer>
   const offered = done ? null : leaving
   const action = offered && actionFor(offered, rounds)
@@ -131,12 +131,6 @@ function Rounds({ run, chosen, onChoose }: RoundsProps): VNode | null {
       </select>
     </label>
   )
-}
-
-function replyTo(key: string | null): MessageRow | undefined {
-  const rows = messages.rows.value
-  const request = rows.find((row) => key !== null && row.key === key)
-  return request && rows.find(({ parent_id }) => parent_id === request.id)
 }
 
 function WhatLeaves({ leaving }: { leaving: Leaving }): VNode {

@@ -1,6 +1,7 @@
 // A change's preview as the page knows it. It is read only while the conversation holds a request for it.
 import type { ChangeRow } from '../../../src/domain/projects/change.ts'
 import type { PreviewLink, PreviewRow } from '../../../src/domain/projects/preview.ts'
+import { replyTo } from '../data/answers.ts'
 import { db } from '../data/client.ts'
 import { logPace } from '../data/logs.ts'
 import { messages } from '../data/messages.ts'
@@ -18,14 +19,13 @@ export interface Preview {
 }
 
 export function usePreview({ run_id, latest_run_id }: ChangeRow): Preview {
-  const rows = messages.rows.value
-  const asked = rows.findLast(
+  const asked = messages.rows.value.findLast(
     (row) =>
       row.msg_type === 'control' &&
       /^(stop_)?try$/.test(row.content) &&
       [run_id, latest_run_id].includes(row.run_id ?? 0),
   )
-  const isRefused = rows.some(({ parent_id }) => asked && parent_id === asked.id)
+  const isRefused = replyTo(asked) !== undefined
   const isAnswered = (row: PreviewRow | null | undefined): boolean =>
     !asked ||
     isRefused ||

@@ -2,6 +2,7 @@
 import { computed } from '@preact/signals'
 import type { MessageRow, RunRow } from '../../../src/domain/company/rows.ts'
 import type { ChangeAction, ChangeRow } from '../../../src/domain/projects/change.ts'
+import { replyTo } from '../data/answers.ts'
 import { openRuns } from '../data/live.ts'
 import { messages } from '../data/messages.ts'
 import type { Draft } from '../data/send.ts'
@@ -24,16 +25,10 @@ export function runsNamedBy({ run_id, payload }: MessageRow): number[] {
 
 /** The latest that names each run. */
 const requests = computed(() => {
-  const rows = messages.rows.value
-  const replies = new Map(
-    rows
-      .filter(({ msg_type }) => /^(agent_message|alert)$/.test(msg_type))
-      .map((row) => [row.parent_id, row]),
-  )
   const latest = new Map<number, Request>()
-  for (const row of rows) {
+  for (const row of messages.rows.value) {
     const { id, msg_type, content, run_id, payload } = row
-    const reply = replies.get(id)
+    const reply = replyTo(row)
     const answered = { id, isUnderWay: !reply, refusal: reply?.msg_type === 'alert' ? reply : undefined }
     if (msg_type === 'control' && ACTIONS.includes(content))
       for (const run of runsNamedBy(row)) latest.set(run, { ...answered, action: content as ChangeAction })

@@ -1,6 +1,7 @@
 // An order that is stored and has no run: it waits for a server, or it was refused or withdrawn.
 import type { VNode } from 'preact'
 import type { MessageRow } from '../../../src/domain/company/rows.ts'
+import { replyTo } from '../data/answers.ts'
 import { messages } from '../data/messages.ts'
 import { withdrawnKeys } from '../data/outbox.ts'
 import { link } from '../data/sync.ts'
@@ -28,7 +29,7 @@ function stateOf({ id }: MessageRow): 'withdrawn' | 'refused' | 'unread' | null 
   const under = messages.rows.value.filter(({ parent_id }) => parent_id === id)
   if (under.some(({ msg_type, content }) => msg_type === 'control' && content === 'withdraw'))
     return 'withdrawn'
-  if (under.some(({ msg_type }) => msg_type === 'alert')) return 'refused'
+  if (replyTo({ id })?.msg_type === 'alert') return 'refused'
   return link.value === 'no_host' ? 'unread' : null
 }
 

@@ -4,7 +4,7 @@ import type { StaffOrder } from '../../../../src/domain/agents/staffing.ts'
 import type { RunRow } from '../../../../src/domain/company/rows.ts'
 import { db } from '../../data/client.ts'
 import { isOpen } from '../../data/live.ts'
-import { type Taken, useTaken } from '../../data/taken.ts'
+import { type Taken, useTaken } from '../../data/answers.ts'
 import { useSending } from '../../ui/sending.tsx'
 import { t } from './words.ts'
 

@@ -1,7 +1,7 @@
 import { db } from '../../data/client.ts'
 import { agents } from '../../data/live.ts'
 import { readRows, rowsOf } from '../../data/pages.ts'
-import type { Taken } from '../../data/taken.ts'
+import type { Taken } from '../../data/answers.ts'
 import { nameOf } from '../../words.ts'
 
 interface AddressBook {

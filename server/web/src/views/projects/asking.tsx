@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
+import { useAnswer } from '../../data/answers.ts'
 import { useDraft } from '../../data/draft.ts'
-import { messages } from '../../data/messages.ts'
 import { textOf } from '../../message-text.ts'
 import { useSending } from '../../ui/sending.tsx'
 import { t } from './words.ts'
@@ -17,11 +17,10 @@ interface Asking {
 /** Sends a control about a project, and calls `onDone` only once the server has carried it out. */
 export function useAsking(name: string, onDone?: () => void): Asking {
   const { busy, fault, submit } = useSending()
-  const [asked, setAsked] = useDraft<number | null>(`asked.${name}`, null)
-  const rows = messages.rows.value
-  const reply = rows.find(({ parent_id }) => asked !== null && parent_id === asked)
+  const [asked, setAsked] = useDraft<string | null>(`asked.${name}`, null)
+  const { sent, reply } = useAnswer(asked)
   const isDone = reply?.payload.done === true
-  const waits = !reply && rows.some(({ id }) => id === asked)
+  const waits = !!sent && !reply
   useEffect(() => {
     if (!isDone) return
     setAsked(null)
@@ -47,11 +46,7 @@ export function useAsking(name: string, onDone?: () => void): Asking {
       )),
     async ask(content, payload) {
       setAsked(null)
-      if (await submit({ msg_type: 'control', content, payload }))
-        setAsked(
-          messages.rows.value.findLast((row) => row.msg_type === 'control' && row.content === content)?.id ??
-            null,
-        )
+      setAsked(await submit({ msg_type: 'control', content, payload }))
     },
     forget: () => setAsked(null),
   }
