@@ -4,6 +4,7 @@ import http from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { buffer } from 'node:stream/consumers'
 import type { ApiMethods, InlineKeyboardButton, Message, Update } from 'grammy/types'
+import { imageTypeOf } from '../../server/src/domain/company/attachment.ts'
 
 export const BOT_TOKEN = '4242:token-of-the-fake-bot'
 
@@ -20,8 +21,13 @@ type Method =
 type Methods = {
   [Name in Method]: (
     given: NonNullable<Parameters<ApiMethods[Name]>[0]>,
-    upload: string,
+    upload: Upload,
   ) => Promise<Partial<ReturnType<ApiMethods[Name]>>>
+}
+
+interface Upload {
+  name: string
+  bytes: Buffer
 }
 
 interface ChatPost {
@@ -29,8 +35,8 @@ interface ChatPost {
   chat: number
   text: string
   buttons: InlineKeyboardButton.CallbackButton[]
-  /** The body of the request that sent a file. */
-  upload?: string
+  document?: Upload
+  photo?: Upload
   edits: number
 }
 
@@ -55,6 +61,18 @@ export interface FakeTelegram {
 }
 
 class Refusal extends Error {}
+
+function parseForm(body: Buffer, boundary: string): [Record<string, string>, Upload] {
+  const fields: Record<string, string> = {}
+  let upload = { name: '', bytes: Buffer.alloc(0) }
+  for (const part of body.toString('latin1').split(`--${boundary}`)) {
+    const [, head = '', content = ''] = /^\r\n(.*?)\r\n\r\n(.*)\r\n$/s.exec(part) ?? []
+    const name = /filename="?([^"\r]+)/.exec(head)?.[1]
+    if (name) upload = { name, bytes: Buffer.from(content, 'latin1') }
+    else fields[/name="(\w+)"/.exec(head)?.[1] ?? ''] = content
+  }
+  return [fields, upload]
+}
 
 export async function startTelegram(): Promise<FakeTelegram> {
   const news = new EventEmitter()
@@ -102,8 +120,11 @@ export async function startTelegram(): Promise<FakeTelegram> {
       if (parse_mode) throw new Refusal("can't parse entities")
       return add(chat_id, checked(text, reply_markup))
     },
-    sendDocument: async ({ chat_id }, upload) => add(chat_id, { text: '', buttons: [], upload }),
-    sendPhoto: async ({ chat_id }, upload) => add(chat_id, { text: '', buttons: [], upload }),
+    sendDocument: async ({ chat_id }, document) => add(chat_id, { text: '', buttons: [], document }),
+    async sendPhoto({ chat_id }, photo) {
+      if (!imageTypeOf(photo.bytes)) throw new Refusal('IMAGE_PROCESS_FAILED')
+      return add(chat_id, { text: '', buttons: [], photo })
+    },
     editMessageText: async ({ message_id, text, reply_markup }) => edit(message_id, text, reply_markup),
     editMessageReplyMarkup: async ({ message_id, reply_markup }) => edit(message_id, undefined, reply_markup),
     answerCallbackQuery: async ({ text = '' }) => fake.toasts.push(text) > 0 || true,
@@ -113,7 +134,7 @@ export async function startTelegram(): Promise<FakeTelegram> {
     const refuse = (error_code: number, description: string, more = {}): void =>
       void response.writeHead(error_code).end(JSON.stringify({ ok: false, error_code, description, ...more }))
     const [, isFile, token, method = ''] = /^(\/file)?\/bot([^/]+)\/(.+)$/.exec(request.url ?? '') ?? []
-    const body = (await buffer(request)).toString()
+    const body = await buffer(request)
     if (token !== BOT_TOKEN) return refuse(401, 'Unauthorized')
     if (isFile) return void response.end(files.get(method.replace('documents/', '')))
     fake.calls.push({ method, at: Date.now() })
@@ -124,11 +145,11 @@ export async function startTelegram(): Promise<FakeTelegram> {
       return refuse(429, `Too Many Requests: retry after ${seconds}`, {
         parameters: { retry_after: seconds },
       })
-    const isUpload = request.headers['content-type']?.startsWith('multipart/')
-    const given: unknown = isUpload
-      ? { chat_id: /name="chat_id"\r\n\r\n(\d+)/.exec(body)?.[1] }
-      : JSON.parse(body || '{}')
-    await methods[method as Method](given as never, body).then(
+    const boundary = /boundary=(.+)/.exec(request.headers['content-type'] ?? '')?.[1]
+    const [given, upload] = boundary
+      ? parseForm(body, boundary)
+      : [JSON.parse(body.toString() || '{}') as unknown]
+    await methods[method as Method](given as never, upload as Upload).then(
       (result) => response.end(JSON.stringify({ ok: true, result })),
       (error: Error) => refuse(error instanceof Refusal ? 400 : 500, `Bad Request: ${error.message}`),
     )

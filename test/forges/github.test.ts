@@ -7,10 +7,10 @@ import { git } from '../support/git.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { companyFor, fromAFork, fromLabelToClose, fromOpeningToMerge, projectOn } from './journey.ts'
 
-async function start() {
+async function start(settings?) {
   const forge = await startGithub(scratchFolder())
   onTestFinished(() => forge.close())
-  return { forge, company: await companyFor(forge) }
+  return { forge, company: await companyFor(forge, settings) }
 }
 
 test('a pull request is opened, revised for CI and a reviewer, and merged', async () => {
@@ -57,10 +57,13 @@ test('a label makes an order of an issue, a fork is served, and a plain remote g
   expect((await shop.ask('pr', run)).content).toContain('has this revision already')
 })
 
-test('a crash while the pull request is being opened opens no second one', async () => {
-  const { forge, company } = await start()
+test("gh's sign-in serves, and a crash while the pull request is being opened opens no second one", async () => {
+  const { forge, company } = await start({ ECHELON_FORGE_TOKENS: '' })
   const shop = await projectOn(company, forge)
   const run = await shop.deliver()
+  // Stands in for gh, which prints the token of a host that it is signed in to, and otherwise exits with 1.
+  const gh = `#!/bin/sh\n[ "$*" = 'auth token --hostname ${new URL(forge.root).host}' ] && echo ${forge.token}`
+  writeFileSync(`${company.folder}/bin/gh`, gh, { mode: 0o755 })
   const killed = Promise.withResolvers()
   forge.intercept = async (route, answer) => {
     if (route.startsWith('POST')) killed.resolve(await company.stop('SIGKILL'))
@@ -80,4 +83,7 @@ test('a crash while the pull request is being opened opens no second one', async
   )
   expect(reply.payload).toMatchObject({ done: true, url: expect.stringContaining('/pull/1') })
   expect(forge.requests.filter((line) => line.startsWith('POST'))).toHaveLength(1)
+  expect(JSON.stringify([company.output(), await company.sql('select * from messages')])).not.toContain(
+    forge.token,
+  )
 })

@@ -9,7 +9,7 @@ import { git } from '../support/git.ts'
 
 const TEMPLATE = '## Description\r\n<!-- Say why -->\r\n## Checklist\r\n- [ ] I read the guide\r\n'
 
-export function companyFor(forge: TestForge) {
+export function companyFor(forge: TestForge, settings = {}) {
   const script = {
     plan: ({ call, task }) => ({ tasks: [task(`f${/on run (\d+)/.exec(call.prompt)[1]}`)] }),
     work: ({ call, write }) => {
@@ -20,6 +20,7 @@ export function companyFor(forge: TestForge) {
   return startCompany(script, {
     ECHELON_FORGE_TOKENS: `${forge.root}=${forge.token}`,
     ECHELON_FORGE_POLL_SECONDS: '1',
+    ...settings,
   })
 }
 

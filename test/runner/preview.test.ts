@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { request } from 'node:http'
 import { createRequire } from 'node:module'
 import path from 'node:path'
+import { execa } from 'execa'
 import { expect, onTestFinished, test } from 'vitest'
 import WebSocket from 'ws'
 import { until } from '../../scripts/rig/until.ts'
@@ -12,6 +13,7 @@ import { preview } from '../../server/src/runner/preview/preview.ts'
 import { spoolAt } from '../../server/src/runner/spool.ts'
 import { unlessFailing } from '../../server/src/system/unless-failing.ts'
 import { NOTHING, place, put, sandboxTest } from '../sandbox/rig.ts'
+import { needs } from '../support/needs.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const GRANT = 'the-grant'
@@ -41,27 +43,33 @@ server.on('upgrade', (request, ...rest) => sockets.handleUpgrade(request, ...res
   socket.on('message', (data) => socket.send('echo ' + data))
 }))`
 
-function start(files, how = {}, confinement = { ...NOTHING, readable: [WS] }) {
+function prepare(files, given, confinement) {
   const { cwd, env } = place()
   for (const [name, text] of Object.entries(files)) put(path.join(cwd, name), text)
   const spool = spoolAt(scratchFolder(), 'job')
   mkdirSync(spool.folder, { recursive: true })
+  const how = {
+    command: 'node app.cjs',
+    page: null,
+    grant: GRANT,
+    addresses: ['127.0.0.1'],
+    server: 0,
+    port: 0,
+    isMovable: true,
+    publicUrl: PUBLIC,
+    idleMs: 600_000,
+    totalMs: 600_000,
+    ...given,
+  }
+  return { how, options: { cwd, env, confinement, timeoutMs: 1 }, spool }
+}
+
+function start(files, given = {}, confinement = { ...NOTHING, readable: [WS] }) {
+  const { how, options, spool } = prepare(files, given, confinement)
   const control = new AbortController()
   const stopped = preview(
-    {
-      command: 'node app.cjs',
-      page: null,
-      grant: GRANT,
-      addresses: ['127.0.0.1'],
-      server: 0,
-      port: 0,
-      isMovable: true,
-      publicUrl: PUBLIC,
-      idleMs: 600_000,
-      totalMs: 600_000,
-      ...how,
-    },
-    { cwd, env, confinement, timeoutMs: 1 },
+    how,
+    options,
     { root: '', spool, mark: 'test', control },
     logOpener(spool, undefined)('run', null),
   )
@@ -90,7 +98,7 @@ function start(files, how = {}, confinement = { ...NOTHING, readable: [WS] }) {
     }
     return { port, cookie, ask }
   }
-  return { cwd, stopped, serving }
+  return { cwd: options.cwd, stopped, serving }
 }
 
 sandboxTest(
@@ -171,6 +179,16 @@ test('with no sandbox it is reached too, and stops at its time though it is in u
   expect((await ask('/')).text).toBe('127.0.0.1')
   using _ = setInterval(() => void ask('/').catch(() => {}), 100)
   expect(await stopped).toBe('time')
+})
+
+sandboxTest('with no sandbox, an app that listens beyond loopback is stopped', async () => {
+  needs(process.platform === 'linux', 'Only Linux can give this test a network of its own')
+  const app = `require('http').createServer((_, response) => response.setHeader('content-type', 'text/html').end()).listen(5173, '0.0.0.0')`
+  const given = prepare({ 'app.cjs': app }, { totalMs: 20_000 }, null)
+  const privately = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent']
+  const script = path.join(import.meta.dirname, 'exposed-preview.mjs')
+  const { stdout } = await execa('bwrap', [...privately, process.execPath, script, JSON.stringify(given)])
+  expect(stdout).toBe('exposed ECONNREFUSED')
 })
 
 test('a page that is only opened is served from its checkout, without what is hidden or outside, until it is left unused', async () => {

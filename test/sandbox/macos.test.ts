@@ -12,6 +12,7 @@ import { isStub } from '../../server/src/sandbox/macos/stubs.ts'
 import { profileOf, toolRules } from '../../server/src/sandbox/seatbelt.ts'
 import { until } from '../support/company.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { put } from './rig.ts'
 
 const NETSTAT = `tcp4  0  0  127.0.0.1.5432  *.*  LISTEN
 tcp46  0  0  *.3000  *.*  LISTEN
@@ -60,11 +61,22 @@ test('ports are taken from a listing that shows our own, and with none no comman
 })
 
 test("Apple's stubs count as missing until their toolchain is there", () => {
-  const onlyCommandLineTools = (program, args) => program.endsWith('xcrun') && args[1] !== 'xcodebuild'
+  const onlyCommandLineTools = (program, args) => !program.endsWith('java_home') && args[1] !== 'xcodebuild'
   const files = ['/usr/bin/java', '/usr/bin/xcodebuild', '/usr/bin/make', '/opt/homebrew/bin/java']
   expect(files.filter((file) => isStub(file, {}, 'darwin', onlyCommandLineTools))).toEqual(files.slice(0, 2))
-  expect(isStub('/usr/bin/java', { JAVA_HOME: '/jdk' }, 'darwin', () => false)).toBe(false)
+  const JAVA_HOME = scratchFolder()
+  expect(isStub('/usr/bin/java', { JAVA_HOME }, 'darwin', () => false)).toBe(true)
+  put(path.join(JAVA_HOME, 'bin/java'), '')
+  expect(isStub('/usr/bin/java', { JAVA_HOME }, 'darwin', () => false)).toBe(false)
   expect(isStub('/usr/bin/java', {}, 'linux', () => false)).toBe(false)
+})
+
+test('with no developer tools, nothing is run that would open the dialog to install them', () => {
+  const asked = []
+  const fails = (program) => void asked.push(program)
+  for (const file of ['/usr/bin/xcrun', '/usr/bin/python3'])
+    expect(isStub(file, {}, 'darwin', fails)).toBe(true)
+  expect(asked).toEqual(['/usr/bin/xcode-select', '/usr/bin/xcode-select'])
 })
 
 test.each([

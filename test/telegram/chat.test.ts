@@ -65,12 +65,26 @@ test('an order with files goes from the phone to an accepted change', async () =
     fake.posts.find(({ buttons }) => buttons[0]?.callback_data === 'accept:1:1:'),
   )
   expect(existsSync(path.join(company.folder, 'deployed'))).toBe(true)
-  expect(fake.posts.findLast(({ upload }) => upload).upload).toMatch(/run-1.diff[^]*\+\+\+ b\/a.txt/)
+  const { name, bytes } = fake.posts.findLast((post) => post.document).document
+  expect([name, String(bytes)]).toEqual(['run-1.diff', expect.stringContaining('+++ b/a.txt')])
   await phone.press(report, /^accept/)
   await until(() => report.text.endsWith('→ Accepted'))
   const progress = fake.posts.filter(({ text }) => text.startsWith('Run 1: '))
   expect(progress).toMatchObject([{ buttons: [], edits: expect.toSatisfy((count) => count > 1) }])
   expect((await orders(company)).map(({ run_id }) => run_id)).toEqual([1, 1])
+
+  // An andon says what is stuck and what each button does, once, and what keeps its work from starting.
+  company.script({ intake: ({ emit }) => emit({ type: 'usage', input_tokens: 15_000, output_tokens: 0 }) })
+  const run = await company.order('Make another', { budget_tokens: 10_000 })
+  const andon = await phone.sees(/Raise the budget: /)
+  expect(andon.text).toMatch(/10,000[^]*End the run: The run ends as failed/)
+  expect(andon.text.split('The work goes on')).toHaveLength(2)
+  await company.cli(['pause', `${run}`])
+  await until(() => andon.text.endsWith('only once you resume it.'))
+  phone.reply(andon, 'Why so much?')
+  await phone.sees(/leave the budget as it is/)
+  await phone.press(andon, /^approve/)
+  await until(() => andon.buttons.length === 0 && andon.text.endsWith('→ 10,000 more tokens allowed'))
 })
 
 test('only the paired account is heard, each update once, through 429s, drops and a kill', async () => {

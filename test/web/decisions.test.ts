@@ -119,10 +119,15 @@ test('a deploy card says that its change was revised, and is withdrawn when that
   const action = page.getByRole('article', { name: 'Outward action' })
   await company.cli(['rework', `${run}`, '--comment', 'c.txt:1 Once more'])
   await action.getByText(`Run ${run + 1} has since revised its change. The command would go`).waitFor()
-  expect((await company.cli(['show', `${run}`])).stdout).toContain('The command would go without that revision.')
+  expect((await company.cli(['show', `${run}`])).stdout).toContain(
+    'The command would go without that revision.',
+  )
   await company.cli(['discard', `${run}`])
   await action.waitFor({ state: 'detached' })
-  await page.getByText(/The command was not run, because/).first().waitFor()
+  await page
+    .getByText(/The command was not run, because/)
+    .first()
+    .waitFor()
   expect(await page.getByText('Action failed').count()).toBe(0)
   await look(page, 'deploy-withdrawn')
   expect(await company.cli(['approve', `${run}`])).toMatchObject({ exitCode: 1 })

@@ -2,20 +2,19 @@
 import type { ChangeRow } from '../domain/projects/change.ts'
 import type { PrAnswer, PrPayload, PullRequestRow } from '../domain/projects/pull-request.ts'
 import { leavingText, type PrWording } from '../domain/text/pull-request.ts'
+import { outputsText } from '../pipeline/phrases/texts.ts'
 import { readChanges } from '../runtime/changes/current.ts'
 import { Refusal, wrongState } from '../runtime/changes/refusal.ts'
-import type { ScramSwitch } from '../runtime/limits/scram.ts'
 import { changesById } from '../store/changes.ts'
 import { pullRequestOf, savePullRequest } from '../store/pull-requests.ts'
 import { closeCard } from './cards.ts'
+import { failingChecks, type PushCheckParts } from './check.ts'
 import type { PullRequest } from './contract.ts'
 import { noteSent, preparePush, type Push, type Subject } from './leaving.ts'
 import { PrRefusal } from './refusal.ts'
 import { type ForgeParts, targetOf } from './target.ts'
 
-export interface PublishParts extends ForgeParts {
-  scram: ScramSwitch
-}
+export type PublishParts = ForgeParts & PushCheckParts
 
 export interface Published extends Pick<PrAnswer, 'done' | 'url' | 'leaving'> {
   wording: PrWording
@@ -36,6 +35,7 @@ export async function publish(parts: PublishParts, named: ChangeRow, wish: PrPay
     const why: PrWording = (say) => (wish.agreed ? say.movedSince : say.mustAgree(change.run_id))
     throw new PrRefusal((say) => `${leavingText(say, leaving)}\n\n${why(say)}`, leaving)
   }
+  if (push.commit) await refuseFailing(parts, subject, push.commit, push.hasOthers)
   if (parts.scram.isOn()) throw new PrRefusal((say) => say.halted)
 
   row.rounds = wish.rounds ?? row.rounds
@@ -51,6 +51,22 @@ export async function publish(parts: PublishParts, named: ChangeRow, wish: PrPay
     await savePullRequest(sql, opened ? { ...row, request: null } : row)
   })
   return { done: true, url: row.url, leaving, wording: outcomeOf(subject, push) }
+}
+
+async function refuseFailing(
+  parts: PublishParts,
+  subject: Subject,
+  commit: string,
+  hasOthers: boolean,
+): Promise<void> {
+  const failed = await failingChecks(parts, subject, commit)
+  if (failed.length === 0) return
+  const { change } = subject
+  // As after a conflict, it counts as sent once the user has merged it there by hand.
+  if (hasOthers) await noteSent(parts, subject, { commit: change.commit, isHeld: true })
+  const why: PrWording = (say) =>
+    hasOthers ? say.failsWithOthers(change.run_id, change.branch) : say.fails(change.run_id)
+  throw new PrRefusal((say) => `${why(say)}\n\n${outputsText(failed)}`)
 }
 
 async function subjectOf(parts: ForgeParts, named: ChangeRow, wish: PrPayload): Promise<Subject> {

@@ -22,7 +22,7 @@ export async function answerRequest(parts: PublishParts, id: number): Promise<vo
     return { run, parent, texts: prInBoth(wording), payload: { action: 'pr', ...answer } satisfies PrAnswer }
   }
   const news = await carryOut().catch((error: unknown) => {
-    if (error instanceof Outage) throw error
+    if (error instanceof Outage || parts.closing.aborted) throw error
     const leaving = error instanceof PrRefusal ? error.leaving : null
     const payload: PrAnswer = { action: 'pr', done: false, url: null, leaving }
     return { run, parent, texts: textsOf(error), payload, isFault: true }

@@ -104,7 +104,8 @@ export async function pushRevision(parts: PublishParts, row: PullRequestRow, mes
     ? publish(parts, change, PrPayload.parse({})).then(
         ({ wording }) => ({ texts: prInBoth(wording) }),
         (error: unknown) => {
-          if (error instanceof Outage || (error instanceof ForgeError && error.isPassing)) throw error
+          if (error instanceof Outage || parts.closing.aborted) throw error
+          if (error instanceof ForgeError && error.isPassing) throw error
           return { texts: textsOf(error), isFault: true }
         },
       )

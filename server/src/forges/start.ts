@@ -13,12 +13,15 @@ export interface OpenForges {
   start(wake: () => void): AsyncDisposable
 }
 
-export function openForges(parts: Omit<PublishParts, 'findForge'>): OpenForges {
+export function openForges(parts: Omit<PublishParts, 'findForge' | 'closing'>): OpenForges {
   const { core, scram } = parts
   const { config, database, host, log, signals } = core
+  const stopping = new AbortController()
   let loading: Promise<ForgeWork> | undefined
   const load = (): Promise<ForgeWork> =>
-    (loading ??= import('./work.ts').then(({ openForgeWork }) => openForgeWork(parts)))
+    (loading ??= import('./work.ts').then(({ openForgeWork }) =>
+      openForgeWork({ ...parts, closing: stopping.signal }),
+    ))
 
   function start(wake: () => void): AsyncDisposable {
     let [isPollDue, isFollowing] = [true, false]
@@ -53,6 +56,7 @@ export function openForges(parts: Omit<PublishParts, 'findForge'>): OpenForges {
     return {
       async [Symbol.asyncDispose]() {
         clearInterval(timer)
+        stopping.abort()
         await rounds.close()
       },
     }

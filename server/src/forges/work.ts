@@ -31,7 +31,7 @@ export function openForgeWork(given: Omit<PublishParts, 'findForge'>): ForgeWork
 
   /** A fault that will not mend itself is told once a day. */
   async function report(what: string, run: number | null, error: unknown): Promise<void> {
-    if (error instanceof Outage) throw error
+    if (error instanceof Outage || parts.closing.aborted) throw error
     const why = core.redact(messageOf(error))
     if (error instanceof ForgeError && error.isPassing)
       return core.log.debug({ what, why }, 'A forge is asked later')

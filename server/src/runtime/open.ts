@@ -35,6 +35,8 @@ export interface Runtime extends ExecutorParts, CallParts, EffectParts, Omit<Ste
   makeCall: MakeCall
   runs: Runs
   toolPool: ToolPool
+  /** The ids of work that runs commands and is no queued job. */
+  unqueued: Set<string>
 }
 
 /** How often to check for work whose notification was lost. Each query of a hosted database costs egress. */
@@ -93,6 +95,7 @@ export async function openRuntime(
     runners,
     queue,
     running,
+    unqueued: new Set(),
     provider,
     providerWaits,
     routing,

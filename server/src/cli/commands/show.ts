@@ -64,7 +64,8 @@ async function show(id: number, { json }: Format): Promise<void> {
     branch: change.state === 'pending' ? change.branch : null,
   }
   if (report) part('Report', reportText({ ...withSpending(report, run, calls), ...present }, 'full', id))
-  for (const matter of openMatters({ run, messages })) print(`\n${paragraphs(matterCaveat(run, matter, around), matterHint(id, matter))}`)
+  for (const matter of openMatters({ run, messages }))
+    print(`\n${paragraphs(matterCaveat(run, matter, around), matterHint(id, matter))}`)
 }
 
 function part(heading: string, body: string): void {

@@ -15,8 +15,7 @@ const en = {
   upToDate: (where: string) => `${where} has this revision already.`,
   pushedOnly: (branch: string, remote: string) =>
     `Pushed ${branch} to ${remote}. That is not GitHub or Gitea, so no pull request was opened.`,
-  withOthers:
-    'It was merged with commits that others pushed there, and the checks have not run on the two together.',
+  withOthers: 'It was merged with commits that others pushed there, and the checks ran on the two together.',
   rounds: (count: number) =>
     `Up to ${counted(count, 'revision')} will be made and pushed without asking you.`,
   usesRound: (url: string, left: number) =>
@@ -32,6 +31,10 @@ const en = {
     `${remote} has another branch named ${branch}, and Echelon overwrites nobody's commits. Delete or rename it there, then try again.`,
   conflicts: (files: string, branch: string) =>
     `The revision was not pushed, because it conflicts with commits that others pushed to the pull request: ${files}. Merge your local ${branch} into the remote one by hand, and push that.`,
+  fails: (run: number) =>
+    `Nothing was pushed, because these checks fail on change ${run} as it stands now. Have it mended: echelon rework ${run}`,
+  failsWithOthers: (run: number, branch: string) =>
+    `The revision was not pushed, because these checks fail once it is merged with commits that others pushed there. Cherry-pick those onto your local ${branch}, and have the two mended together: echelon rework ${run}`,
   halted: 'Nothing goes outward under SCRAM. Lift it, then try again.',
   merged: (run: number, url: string, branch: string) =>
     `${url} was merged, so change ${run} is accepted. Pull it into ${branch}, since new orders start from there.`,
@@ -60,7 +63,7 @@ const ko: PrWords = {
   upToDate: (where) => `이 수정본은 이미 올라가 있습니다: ${where}`,
   pushedOnly: (branch, remote) =>
     `${branch} 브랜치를 ${remote}에 푸시했습니다. GitHub나 Gitea가 아니어서 풀 리퀘스트는 열지 않았습니다.`,
-  withOthers: '다른 사람이 푸시한 커밋과 병합했으며, 둘을 합친 상태로는 검사하지 않았습니다.',
+  withOthers: '다른 사람이 푸시한 커밋과 병합했으며, 둘을 합친 상태로 검사를 실행했습니다.',
   rounds: (count) => `최대 ${count}번까지 묻지 않고 수정해 푸시합니다.`,
   usesRound: (url, left) => `허용하신 대로 ${url} 풀 리퀘스트를 수정합니다(남은 횟수: ${left}). 이유:`,
   whoMayWrite: (issue, login) =>
@@ -74,6 +77,10 @@ const ko: PrWords = {
     `${remote}에 이름이 같은 다른 ${branch} 브랜치가 있으며, Echelon은 남의 커밋을 덮어쓰지 않습니다. 그 브랜치를 지우거나 이름을 바꾼 뒤 다시 시도해 주세요.`,
   conflicts: (files, branch) =>
     `다른 사람이 풀 리퀘스트에 푸시한 커밋과 충돌해 수정본을 푸시하지 않았습니다: ${files}. 로컬 ${branch} 브랜치를 원격 브랜치에 직접 병합한 뒤 푸시해 주세요.`,
+  fails: (run) =>
+    `지금의 변경 ${run}에서 아래 검사가 실패해 아무것도 푸시하지 않았습니다. 고치려면: echelon rework ${run}`,
+  failsWithOthers: (run, branch) =>
+    `다른 사람이 푸시한 커밋과 병합하면 아래 검사가 실패해 수정본을 푸시하지 않았습니다. 그 커밋을 로컬 ${branch} 브랜치에 cherry-pick한 뒤 함께 고치게 해 주세요: echelon rework ${run}`,
   halted: 'SCRAM 중에는 아무것도 내보내지 않습니다. 해제한 뒤 다시 시도해 주세요.',
   merged: (run, url, branch) =>
     `${url} 병합으로 변경 ${run}을(를) 수락했습니다. 새 지시는 ${branch} 브랜치에서 시작하므로 pull해 주세요.`,

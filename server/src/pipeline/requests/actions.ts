@@ -107,7 +107,10 @@ export function cancelActions(turn: Turn): void {
   const running = run.jobs.find(({ step, released }) => step.kind === 'act' && released)
   if (running) turn.effects.push({ type: 'stop_job', job: running.id })
   run.jobs = running ? [running] : []
-  skipActions(run, inBoth((say) => say.action.cancelled))
+  skipActions(
+    run,
+    inBoth((say) => say.action.cancelled),
+  )
 }
 
 /** An action that is approved already looks for itself, just before it starts. */

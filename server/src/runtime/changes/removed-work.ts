@@ -44,6 +44,8 @@ export async function withdrawRemovedActions(parts: RemovalParts, project: numbe
     const why = next && run.head && (await findRemovedWork(parts, run, run.head))
     if (!why) continue
     const to = { run: id, key: `work removed ${next.request} ${next.outcome}` }
-    await database.transaction((sql) => parts.runs.apply(sql, to, { type: 'work_removed', why: answerInBoth(why) }))
+    await database.transaction((sql) =>
+      parts.runs.apply(sql, to, { type: 'work_removed', why: answerInBoth(why) }),
+    )
   }
 }

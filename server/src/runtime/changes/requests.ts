@@ -55,7 +55,9 @@ export async function takeRequest(
   await queue.add(sql, host, [{ owner: 'change', project: project.id }])
 }
 
-export function changeOwner(parts: TrialParts & RemovalParts & { queue: JobQueue }): Owner<ChangeJob, Answered> {
+export function changeOwner(
+  parts: TrialParts & RemovalParts & { queue: JobQueue },
+): Owner<ChangeJob, Answered> {
   const { core, queue } = parts
   const lane = openLane(Math.max(core.config.slots, 2))
   return {

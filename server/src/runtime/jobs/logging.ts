@@ -33,7 +33,7 @@ export async function callLogging(
 /** `part` names the tree of a proof, or what the commands are for where the job is no step of the run. */
 export async function shellLogging(
   core: Core,
-  { id, run, job }: CheckAttempt,
+  { id, run, job, purpose }: CheckAttempt,
   part: string | undefined,
 ): Promise<Logging> {
   const step = job?.step ?? null
@@ -42,7 +42,7 @@ export async function shellLogging(
       run_id: run.id,
       job: id,
       task_id: taskOfStep(run, step)?.spec.id ?? null,
-      step: part ?? step?.kind ?? 'accept',
+      step: part ?? step?.kind ?? purpose ?? 'accept',
       agent_id: step && isCall(step) ? step.agent : null,
     },
     setup: approvedSettings(run).setup,

@@ -26,6 +26,8 @@ export interface Needs {
 export interface Attempt {
   /** The id of the queued job, and of its call. */
   id: string
+  /** What its commands are for, where it is no step of a run and no accept or undo. */
+  purpose?: 'push'
   /** An earlier server started its runner, which is only followed now. */
   hasStarted: boolean
   /** Aborted when the job is no longer wanted. */

@@ -39,6 +39,7 @@ interface CleanupParts {
   queue: JobQueue
   runners: Runners
   workspace: Workspace
+  unqueued: Set<string>
 }
 
 export function openCleanup(parts: CleanupParts): Coalesced {
@@ -99,7 +100,7 @@ async function tidyTaskWorktree(database: Database, repository: Repository, name
 }
 
 /** Everything is listed before the jobs are, so what a new job makes meanwhile is not taken for litter. */
-async function tidyAll({ core, queue, runners, workspace }: CleanupParts): Promise<void> {
+async function tidyAll({ core, queue, runners, workspace, unqueued }: CleanupParts): Promise<void> {
   const { config, database, host, log } = core
   const repositories = (await projectsOn(database, host.name)).map((project) => workspace.open(project))
   const worktrees = await Promise.all(repositories.map((repository) => repository.listWorktrees()))
@@ -107,6 +108,7 @@ async function tidyAll({ core, queue, runners, workspace }: CleanupParts): Promi
   await queue.deleteFinished()
   await forgetOldCheckResults(database)
   const jobs = new Set((await queue.unfinished(database, host.name)).map(({ id }) => id))
+  for (const id of unqueued) jobs.add(id)
   const preview = await livePreviewOn(database, host.name)
   if (preview) jobs.add(preview.job)
   const chains = (await chainsInFlight(database)).map(chainMeter)

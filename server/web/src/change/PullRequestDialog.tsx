@@ -29,6 +29,7 @@ const t = dictionary({
   en: {
     title: 'Pull request',
     asking: 'Asking the remote…',
+    pushing: 'Checking and pushing…',
     text: 'Its title and text',
     rounds: 'When CI fails or a reviewer comments',
     round: (count: number) => (count === 0 ? 'Ask me each time' : `Fix and push, up to ${count}×`),
@@ -40,6 +41,7 @@ const t = dictionary({
   ko: {
     title: '풀 리퀘스트',
     asking: '원격 저장소를 확인하는 중…',
+    pushing: '검사하고 푸시하는 중…',
     text: '제목과 본문',
     rounds: 'CI가 실패하거나 리뷰가 달리면',
     round: (count) => (count === 0 ? '매번 묻기' : `최대 ${count}번 수정해 푸시`),
@@ -61,14 +63,16 @@ export function PullRequestDialog({ run, onClose }: { run: number; onClose: () =
   }
   useEffect(() => void ask({ preview: true }), [run])
 
-  const { reply } = useAnswer(key)
+  const { sent, reply } = useAnswer(key)
   const { done, leaving, url } = (reply?.payload ?? {}) as Partial<PrAnswer>
   const offered = done ? null : leaving
   const action = offered && actionFor(offered, rounds)
   return (
     <Dialog title={t().title} onClose={onClose}>
       <p class={reply?.msg_type === 'alert' ? 'fault plain' : 'plain'} role="status">
-        {reply ? newsOf(reply, Boolean(offered)) : !fault && t().asking}
+        {reply
+          ? newsOf(reply, Boolean(offered))
+          : !fault && (sent?.payload.agreed ? t().pushing : t().asking)}
       </p>
       {fault}
       {offered && <WhatLeaves leaving={offered} />}

@@ -36,7 +36,9 @@ export function useAnswer(key: string | null): { sent?: MessageRow; reply?: Mess
 
 async function readExchange(key: string): Promise<MessageRow[]> {
   const [sent] = await rowsOf<MessageRow>(db.from('messages').select().eq('key', key))
-  return sent ? [sent, ...(await rowsOf<MessageRow>(db.from('messages').select().eq('parent_id', sent.id)))] : []
+  return sent
+    ? [sent, ...(await rowsOf<MessageRow>(db.from('messages').select().eq('parent_id', sent.id)))]
+    : []
 }
 
 /** `result` is what `look` found. */
