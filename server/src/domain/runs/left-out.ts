@@ -4,6 +4,7 @@
 export const HELD_REASONS = [
   'secret',
   'copy',
+  'from_attachment',
   'large',
   'flood',
   'venv',

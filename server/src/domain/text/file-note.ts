@@ -13,6 +13,8 @@ const REASONS: Record<Language, Reasons> = {
         ? `held back: line ${line} holds what looks like a secret`
         : 'held back: it looks like a store of private keys',
     copy: (source) => `held back: it holds content of the private file ${source}`,
+    from_attachment: (name) =>
+      `held back: it holds much of the attachment ${name}. A few lines may be quoted`,
     large: (size) => `held back: too large (${size})`,
     flood: (size) => `held back: too many new files, or too much in all (files and size: ${size})`,
     venv: () => 'held back: it is a Python virtual environment',
@@ -45,6 +47,8 @@ const REASONS: Record<Language, Reasons> = {
     secret: (line) =>
       line ? `보류: ${line}번째 줄에 비밀 값으로 보이는 내용이 있습니다` : '보류: 개인 키 저장소로 보입니다',
     copy: (source) => `보류: 비공개 파일 ${source}의 내용이 들어 있습니다`,
+    from_attachment: (name) =>
+      `보류: 첨부 파일 ${name}의 상당 부분이 들어 있습니다. 몇 줄은 인용할 수 있습니다`,
     large: (size) => `보류: 너무 큽니다 (${size})`,
     flood: (size) => `보류: 새 파일이 너무 많거나 전체 크기가 너무 큽니다 (${size})`,
     venv: () => '보류: Python 가상 환경입니다',

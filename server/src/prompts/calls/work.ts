@@ -94,7 +94,7 @@ function isNeeded(run: Run, task: Task): boolean {
 }
 
 /** Apart from those that the setback lists. */
-function fileNotes({ missing = [] }: Briefing, { notes, setback }: Task): string {
+function fileNotes({ missing = [], attachments = [] }: Briefing, { notes, setback }: Task): string {
   const told = setback?.cause === 'held' || setback?.cause === 'left_out' ? setback.files : []
   const others = notes.filter((note) => ![...told, ...missing].some(({ path }) => path === note.path))
   return headed(
@@ -102,6 +102,8 @@ function fileNotes({ missing = [] }: Briefing, { notes, setback }: Task): string
     quoteNotes([...missing, ...others]),
     notes.some(({ reason }) => reason === 'setup') &&
       "If the task needs a file that the setup command wrote, name it in your reply's `include`.",
+    attachments.length > 0 &&
+      "If the order wants an attached file in the repository, copy it and name the copy in your reply's `include`: the chairman is then asked.",
   )
 }
 

@@ -21,7 +21,7 @@ import { adoptExcludes, withScratch } from '../mirror/mirror.ts'
 import { draftView, type Snapshot, snapshot } from '../worktree/snapshot.ts'
 import { indexFile, type SourceRecord } from '../worktree/source-record.ts'
 import type { Worktree } from '../worktree/worktree.ts'
-import { dropAttachments } from './attachments.ts'
+import { keepOutAttachments } from './attachments.ts'
 import { conflictsIn, noteDroppedSides, settleConflicts, sideLine } from './conflicts.ts'
 import { type Candidate, type Draft, holdBack, idOf, note } from './draft.ts'
 import { applyFilters, assignFilters } from './filters.ts'
@@ -78,12 +78,12 @@ export async function decide(worktree: Worktree, record: SourceRecord): Promise<
     const modes = withoutSetupModes(draft, found.modes, prepared.files)
     const moves = await settleRepositories(draft)
     await noteUnseen(draft, found, prepared.files, moves)
-    await dropAttachments(draft)
     await holdLocalLinks(draft)
     await assignFilters(draft)
     holdVirtualEnvironments(draft)
     await holdLarge(draft)
     holdFloods(draft)
+    await keepOutAttachments(draft)
     await holdOverwrites(draft)
     await applyFilters(draft)
     await holdSecrets(draft)
