@@ -31,7 +31,7 @@ import {
   takeRemoval,
 } from './requests/actions.ts'
 import { isApproved, seekApproval, vetPlan } from './requests/approval.ts'
-import { cancel, pause, resume, takeDecision, takeReply } from './requests/chairman.ts'
+import { cancel, pause, resume, takeDecision, takeDrop, takeReply } from './requests/chairman.ts'
 import { takeRoster } from './restaff.ts'
 import { takeCharge, takeResult } from './results.ts'
 import { askForChoice, askForRemedies, diagnose, lacksRemedy } from './routes/bugfix.ts'
@@ -167,6 +167,7 @@ export const machine = setup({
     relocated: { actions: act(takeLocation) },
     restaffed: { actions: act(takeRoster) },
     work_removed: { actions: act(takeRemoval) },
+    change_dropped: { actions: act(takeDrop) },
     pause: { actions: act(pause) },
     resume: { actions: act(resume) },
     cancel: { actions: act(cancel) },

@@ -44,9 +44,9 @@ export async function liveRunsAbout(sql: Sql, change: number): Promise<number[]>
   return rows.map(({ id }) => id)
 }
 
-/** A run asks for its outward actions in this phase. */
-export async function runsInReview(sql: Sql, project: number): Promise<number[]> {
-  const text = `select id from public.runs where project_id = $1 and ${LIVE} and phase = 'review' order by id`
+/** The live runs that revise a change, and those in review, where a run asks for its outward actions. */
+export async function runsOnChanges(sql: Sql, project: number): Promise<number[]> {
+  const text = `select id from public.runs where project_id = $1 and ${LIVE} and (phase = 'review' or revises is not null) order by id`
   return (await sql.query<{ id: number }>(text, [project])).map(({ id }) => id)
 }
 

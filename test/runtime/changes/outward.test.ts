@@ -37,4 +37,11 @@ test('an outward action carries its own change alone, and nothing that was remov
   expect(existsSync(sent)).toBe(false)
   expect(await approve(wanted)).toMatchObject({ status: 'done' })
   expect(readFileSync(sent, 'utf8')).toBe('old.txt\nthree\n')
+
+  // Nor does a revision of it go on, since that could deliver nothing.
+  company.script({ work: ({ holdAt }) => holdAt('never') })
+  const revision = await company.order('Once more', { revises: wanted })
+  await until(() => company.calls('work').length > 3)
+  await ask('discard', wanted)
+  expect(await until(() => company.report(revision))).toMatchObject({ status: 'cancelled' })
 })

@@ -133,6 +133,8 @@ export type Happening =
   | ({ type: 'restaffed' } & Pick<Run, 'roster' | 'staffed'>)
   /** The chairman has removed work that the commit of its outward actions holds. */
   | { type: 'work_removed'; why: Said }
+  /** The chairman has discarded or undone the change that the run revises. */
+  | { type: 'change_dropped'; change: number }
   | { type: 'pause' }
   | { type: 'resume' }
   | { type: 'cancel' }

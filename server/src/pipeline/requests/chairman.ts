@@ -164,6 +164,11 @@ export function cancel(turn: Turn): void {
   else abandon(turn, 'cancelled', (say) => say.cancelledByChairman)
 }
 
+/** It could deliver nothing, so no card of it may promise work, and nothing more is spent on it. */
+export function takeDrop(turn: Turn, { change }: EventOf<'change_dropped'>): void {
+  if (!isCommitted(turn.run)) abandon(turn, 'cancelled', (say) => say.revision.dropped(change))
+}
+
 function alert(turn: Turn, content: Wording): void {
   post(turn, { from: CEO, type: 'alert', content, payload: { kind: 'error' } })
 }

@@ -1,10 +1,13 @@
-// An outward action waits for the chairman, who may meanwhile remove work that its commit holds.
+// While a run works or waits, the chairman may remove the change that it revises, or work that its outward action holds.
+import { randomUUID } from 'node:crypto'
 import type { ChangeRow } from '../../domain/projects/change.ts'
+import { onlyAnswers } from '../../domain/runs/routes.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { type Answer, answerInBoth } from '../../domain/text/change-answers.ts'
 import type { Happening } from '../../pipeline/core/events.ts'
+import { isCommitted } from '../../pipeline/core/jobs.ts'
 import { openActions } from '../../pipeline/requests/actions.ts'
-import { changesById, runsInReview } from '../../store/changes.ts'
+import { changesById, runsOnChanges } from '../../store/changes.ts'
 import type { Transaction } from '../../store/database.ts'
 import { isMergedOnForge } from '../../store/pull-requests.ts'
 import { loadRun } from '../../store/run-states.ts'
@@ -35,17 +38,23 @@ export interface RemovalParts extends ChangeParts {
   }
 }
 
-/** So that no card offers a command that would not run. */
-export async function withdrawRemovedActions(parts: RemovalParts, project: number): Promise<void> {
+/** So that no card offers what would not be done. */
+export async function tellRunsOfRemovals(parts: RemovalParts, project: number): Promise<void> {
   const { database } = parts.core
-  for (const id of await runsInReview(database, project)) {
-    const { context: run } = await loadRun(database, id)
-    const [next] = openActions(run)
-    const why = next && run.head && (await findRemovedWork(parts, run, run.head))
-    if (!why) continue
-    const to = { run: id, key: `work removed ${next.request} ${next.outcome}` }
-    await database.transaction((sql) =>
-      parts.runs.apply(sql, to, { type: 'work_removed', why: answerInBoth(why) }),
-    )
+  for (const id of await runsOnChanges(database, project)) {
+    const happening = await removalFor(parts, (await loadRun(database, id)).context)
+    const to = { run: id, key: `removal ${randomUUID()}` }
+    if (happening) await database.transaction((sql) => parts.runs.apply(sql, to, happening))
   }
+}
+
+async function removalFor(parts: ChangeParts, run: Run): Promise<Happening | null> {
+  if (openActions(run).length > 0) {
+    const why = run.head && (await findRemovedWork(parts, run, run.head))
+    return why ? { type: 'work_removed', why: answerInBoth(why) } : null
+  }
+  if (!run.revision || onlyAnswers(run.route) || isCommitted(run)) return null
+  const [change] = await changesById(parts.core.database, [run.revision.change])
+  const isRemoved = change?.state === 'discarded' || change?.state === 'undone'
+  return isRemoved ? { type: 'change_dropped', change: change.run_id } : null
 }

@@ -19,7 +19,7 @@ import { openLane } from '../jobs/lanes.ts'
 import type { Owner } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
 import { Refusal } from './refusal.ts'
-import { type RemovalParts, withdrawRemovedActions } from './removed-work.ts'
+import { type RemovalParts, tellRunsOfRemovals } from './removed-work.ts'
 import { settle } from './settle.ts'
 import type { TrialParts } from './trial.ts'
 
@@ -68,7 +68,9 @@ export function changeOwner(
       if (!request) return null
       try {
         const settled = await settle(parts, attempt, project, request)
-        await withdrawRemovedActions(parts, project).catch(warning(attempt.log, 'A card is withdrawn later'))
+        await tellRunsOfRemovals(parts, project).catch(warning(attempt.log, 'A card is withdrawn later'))
+        // A pull request's card is about a pending change.
+        core.signals.emit('pr')
         const { message } = request
         const result = { message, texts: answerInBoth(settled.answer), answer: answerOf(request, true) }
         return { ok: true, result }

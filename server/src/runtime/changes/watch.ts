@@ -5,7 +5,7 @@ import { projectsOn } from '../../store/projects.ts'
 import { type Coalesced, repeat, warning } from '../../system/coalesce.ts'
 import type { Repository } from '../../workspace/contract.ts'
 import { readChanges } from './current.ts'
-import { type RemovalParts, withdrawRemovedActions } from './removed-work.ts'
+import { type RemovalParts, tellRunsOfRemovals } from './removed-work.ts'
 
 const LOOK_MS = 500
 /** The projects are listed again after so many sweeps, and those that could not be brought up to date are retried. */
@@ -27,7 +27,7 @@ export function watchChanges(parts: RemovalParts): Coalesced {
 
   async function catchUp(id: number): Promise<string | null> {
     const { isBehind } = await readChanges(parts, id)
-    await withdrawRemovedActions(parts, id)
+    await tellRunsOfRemovals(parts, id)
     return isBehind ? 'The integration branch is in use.' : null
   }
 
