@@ -43,5 +43,5 @@ sandboxTest('a stuck task is retried from the phone, and its report comes with t
   expect(stored).toHaveLength(2)
   expect(
     fake.posts.flatMap(({ photo }) => (photo ? [[photo.name, photo.bytes.toString('base64')]] : [])),
-  ).toEqual(stored.map(({ screen, jpeg }) => [`${screen}.jpg`, jpeg]))
+  ).toEqual(stored.map(({ screen, jpeg }) => [`${String(screen)}.jpg`, jpeg]))
 })
