@@ -8,7 +8,7 @@ const BASE = 0x01_00_01_93
 const LEAVING = Array.from({ length: BLOCK }).reduce<number>((power) => Math.imul(power, BASE), 1)
 
 /** Colour codes, line breaks as a string literal writes them, and all that is no letter or digit. */
-const NOISE = /\p{Cc}\[[\d;]*[a-z]|\\+[nrt]|[^\p{L}\p{N}]/giu
+const NOISE = /\p{Cc}\[[\d;]*[a-z]|\\{1,4}[nrt]|[^\p{L}\p{N}]/giu
 
 /** What is left of a text when its form is taken away. */
 export const essenceOf = (text: string): string => text.normalize().replaceAll(NOISE, '')
