@@ -6,7 +6,7 @@ import type { Run } from '../../domain/runs/run.ts'
 import { type Answer, answerInBoth } from '../../domain/text/change-answers.ts'
 import type { Happening } from '../../pipeline/core/events.ts'
 import { isCommitted } from '../../pipeline/core/jobs.ts'
-import { openActions } from '../../pipeline/requests/actions.ts'
+import { hasDrafts, openActions } from '../../pipeline/requests/actions.ts'
 import { changesById, runsOnChanges } from '../../store/changes.ts'
 import type { Transaction } from '../../store/database.ts'
 import { isMergedOnForge } from '../../store/pull-requests.ts'
@@ -27,7 +27,7 @@ export async function findRemovedWork(parts: ChangeParts, run: Run, commit: stri
   for (const change of await changesById(database, about ? [about, ...(run.change?.needs ?? [])] : []))
     if (change.state !== 'pending' && !(await isKept(change)))
       return (say) => say.holdsRemovedChange(change.run_id)
-  const stoodOn = run.change?.state === 'accepted' ? commit : run.delivery?.tip
+  const stoodOn = run.change?.state === 'accepted' || hasDrafts(run) ? commit : run.delivery?.tip
   if (!stoodOn || (await branches.reaches(stack.tip, stoodOn))) return null
   return (say) => say.holdsRemovedCommit(project.branch, stoodOn)
 }
