@@ -83,7 +83,7 @@ export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
     // The setback and the notes on files explain these two.
     unused: [
       !mayAct && 'actions',
-      !task.notes.some(({ reason }) => reason === 'setup') && 'include',
+      !task.notes.some(({ reason }) => reason === 'setup') && !briefing.attachments?.length && 'include',
       task.setback?.cause !== 'conflict' && 'keep',
     ],
   }
