@@ -8,7 +8,7 @@ import { createMitmCA, disposeMitmCA } from '@anthropic-ai/sandbox-runtime/dist/
 import { secureContextFor } from '@anthropic-ai/sandbox-runtime/dist/sandbox/mitm-leaf.js'
 import { execa } from 'execa'
 import { afterAll, expect, onTestFinished } from 'vitest'
-import { cacheVariables } from '../../server/src/workspace/worktree/caches.ts'
+import { cacheVariables } from '../../server/src/workspace/caches.ts'
 import { makeRepository } from '../support/git.ts'
 import { place, put, reached, refused, sandboxTest } from './rig.ts'
 

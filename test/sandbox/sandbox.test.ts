@@ -4,7 +4,7 @@ import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { probeSandbox } from '../../server/src/sandbox/probe.ts'
 import { openSandbox } from '../../server/src/sandbox/sandbox.ts'
-import { cacheVariables } from '../../server/src/workspace/worktree/caches.ts'
+import { cacheVariables } from '../../server/src/workspace/caches.ts'
 import { connect, NOTHING, place, put, reached, refused, sandboxTest, serve, tunnel } from './rig.ts'
 
 sandboxTest(

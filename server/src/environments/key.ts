@@ -6,7 +6,7 @@ import { withoutVariables } from '../domain/environment.ts'
 import type { CommandOptions } from '../sandbox/command.ts'
 import { programOnPath } from '../sandbox/programs.ts'
 import { unlessFailing } from '../system/unless-failing.ts'
-import { cacheVariables } from '../workspace/worktree/caches.ts'
+import { cacheVariables } from '../workspace/caches.ts'
 
 const RUNTIMES = ['node', 'python3', 'python', 'ruby', 'php', 'java', 'go', 'cargo']
 

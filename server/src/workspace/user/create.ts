@@ -5,7 +5,7 @@ import type { Project } from '../../domain/projects/project.ts'
 import { buildOnce, namesIn, removeTree } from '../../system/files.ts'
 import { git, privateVariables } from '../git/git.ts'
 import { mirrorFolder } from '../mirror/mirror.ts'
-import { checksCaches } from '../worktree/caches.ts'
+import { checksCaches } from '../caches.ts'
 
 const BRANCH = 'main'
 

@@ -12,7 +12,7 @@ import { Cutoff } from '../jobs/supervise.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
 import type { CheckParts } from '../proofs/checks.ts'
 import { shellSpec } from '../proofs/shell-spec.ts'
-import { jobWorktree, removeJobFolder, repositoryOf } from './folders.ts'
+import { jobWorktree, removeJobFolder, repositoryOf } from '../projects/folders.ts'
 
 type AheadParts = CheckParts & { sandbox: SandboxWait }
 

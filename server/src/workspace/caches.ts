@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type { Variables } from '../../domain/environment.ts'
+import type { Variables } from '../domain/environment.ts'
 
 const FOLDERS = {
   npm_config_cache: 'npm',
