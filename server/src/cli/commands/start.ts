@@ -49,10 +49,8 @@ async function start(options: LanOption, { loadServer }: Wiring): Promise<void> 
     warn('This company is on the embedded Supabase. For a hosted one, stop it and run "echelon setup".')
   if (server.adapter.ready) {
     print(`Agents: ${server.adapter.description}`)
-    print(
-      `Give an order from another terminal in this folder: ${COMMAND} order "Build a to-do list web app"`,
-      'dim',
-    )
+    const where = COMMAND === 'echelon' ? 'another terminal' : 'another terminal in this folder'
+    print(`Give an order from ${where}: ${COMMAND} order "Build a to-do list web app"`, 'dim')
   } else {
     print(`No model is ready, so orders stay queued.\n${server.adapter.advice}`, 'yellow')
   }

@@ -5,7 +5,7 @@ import { awaitRunId } from '../company/send.ts'
 import { EXIT } from '../exit.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
 import { showStatusLine } from '../terminal/status-line.ts'
-import { runLine } from '../views/run.ts'
+import { liveLine } from '../views/run.ts'
 import { failureTeller } from './failures.ts'
 import { openPrompter } from './prompter.ts'
 import { narrate, narrateJson } from './narrate.ts'
@@ -75,7 +75,7 @@ export async function followOrder(db: SupabaseClient, order: number, { json }: F
     lastNotice = notice
 
     if (now && !json) prompter.present(now)
-    if (now && !(await prompter.isAsking(null))) status(runLine(now.run, now.around))
+    if (now && !(await prompter.isAsking(null))) status(liveLine(now.run, now.around))
   }
 }
 

@@ -53,14 +53,14 @@ export function settingsText(project: ProjectRow): string {
   return text || 'No settings. A plan may propose them.'
 }
 
-export function projectText(project: ProjectRow): string {
+export function projectText(project: ProjectRow, isHosted: boolean): string {
   return paragraphs(
     `${project.name}: ${placeOf(project)}, following ${project.branch}\nPhase: ${phaseText(project)}\nStanding approval: ${standingText(project)}`,
     project.home && `It is on ${project.host} until ${project.home.host} is back and it has no live run.`,
     project.notes &&
       `Echelon's notes are ${project.notes === 'repo' ? 'committed with the work' : 'private'}.`,
     project.issue_label && `An issue that gets the label "${project.issue_label}" becomes an order.`,
-    project.remote && remoteText(project),
+    isHosted ? project.remote && remoteText(project) : null,
     settingsText(project),
     section('Checks approved before', project.approved_checks.map(commandLine)),
   )

@@ -23,6 +23,11 @@ export function runLine(run: RunRow, around: Surroundings): string {
   )
 }
 
+/** For the line that is redrawn: it adds what is under way, which explains a long wait such as an install. */
+export function liveLine(run: RunRow, around: Surroundings): string {
+  return facts(runLine(run, around), underWayLines(run, around)[0] ?? null)
+}
+
 /** For `--json`: what the rows come to. */
 export function shownJson(run: RunRow, around: Surroundings): object {
   return { run_id: run.id, ...showRun('en', run, around), spent: spentBy(run, around.calls) }

@@ -101,7 +101,7 @@ const ko: typeof en = {
     commands.length > 0
       ? `이 호스트에서 실행 불가: ${some(commands)}`
       : '최종 커밋에서 실행된 검사가 없습니다.',
-  allCovered: (count) => `요구사항 ${count}개 모두에 통과한 검사가 있습니다.`,
+  allCovered: (count) => `요구사항${count === 1 ? '' : ` ${count}개 모두`}에 통과한 검사가 있습니다.`,
   notCovered: (texts) => `통과한 검사가 없는 요구사항: ${some(texts)}`,
   notSeenFailing: (texts) => `변경이 없어도 검사가 통과하는 요구사항: ${some(texts)}`,
   noRequirements: '계획에 지시의 요구사항 목록이 없습니다.',

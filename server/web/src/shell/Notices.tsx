@@ -1,12 +1,12 @@
 // Notices about the whole company, shown above every view.
 import type { VNode } from 'preact'
-import { billingLines } from '../../../src/domain/text/billing.ts'
 import { noticeText } from '../../../src/domain/text/notices.ts'
 import { company } from '../data/live.ts'
 import { link } from '../data/sync.ts'
 import { dictionary, language } from '../i18n.ts'
 import type { Tone } from '../words.ts'
 import { TryNow } from '../run/TryNow.tsx'
+import { BillingNotice } from './BillingNotice.tsx'
 
 const t = dictionary({
   en: {
@@ -48,9 +48,7 @@ export function LinkLamp(): VNode {
 }
 
 export function Notices(): VNode {
-  const { halted, hold, adapter, advice, billing = [] } = company.value ?? {}
-  // Calls that cost money as they go are named above every view, and the rest under Costs.
-  const metered = billing.filter((each) => /^(key|account|cloud)$/.test(each.payer) || each.creditsUntil)
+  const { halted, hold, adapter, advice } = company.value ?? {}
   return (
     <div class="notices" role="status">
       {(link.value === 'unreachable' || link.value === 'no_host') && (
@@ -71,11 +69,7 @@ export function Notices(): VNode {
           <TryNow />
         </div>
       )}
-      {metered.length > 0 && (
-        <p data-tone="neutral" class="plain">
-          {billingLines(language.value, metered).join('\n')}
-        </p>
-      )}
+      <BillingNotice />
       {adapter === null && advice && (
         <p data-tone="info" class="plain">
           <b>{t().noAgent}</b> {t().connect}

@@ -96,7 +96,7 @@ async function setProject(name: string, options: SetOptions): Promise<void> {
   })
   const project = await oneRow(ProjectRow, db.from('projects').update(update).eq('id', before.id).select())
   if (options.json) printJson(project)
-  else print(projectText(project))
+  else print(projectText(project, Boolean(config.hosted)))
 }
 
 function editOf(options: SetOptions): ProjectEdit {

@@ -1,3 +1,4 @@
+import { loadConfig } from '../../../config/config.ts'
 import type { Command } from '../../command.ts'
 import { readProject } from '../../company/projects.ts'
 import { reachCompany } from '../../company/reach.ts'
@@ -9,7 +10,8 @@ export function declare(command: Command): void {
 }
 
 async function showProject(name: string, { json }: Format): Promise<void> {
-  const project = await readProject(await reachCompany(), name)
+  const config = loadConfig()
+  const project = await readProject(await reachCompany(config), name)
   if (json) printJson(project)
-  else print(projectText(project))
+  else print(projectText(project, Boolean(config.hosted)))
 }
