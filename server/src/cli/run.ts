@@ -29,7 +29,7 @@ export async function runCommandLine(commands: Commands, wiring: Wiring): Promis
   return process.exit()
 }
 
-async function createProgram(args: string[], commands: Commands, wiring: Wiring): Promise<Command> {
+export async function createProgram(args: string[], commands: Commands, wiring: Wiring): Promise<Command> {
   const program = new Command('echelon')
     .description(manifest.description)
     .version(manifest.version)
