@@ -3,7 +3,7 @@ import type { Language } from '../../server/src/domain/runs/run.ts'
 
 type Words = Record<Language, string>
 
-export interface Edit {
+interface Edit {
   file: string
   from: string
   to: string
