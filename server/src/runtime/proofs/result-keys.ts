@@ -1,15 +1,12 @@
 // Names each check of a batch by all that its result depends on.
 import { hash } from 'node:crypto'
-import { statSync } from 'node:fs'
 import { lstat, readdir, stat } from 'node:fs/promises'
 import path from 'node:path'
-import type { Variables } from '../../domain/environment.ts'
 import { placeOf } from '../../domain/projects/project.ts'
 import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import { type Dependencies, dependenciesOf } from '../../proof/depends.ts'
 import type { Tree } from '../../proof/named.ts'
-import { absolutePath } from '../../sandbox/programs.ts'
-import { unlessFailing } from '../../system/unless-failing.ts'
+import { stampProgram, stampTools } from '../../sandbox/tool-stamps.ts'
 import type { Repository, Workspace } from '../../workspace/contract.ts'
 import type { Core } from '../context.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
@@ -28,12 +25,6 @@ export interface KeyedCheck extends Dependencies {
   key: string
 }
 
-/** Checks start these without naming them. */
-const RUNTIMES = ['node', 'python3', 'python', 'ruby', 'java', 'cc']
-
-/** It says which terminal started the server, and a check has none. */
-const NO_MATTER = { TERM: '' }
-
 const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|make)\b|\.sh\b/
 
 export async function keyChecks(
@@ -51,19 +42,21 @@ export async function keyChecks(
     Promise.all(copy.map((file) => stampOfFiles(path.resolve(placeOf(project), file)))),
     scriptsAt(repository, commit, commands),
   ])
-  const env = { ...config.env, ...versions.env, ...NO_MATTER }
-  const stampOf = programStamps(env)
+  const env = { ...config.env, ...versions.env }
   const shared = JSON.stringify([
     [project.id, placeOf(project), tree],
     [setup, copy, copied, read, hosts, ports],
-    [host.name, sandbox.isAvailable(), Object.entries(env).toSorted(([a], [b]) => a.localeCompare(b))],
-    [...RUNTIMES, ...(setup ? dependenciesOf(setup, scripts).programs : [])].map(stampOf),
+    [host.name, sandbox.isAvailable(), stampTools(setup ? dependenciesOf(setup, scripts).programs : [], env)],
   ])
   return commands.map((command) => {
     const dependencies = dependenciesOf(command, scripts)
     // The user's branch and tags, which such a check compares with, are read anew for each run.
     const history = dependencies.readsHistory && [run.id, commit]
-    const own = JSON.stringify([command, history, dependencies.programs.map(stampOf)])
+    const own = JSON.stringify([
+      command,
+      history,
+      dependencies.programs.map((program) => stampProgram(program, env)),
+    ])
     return { ...dependencies, command, key: hash('sha256', shared + own, 'base64url') }
   })
 }
@@ -73,23 +66,6 @@ async function scriptsAt(repository: Repository, commit: string, commands: strin
   const read = await repository.readFiles(commit, (await repository.listFiles(commit)).filter(holdsScripts))
   const texts = new Map([...read].map(([file, text]) => [inFolder(repository.folder, file), text ?? '']))
   return { paths: [...texts.keys()], texts }
-}
-
-/** An upgrade replaces a program's file, or the link to it. */
-function programStamps(env: Variables): (program: string) => string {
-  const folders = absolutePath(env).split(path.delimiter)
-  const stamps = new Map<string, string>()
-  return (program) => {
-    if (!stamps.has(program)) {
-      const inPath = program.includes('/') ? [] : folders.map((folder) => path.join(folder, program))
-      const found = (path.isAbsolute(program) ? [program] : inPath)
-        .values()
-        .map((file) => unlessFailing(() => statSync(file, { throwIfNoEntry: false })))
-        .find((file) => file?.isFile())
-      stamps.set(program, found ? `${found.ino} ${found.size} ${found.mtimeMs}` : '')
-    }
-    return stamps.get(program) ?? ''
-  }
 }
 
 /** No program can write a file and keep the time of its last change. */
