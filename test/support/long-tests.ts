@@ -31,6 +31,7 @@ export const LONG_TESTS = [
   'runtime/limits/provider',
   'runtime/limits/routing',
   'runtime/projects/location',
+  'runtime/proofs/builds-and-kills',
   'runtime/runs/advice',
   'runtime/runs/costs',
   'sandbox/missing',

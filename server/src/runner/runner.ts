@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { loadAdapter } from '../adapters/registry.ts'
 import { jsonLines } from '../system/json-lines.ts'
 import { tryLock } from '../system/lock.ts'
+import { useStarters } from '../system/starters.ts'
 import { unlessFailing } from '../system/unless-failing.ts'
 import { writeWholeSync } from '../system/write-whole.ts'
 import { type JobContext, runCall } from './call.ts'
@@ -54,7 +55,9 @@ async function carryOut({ root, id, spec }: Assignment): Promise<boolean> {
 async function work(spec: Assignment['spec'], job: JobContext): Promise<End> {
   using _ = watchDeadline(job.root, job.control)
   try {
-    return await (spec.type === 'call' ? runCall(spec, job) : runShell(spec, job))
+    if (spec.type === 'call') return await runCall(spec, job)
+    using _starters = useStarters()
+    return await runShell(spec, job)
   } finally {
     await endProcesses([mark])
   }

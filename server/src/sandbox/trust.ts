@@ -27,6 +27,9 @@ export interface Trust {
   variables: Variables
 }
 
+/** Each command has a sandbox of its own, and making this is a good part of opening one. */
+let lastStore: { pem: string; bytes: Buffer } | undefined
+
 /** Writes what the variables name into `folder`. `named` are the files of certificates in the user's settings. */
 export async function prepareTrust(
   keyFile: string,
@@ -43,12 +46,14 @@ export async function prepareTrust(
     writeFileSync(path.join(folder, name), content)
     return path.join(folder, name)
   }
-  const bundle = write('all.pem', all.join('\n'))
+  const pem = all.join('\n')
+  if (lastStore?.pem !== pem) lastStore = { pem, bytes: javaStoreOf(all) }
+  const bundle = write('all.pem', pem)
   const variables = {
     ...Object.fromEntries(BUNDLE_VARIABLES.map((name) => [name, bundle])),
     NODE_EXTRA_CA_CERTS: write('extra.pem', [authority.certPem, ...own].join('\n')),
     JAVA_TOOL_OPTIONS:
-      `-Djavax.net.ssl.trustStore=${write('all.jks', javaStoreOf(all))} -Djavax.net.ssl.trustStoreType=JKS ${env.JAVA_TOOL_OPTIONS ?? ''}`.trim(),
+      `-Djavax.net.ssl.trustStore=${write('all.jks', lastStore.bytes)} -Djavax.net.ssl.trustStoreType=JKS ${env.JAVA_TOOL_OPTIONS ?? ''}`.trim(),
   }
   return { authority, roots, variables }
 }

@@ -1,4 +1,4 @@
-// Small shells that start programs for the server. Forking the server itself stops it for longer than git takes to run.
+// Small shells that start programs for a server or a runner. Forking Node stops it for longer than git takes to run.
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
