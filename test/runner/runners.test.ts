@@ -25,7 +25,7 @@ function rig() {
     await runners.start(id, {
       type: 'call',
       adapter: { name: 'command', model: null, command: ['bash', id], env },
-      request: { id, agent: { id: 'ceo' }, tools: 'none', cwd: folder, env: own },
+      request: { id, agent: { id: 'ceo' }, tools: 'none', schema: {}, cwd: folder, env: own },
       limits: { tokens: 1e9, meters: [], silenceMs: 60_000, totalMs: 60_000, ...limits },
     } as any)
     return runners.followCall(id)
