@@ -28,6 +28,7 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     const company = await startCompany({ plan: ({ holdAt }) => holdAt('plan') })
     const terminal = onTerminal(company, ['order', 'Make a file'])
     await terminal.sees('Following run 1')
+    await terminal.sees('backend-lead: Planning')
     terminal.type(`early${ENTER}`)
     await terminal.sees('early')
     company.release('plan')
