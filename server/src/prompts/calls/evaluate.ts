@@ -1,7 +1,7 @@
 // The worker's summary is left out on purpose: the evaluator judges the work, not its author's account of it.
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { StepOf } from '../../domain/runs/job.ts'
-import type { Run } from '../../domain/runs/run.ts'
+import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { taskByKey } from '../../pipeline/core/tasks.ts'
 import { isAwaited, ownChecks } from '../../pipeline/tasks/checks.ts'
@@ -30,7 +30,11 @@ export function evaluateRequest(briefing: Briefing, call: StepOf<'evaluate'>): R
   const task = taskByKey(run, call.task)
   const others = run.tasks.filter(({ key }) => key !== task.key).map(({ spec }) => oneLine(spec.title))
   const { notes } = task
-  const printed = task.results.filter(({ outcome, output }) => outcome !== 'unverified' && output.trim())
+  const { setup } = approvedSettings(run)
+  const results = task.results.filter(
+    ({ command, outcome }) => command !== setup || outcome !== 'passed' || ownChecks(task).includes(command),
+  )
+  const printed = results.filter(({ outcome, output }) => outcome !== 'unverified' && output.trim())
   return {
     title: 'Evaluate a change',
     duty: [
@@ -54,7 +58,7 @@ export function evaluateRequest(briefing: Briefing, call: StepOf<'evaluate'>): R
       ),
       headed(
         'Checks on this commit',
-        quoteList(task.results.map((result) => `$ ${result.command}\n  ${meaningOf(run, task, result)}`)),
+        quoteList(results.map((result) => `$ ${result.command}\n  ${meaningOf(run, task, result)}`)),
         outputsOf(
           printed.filter(({ outcome }) => outcome !== 'passed'),
           OUTPUT_CHARS.failed,

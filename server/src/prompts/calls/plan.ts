@@ -31,7 +31,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
   const mayAct = mayDraftActions(briefing)
   return {
     title: 'Plan your section',
-    duty: ['The chairman will approve it. Read the code first, and change nothing.'],
+    duty: ['Read the code first, and change nothing.'],
     reply: FIELDS,
     background: [hostText(briefing), projectSettings(briefing), instructions(briefing), hooks(briefing)],
     facts: [

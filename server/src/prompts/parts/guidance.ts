@@ -49,6 +49,7 @@ function listed({ path, scope }: Pick<InstructionFile, 'path' | 'scope'>): strin
 function withoutSources(path: string, text: string): string {
   if (!/\.pre-commit-config\.ya?ml$/.test(path)) return text
   return text
+    .replace(/^( *)- repo: meta\n(\1 .*\n?)*/m, '')
     .replace(/^ci:\n( .*\n?)*/m, '')
     .replaceAll(/^[ -]*((repo|rev): .*|(repos|hooks):|#.*)?\n/gm, '')
     .replaceAll(/^ *- id: /gm, '')

@@ -29,7 +29,7 @@ export function describeUnproved({ trials, files }: Extract<Setback, { cause: 'p
 }
 
 /** Enough to see that the new test fails for the right reason. */
-const FAILURE_CHARS = 400
+const FAILURE_CHARS = 300
 
 export function proofSeen({ proof }: Task): string {
   if (!proof) return ''

@@ -8,9 +8,9 @@ export function judgesShell({ run, hasShell, failedSetup }: Briefing): string {
   const { run: start } = approvedSettings(run)
   return headed(
     'Your shell',
-    'Your checkout is thrown away. Install nothing: read what cannot run. Start a server on `PORT` and call it in one command. Never deploy, publish, push, send or look for credentials.',
+    'Your checkout is thrown away. Install nothing: read what cannot run. Never deploy, publish, push, send or look for credentials.',
     failedSetup &&
       `The setup command ${named(failedSetup.command)} failed there:\n${quoteOutput(failedSetup.output)}`,
-    start && `A person starts the result with ${named(start)}.`,
+    start && `${named(start)} starts the result. Start a server on \`PORT\` and call it in one command.`,
   )
 }
