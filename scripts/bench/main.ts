@@ -5,6 +5,7 @@ import { messageOf } from '../../server/src/domain/problem.ts'
 import { interruption } from '../rig/command-line.ts'
 import { describeHost } from '../rig/figures.ts'
 import { checks } from './checks/suite.ts'
+import { combined } from './combined.ts'
 import { diff } from './diff.ts'
 import { hosted } from './hosted/suite.ts'
 import { limits } from './limits.ts'
@@ -16,11 +17,13 @@ import { since } from './since.ts'
 import { speed } from './speed/suite.ts'
 import type { Suite } from './suite.ts'
 import { tokens } from './tokens/suite.ts'
+import { waiting } from './waiting/suite.ts'
 
+const FIRST = { waiting, checks, tokens, speed }
+const usual = combined(`the default: ${Object.keys(FIRST).join(', ')}`, FIRST)
 const SUITES: Record<string, Suite> = {
-  checks,
-  speed,
-  tokens,
+  usual,
+  ...FIRST,
   since,
   scale,
   reliability,
@@ -34,7 +37,7 @@ const program = new Command('npm run bench --').description(
   'Measures a temporary Echelon against its targets.',
 )
 for (const [name, suite] of Object.entries(SUITES)) {
-  const command = program.command(name, { isDefault: suite === speed }).action(() => run(suite, command))
+  const command = program.command(name, { isDefault: suite === usual }).action(() => run(suite, command))
   suite.declare(command)
   command.option('--markdown', 'print the table as Markdown')
 }
