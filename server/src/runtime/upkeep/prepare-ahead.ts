@@ -14,7 +14,7 @@ import type { CheckParts } from '../proofs/checks.ts'
 import { shellSpec } from '../proofs/shell-spec.ts'
 import { jobWorktree, removeJobFolder, repositoryOf } from '../projects/folders.ts'
 
-type AheadParts = CheckParts & { sandbox: SandboxWait }
+type AheadParts = CheckParts & { sandbox: SandboxWait; unqueued: Set<string> }
 
 /** It is no job of the run, since nothing depends on it. One that a crash cuts off is left to the cleanup. */
 export function openPreparingAhead(parts: AheadParts): { close(): Promise<void> } {
@@ -49,7 +49,7 @@ export function openPreparingAhead(parts: AheadParts): { close(): Promise<void> 
 }
 
 async function prepare(parts: AheadParts, run: Run, signal: AbortSignal): Promise<void> {
-  const { core, workspace, sandbox, supervisor } = parts
+  const { core, workspace, sandbox, supervisor, unqueued } = parts
   const { setup, copy } = approvedSettings(run)
   const commit = run.head
   const isStanding = setup !== null && (run.settings?.setup ?? setup) === setup
@@ -58,6 +58,7 @@ async function prepare(parts: AheadParts, run: Run, signal: AbortSignal): Promis
 
   const id = randomUUID()
   const attempt: CheckAttempt = { id, hasStarted: false, signal, log: core.log, noteWait() {}, run }
+  unqueued.add(id)
   try {
     await supervisor.shell(attempt, async () => {
       const source = { base: commit, copy, throwaway: true }
@@ -68,6 +69,7 @@ async function prepare(parts: AheadParts, run: Run, signal: AbortSignal): Promis
       }
     })
   } finally {
+    unqueued.delete(id)
     removeJobFolder(core.config.home, workspace, attempt)
     await closeLogs(core.database, id)
   }
