@@ -102,16 +102,6 @@ async function order(company: Company, subject: Subject, names: string[]): Promi
   const { id, status, reason } = await company.complete(`Add ${names.join(', ')}`, { project: PROJECT })
   const seconds = (performance.now() - began) / 1000
   if (status !== 'done') throw new Error(`An order on ${subject.name} ended as ${status}: ${reason}`)
-  if (process.env.DBG)
-    console.log(
-      seconds,
-      await company
-        .sql(
-          `select kind, step, left(command,30) c, round(extract(epoch from started_at - (select created_at from runs where id=$1))::numeric,2) s, round(extract(epoch from ended_at-started_at)::numeric,2) d from logs where run_id=$1 order by started_at`,
-          [id],
-        )
-        .then((r) => r.map((x) => Object.values(x).join(' '))),
-    )
   await company.cli(['accept', String(id)])
   return { seconds, installs: (await company.sql(INSTALLS, [id])).length }
 }
