@@ -39,15 +39,6 @@ create table engine.change_requests (
 );
 alter table engine.change_requests enable row level security;
 
--- Checks that have passed for a run. `subject` is a hash of the tree and the settings that they ran with.
-create table engine.passed_checks (
-  run_id bigint not null references public.runs (id),
-  subject text not null,
-  results jsonb not null,
-  primary key (run_id, subject)
-);
-alter table engine.passed_checks enable row level security;
-
 -- Runs that were delivered onto one shared branch. The server reads git to make a change of each.
 create table engine.unconverted_runs (
   run_id bigint primary key references public.runs (id)

@@ -1,5 +1,3 @@
-drop table engine.passed_checks;
-
 -- How a command came out on a tree. `key` is a hash of both, and of all else that the result depends on.
 create table engine.check_results (
   key text primary key,

@@ -35,21 +35,27 @@ async function projectWith(command, files = {}) {
   }
   const repository = openRepository(home, env, project)
   const setup = `printf x >> $COUNT; ${command}`
-  const store = { setup, folder: path.join(home.environments, '1'), caches: path.join(home.caches, '1') }
+  const store = {
+    setup,
+    lines: [],
+    programs: [],
+    folder: path.join(home.environments, '1'),
+    caches: path.join(home.caches, '1'),
+  }
   let made = 0
 
-  async function prepare({ checks = [], variables = {}, ...environment } = {}) {
+  async function prepare({ checks = [], secondTry = false, variables = {}, ...environment } = {}) {
     const name = `job-${'1'.repeat(++made)}`
     const source = { base: (await openRun(repository)).base, throwaway: true }
     const { path: cwd } = await repository.openWorktree(name, source)
-    const how = { setup, changed: [], rewrittenBefore: null, secondTry: false, timeoutsAllowed: 1 }
+    const how = { setup, changed: [], rewrittenBefore: null, secondTry, timeoutsAllowed: 1 }
     const { results, failure } = await runShell(
       {
         commands: [setup, ...checks],
         cwd,
         env: { ...env, ...variables },
         timeoutMs: 60_000,
-        environment: { ...store, limitBytes: 1e9, use: 'keep', ...environment },
+        environment: { ...store, limitBytes: 1e9, purpose: 'checks', ...environment },
         checking: checks.length > 0 && { ...how, folder: { home, env, project, name, source } },
       },
       { mark: `test-${path.basename(folder)}-${name}`, control: new AbortController() },
@@ -151,7 +157,7 @@ test('what a check or a worker writes reaches no other checkout', async () => {
   const project = await projectWith(INSTALL)
   const spoil = 'echo spoiled >> node_modules/dep/index.js; touch node_modules/extra'
   await project.prepare({ checks: [spoil] })
-  const worker = await project.prepare({ use: 'copy' })
+  const worker = await project.prepare({ purpose: 'agent' })
   execaSync('sh', ['-c', spoil], { cwd: worker.cwd })
   const { results } = await project.prepare({
     checks: ['! grep spoiled node_modules/dep/index.js && test ! -e node_modules/extra'],
@@ -202,7 +208,7 @@ test.each([
   ["installs into the machine's Python", `${INSTALL}; : pip install -e .`],
 ])('a setup command that %s runs in each checkout', async (_, command) => {
   const project = await projectWith(command, { 'tool.sh': ': docker compose up -d' })
-  for (const use of ['keep', 'keep', 'copy']) await project.prepare({ use })
+  for (const purpose of ['checks', 'checks', 'agent']) await project.prepare({ purpose })
   expect(project.runs()).toBe(3)
 })
 
@@ -217,12 +223,12 @@ test('checkouts that are made together share one install', async () => {
 
 test("none is kept from an agent's checkout, or used with other variables or without the caches that it needs", async () => {
   const project = await projectWith(`${INSTALL}; ln -s ../../../../caches/1-checks node_modules/store`)
-  await project.prepare({ use: 'copy' })
+  await project.prepare({ purpose: 'agent' })
   expect(project.kept()).toEqual([])
-  await project.prepare({ use: 'ahead' })
-  await project.prepare({ use: 'copy' })
+  await project.prepare({ purpose: 'ahead' })
+  await project.prepare({ purpose: 'agent' })
   expect(project.runs()).toBe(2)
-  await project.prepare({ use: 'copy_alone' })
+  await project.prepare({ purpose: 'diagnosis' })
   await project.prepare({ variables: { NODE_ENV: 'production' } })
   expect(project.runs()).toBe(4)
 })
@@ -230,10 +236,10 @@ test("none is kept from an agent's checkout, or used with other variables or wit
 test('copies that were made ahead are private too, and each is used once', async () => {
   const project = await projectWith(`${INSTALL}; ln -s "$PWD/src" node_modules/app`)
   const spares = () => globSync('*/*/spare-*', { cwd: project.home.environments }).length
-  await project.prepare({ use: 'ahead' })
+  await project.prepare({ purpose: 'ahead' })
   await project.commit(EDIT)
   for (const left of [3, 2, 1, 0, 0]) {
-    const { cwd, read } = await project.prepare({ use: 'copy' })
+    const { cwd, read } = await project.prepare({ purpose: 'agent' })
     expect([read('node_modules/dep/index.js'), read('node_modules/app/app.js'), spares()]).toEqual([
       FILES['package-lock.json'],
       EDIT['src/app.js'],
@@ -242,6 +248,30 @@ test('copies that were made ahead are private too, and each is used once', async
     writeFileSync(path.join(cwd, 'node_modules/dep/index.js'), 'spoiled')
   }
   expect(project.runs()).toBe(1)
+})
+
+test('an install that went wrong in silence is made again when a check fails, but only once', async () => {
+  const project = await projectWith(`${INSTALL}; grep -q xx $COUNT && touch node_modules/native; true`)
+  const outcome = async (check) =>
+    (await project.prepare({ checks: [check], secondTry: true })).results[1].outcome
+  expect([await outcome('test -e node_modules/native'), project.runs()]).toEqual(['flaky', 2])
+  expect([await outcome('test -e node_modules/native'), await outcome('false')]).toEqual(['passed', 'failed'])
+  expect(project.runs()).toBe(2)
+})
+
+test('a failing check costs no install once the checks have passed with that environment', async () => {
+  const project = await projectWith(INSTALL)
+  for (const check of ['true', 'false']) await project.prepare({ checks: [check], secondTry: true })
+  expect(project.runs()).toBe(1)
+})
+
+test.each([
+  ['a package script migrates', INSTALL, { lines: ['prisma migrate reset'] }],
+  ['it reads the source and may reach a service', `${INSTALL}; cat src/*.js > out`, { hasPorts: true }],
+])('none is kept where %s', async (_name, command, environment) => {
+  const project = await projectWith(command)
+  for (const _ of [1, 2]) await project.prepare(environment)
+  expect(project.runs()).toBe(2)
 })
 
 test('a damaged environment is replaced', async () => {
@@ -262,7 +292,7 @@ test('the disk is bounded: the one used longest ago goes, and an old one, and a 
   const record = path.join(project.home.environments, project.kept()[0], 'environment.json')
   writeFileSync(
     record,
-    JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), madeAt: Date.now() - 8 * 86_400_000 }),
+    JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), expiresAt: 0 }),
   )
   await trimEnvironments(project.home.environments, 1e6)
   expect(project.kept()).toHaveLength(1)

@@ -50,6 +50,11 @@ test.each(['snap', 'ignored.seen', 'out/snap', 'node_modules/.cache/snap', '.git
   async (file) => expect((await check([passesOnceItHas(file)])).outcomes).toEqual(['failed']),
 )
 
+test('a second try repeats a check that resets a service, though it leaves no file', async () => {
+  const { outcomes } = await check(['rm -f $OUTSIDE/rows', passesOnceItHas('$OUTSIDE/rows')])
+  expect(outcomes).toEqual(['passed', 'failed'])
+})
+
 test('a check that fails by chance is flaky, and its second try has what earlier checks built', async () => {
   const byChance = `test -f out/built && { ${passesOnceItHas('$OUTSIDE/luck')}; }`
   const { outcomes } = await check(['mkdir out; touch out/built', byChance])

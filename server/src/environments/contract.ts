@@ -5,6 +5,11 @@ import { z } from 'zod'
 /** It is plain data, because it travels to the runner. */
 export interface EnvironmentSpec {
   setup: string
+  /** The command lines that it starts, through package scripts and make targets, and their programs. */
+  lines: string[]
+  programs: string[]
+  /** The project's commands may reach services on this machine. */
+  hasPorts: boolean
   /** The project's environments. Its siblings are those of the other projects. */
   folder: string
   /** How the paths of the project's package caches begin. */
@@ -12,11 +17,10 @@ export interface EnvironmentSpec {
   /** For all projects together. */
   limitBytes: number
   /**
-   * `keep` is for the server's own checkouts, and `ahead` for one of them in which nothing else will run, and which
-   * makes spare copies for the others. An agent's checkout gets a copy, but none is kept from it: `copy`, or `copy_alone` where the
-   * project's package caches are out of its sight.
+   * What the checkout is for. An environment is taken only from the server's own: those for `checks`, and one that
+   * prepares `ahead` for the others. A `diagnosis` cannot see the project's package caches.
    */
-  use: 'keep' | 'ahead' | 'copy' | 'copy_alone'
+  purpose: 'checks' | 'ahead' | 'agent' | 'diagnosis'
 }
 
 /** A fingerprint of each file in a checkout, by its path. */
@@ -52,6 +56,7 @@ export type Outputs = z.infer<typeof Outputs>
 
 export const Environment = z.object({
   madeAt: z.number(),
+  expiresAt: z.number(),
   inputs: Inputs,
   /** Null where a copy would not do, so the command runs in each checkout. */
   outputs: Outputs.nullable(),

@@ -10,6 +10,11 @@ import { endOfPath } from './survey.ts'
 
 type Carry = (sources: string[], folder: string) => Promise<void>
 
+const copying =
+  (signal: AbortSignal): Carry =>
+  (sources, folder) =>
+    copyTrees(sources, folder, signal)
+
 const moveTrees: Carry = async (sources, folder) => {
   for (const source of sources) await rename(source, path.join(folder, path.basename(source)))
 }
@@ -25,8 +30,13 @@ async function carryWritten(from: string, to: string, written: string[], carry: 
   }
 }
 
-export async function copyOut(root: string, kept: string, { written, withPath }: Outputs): Promise<void> {
-  await carryWritten(root, kept, written, copyTrees)
+export async function copyOut(
+  root: string,
+  kept: string,
+  { written, withPath }: Outputs,
+  signal: AbortSignal,
+): Promise<void> {
+  await carryWritten(root, kept, written, copying(signal))
   // Python would take these as current if a module changed within the second, and kept its size.
   for (const module of withPath.filter((file) => file.endsWith('.py')).map(asText)) {
     const compiled = path.join(kept, path.dirname(module), '__pycache__')
@@ -41,11 +51,17 @@ export async function copyInto(
   kept: Kept,
   outputs: Outputs,
   replaced: string[],
+  signal: AbortSignal,
 ): Promise<void> {
   const gone = [...outputs.removed, ...replaced].map((entry) => path.join(root, asText(entry)))
   if (gone.length > 0) await removeTree(...gone)
   const spare = await takeSpare(kept)
-  await carryWritten(filesOf(spare ?? kept.folder), root, outputs.written, spare ? moveTrees : copyTrees)
+  await carryWritten(
+    filesOf(spare ?? kept.folder),
+    root,
+    outputs.written,
+    spare ? moveTrees : copying(signal),
+  )
   if (spare) await rm(spare, { recursive: true })
   for (const file of outputs.withPath) await relocate(onDisk(root, file), outputs.madeIn, endOfPath(root))
 }

@@ -22,7 +22,7 @@ const INSTALLED =
 const ACTS_ELSEWHERE = [
   /(^|[\s;&|(])(docker|docker-compose|podman|psql|mysql|mongosh|redis-cli|createdb|dropdb|conda|mamba)\s/,
   /(^|[\s:])(migrate|seed|alembic)($|[\s:;&])|\sdb[:\s]/,
-  /\bgit +(submodule|lfs|config|fetch|pull|clone|checkout|archive|show|cat-file)\b/,
+  /\bgit +(submodule|lfs|fetch|pull|clone|checkout|archive|show|cat-file)\b/,
 ]
 
 const nameOf = (file: string): string => file.split('/').findLast(Boolean) ?? ''

@@ -16,18 +16,40 @@ import { fits, inputsOf } from './inputs.ts'
 import { keyOf } from './key.ts'
 import { actsElsewhere, isManifest } from './names.ts'
 import { makeSpares } from './spares.ts'
-import { hasRoom, keepEnvironment, type Kept, listEnvironments, markUsed } from './store.ts'
+import {
+  discard,
+  hasRoom,
+  isTrusted,
+  trust,
+  keepEnvironment,
+  type Kept,
+  listEnvironments,
+  markUsed,
+} from './store.ts'
 import { surveyOutputs } from './survey.ts'
 import { watchCheckout } from './watch.ts'
+
+const HOUR_MS = 3_600_000
+
+/** A dependency that no lock file pins may get a new release, and a file outside the checkout is not watched. */
+const LIFE_MS = { usual: 7 * 24 * HOUR_MS, readingOutside: HOUR_MS }
 
 export interface Preparing {
   spec: EnvironmentSpec
   options: CommandOptions
   signal: AbortSignal
+  /** A check has failed. An install can go wrong and still exit with 0, so one that is not yet trusted is made again. */
+  isSecondTry: boolean
   /** Runs the setup command. The times of the checkout's files may have changed before it is called. */
   run(): Promise<CheckResult>
   /** Writes a line to the command's log. */
   say(text: string): void
+}
+
+export interface Prepared {
+  result: CheckResult
+  /** The environment that the checkout has a copy of, or was the source of. */
+  kept?: Kept | undefined
 }
 
 interface Checkout extends Preparing {
@@ -37,34 +59,40 @@ interface Checkout extends Preparing {
 }
 
 /** Only for a checkout in which nothing has run yet, so that nothing but the setup command's own work is ever kept. */
-export async function prepareCheckout(preparing: Preparing): Promise<CheckResult> {
-  const { spec, options } = preparing
+export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
+  const { spec, options, signal, isSecondTry } = preparing
   const started = Date.now()
   const skipped = (output: string): CheckResult => {
     preparing.say(output)
     return { command: spec.setup, outcome: 'passed', exit: 0, output, ms: Date.now() - started }
   }
-  const runHere = async (): Promise<CheckResult> =>
-    spec.use === 'ahead' ? skipped('Not run ahead, because it has to run in each checkout.') : preparing.run()
-  if (actsElsewhere(spec.setup)) return runHere()
+  const runHere = async (): Promise<Prepared> => ({
+    result:
+      spec.purpose === 'ahead'
+        ? skipped('Not run ahead, because it has to run in each checkout.')
+        : await preparing.run(),
+  })
+  if ([spec.setup, ...spec.lines].some(actsElsewhere)) return runHere()
 
   const root = options.root ?? options.cwd
-  const checkout = { ...preparing, root, key: keyOf(spec.setup, options), files: await fingerprintsOf(root) }
-  const { kept, ran } = await findOrMake(checkout)
-  if (kept && spec.use === 'ahead')
+  const checkout = { ...preparing, root, key: keyOf(spec, options), files: await fingerprintsOf(root) }
+  const doubted = isSecondTry ? find(checkout).kept : undefined
+  if (doubted?.outputs && !isTrusted(doubted)) await discard(doubted.folder)
+  const { kept, result } = await findOrMake(checkout)
+  if (kept && isSecondTry) await trust(kept)
+  if (kept && spec.purpose === 'ahead')
     await markUsed(kept)
-      .then(() => makeSpares(spec, kept, root))
+      .then(() => makeSpares(spec, kept, root, signal))
       .catch(() => {})
-  if (ran) return ran
-  if (!kept?.outputs || (spec.use === 'copy_alone' && kept.outputs.usesCaches)) return runHere()
-  if (spec.use !== 'ahead' && !(await restore(checkout, kept, kept.outputs))) return preparing.run()
-  return skipped(
-    `Not run again. What it made at ${new Date(kept.madeAt).toISOString()} still fits, and is reused.`,
-  )
+  if (result) return { result, kept }
+  if (!kept?.outputs || (spec.purpose === 'diagnosis' && kept.outputs.usesCaches)) return runHere()
+  if (spec.purpose !== 'ahead' && !(await restore(checkout, kept, kept.outputs))) return runHere()
+  const madeAt = new Date(kept.madeAt).toISOString()
+  return { result: skipped(`Not run again. What it made at ${madeAt} still fits, and is reused.`), kept }
 }
 
-/** `ran` is the command's result, if it was run in this checkout. */
-async function findOrMake(checkout: Checkout): Promise<{ kept: Kept | undefined; ran?: CheckResult }> {
+/** With the command's result, if it was run in this checkout. */
+async function findOrMake(checkout: Checkout): Promise<Partial<Prepared>> {
   const { spec, signal } = checkout
   const { kept, lockFile } = find(checkout)
   if (kept) return { kept }
@@ -78,9 +106,10 @@ async function findOrMake(checkout: Checkout): Promise<{ kept: Kept | undefined;
   }
   try {
     const { kept: madeMeanwhile } = find(checkout)
-    if (madeMeanwhile || spec.use === 'copy' || spec.use === 'copy_alone') return { kept: madeMeanwhile }
-    const ran = await runAndKeep(checkout)
-    return { ran, kept: find(checkout).kept }
+    if (madeMeanwhile || spec.purpose === 'agent' || spec.purpose === 'diagnosis')
+      return { kept: madeMeanwhile }
+    const result = await runAndKeep(checkout)
+    return { result, kept: find(checkout).kept }
   } finally {
     lock?.release()
   }
@@ -97,15 +126,17 @@ function find({ spec, key, root, files }: Checkout): { kept: Kept | undefined; l
   }
 }
 
-async function restore({ root, files }: Checkout, kept: Kept, outputs: Outputs): Promise<boolean> {
+async function restore({ root, files, signal }: Checkout, kept: Kept, outputs: Outputs): Promise<boolean> {
   const replaced = outputs.written.filter((entry) => files.has(entry))
   try {
     await markUsed(kept)
-    await copyInto(root, kept, outputs, replaced)
+    await copyInto(root, kept, outputs, replaced, signal)
     await markUsed(kept)
     return true
   } catch (error) {
-    await removeTree(kept.folder, ...outputs.written.map((entry) => path.join(root, asText(entry))))
+    await removeTree(...outputs.written.map((entry) => path.join(root, asText(entry))))
+    signal.throwIfAborted()
+    await discard(kept.folder)
     // The command cannot run without the checkout's own files. The job is tried again, with no such environment.
     if (replaced.length + outputs.removed.length > 0) throw error
     return false
@@ -113,17 +144,23 @@ async function restore({ root, files }: Checkout, kept: Kept, outputs: Outputs):
 }
 
 async function runAndKeep(checkout: Checkout): Promise<CheckResult> {
-  const { spec, root, key, files } = checkout
+  const { spec, options, root, key, files, signal } = checkout
   const look = await watchCheckout(root)
   const result = await checkout.run()
   if (result.outcome !== 'passed') return result
   try {
     const seen = look()
     const survey = await surveyOutputs(root, spec, seen, files)
-    const outputs = survey.outputs && (await hasRoom(spec, survey.outputs.bytes)) ? survey.outputs : null
     const inputs = inputsOf(root, spec.setup, files, seen, survey)
-    await keepEnvironment(spec, key, { madeAt: Date.now(), inputs, outputs }, async (kept) => {
-      if (outputs) await copyOut(root, kept, outputs)
+    // What reads the source and may reach a database could be a migration under any name.
+    const mayMigrate = spec.hasPorts && inputs.buildsSource
+    const outputs =
+      survey.outputs && !mayMigrate && (await hasRoom(spec, survey.outputs.bytes)) ? survey.outputs : null
+    const readsOutside = survey.looksOutside && (options.confinement?.approved?.length ?? 1) > 0
+    const madeAt = Date.now()
+    const expiresAt = madeAt + LIFE_MS[readsOutside ? 'readingOutside' : 'usual']
+    await keepEnvironment(spec, key, { madeAt, expiresAt, inputs, outputs }, async (kept) => {
+      if (outputs) await copyOut(root, kept, outputs, signal)
     })
   } catch (error) {
     checkout.say(`Its result is not kept for other checkouts: ${messageOf(error)}`)

@@ -13,12 +13,17 @@ const WANTED = 4
 const sparesOf = ({ folder }: Kept): string[] => globSync(`${SPARE}*`, { cwd: folder })
 
 /** `root` is a checkout. A rename cannot leave its file system. */
-export async function makeSpares(spec: EnvironmentSpec, kept: Kept, root: string): Promise<void> {
+export async function makeSpares(
+  spec: EnvironmentSpec,
+  kept: Kept,
+  root: string,
+  signal: AbortSignal,
+): Promise<void> {
   if (!kept.outputs || statSync(root).dev !== statSync(kept.folder).dev) return
   if (!(await hasRoom(spec, (WANTED + 1) * kept.outputs.bytes))) return
   for (let made = 0; made < WANTED && sparesOf(kept).length < WANTED; made++) {
     const spare = path.join(kept.folder, SPARE + randomUUID())
-    await buildOnce(spare, (draft) => copyTrees([filesOf(kept.folder)], draft))
+    await buildOnce(spare, (draft) => copyTrees([filesOf(kept.folder)], draft, signal))
   }
   await trimEnvironments(path.dirname(spec.folder), spec.limitBytes)
 }

@@ -4,7 +4,7 @@ import { existsSync, globSync, readFileSync, statSync } from 'node:fs'
 import { rename, utimes, writeFile } from 'node:fs/promises'
 import os from 'node:os'
 import path from 'node:path'
-import { buildOnce, removeTree } from '../system/files.ts'
+import { buildOnce, removeTree, unlessMissing } from '../system/files.ts'
 import { freeDisk } from '../system/resources.ts'
 import { parseJsonAs, unlessFailing } from '../system/unless-failing.ts'
 import { Environment, type EnvironmentSpec } from './contract.ts'
@@ -14,8 +14,8 @@ const RECORD = 'environment.json'
 export const SPARE = 'spare-'
 const DAY_MS = 86_400_000
 
-/** A dependency that no lock file pins may have a new release by then. */
-const LIFE_MS = 7 * DAY_MS
+/** A file in an environment's folder, once a commit's checks have all passed with it or it has been made twice. */
+const TRUSTED = 'trusted'
 const MOST_OF_A_PROJECT = 6
 const LEFT_FREE_BYTES = 2e9
 
@@ -31,7 +31,8 @@ function read(folder: string): Kept | null {
   const file = path.join(folder, RECORD)
   const record = parseJsonAs(Environment, unlessFailing(() => readFileSync(file, 'utf8')) ?? '')
   const usedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs
-  if (!record || !usedAt || Date.now() - record.madeAt > Math.min(LIFE_MS, os.uptime() * 1000)) return null
+  const bootedAt = Date.now() - os.uptime() * 1000
+  if (!record || !usedAt || record.expiresAt < Date.now() || record.madeAt < bootedAt) return null
   return { ...record, folder, usedAt }
 }
 
@@ -48,6 +49,19 @@ export const listEnvironments = ({ folder }: EnvironmentSpec, key: string): Kept
 /** Fails if it has been removed meanwhile. */
 export async function markUsed({ folder }: Kept): Promise<void> {
   await utimes(path.join(folder, RECORD), new Date(), new Date())
+}
+
+export const isTrusted = ({ folder }: Kept): boolean => existsSync(path.join(folder, TRUSTED))
+
+export async function trust({ folder }: Kept): Promise<void> {
+  await unlessMissing(writeFile(path.join(folder, TRUSTED), ''))
+}
+
+/** It is renamed first, so whoever is copying it fails, and is not left with half of it. */
+export async function discard(folder: string): Promise<void> {
+  const hidden = path.join(path.dirname(folder), `.gone-${randomUUID()}`)
+  await unlessMissing(rename(folder, hidden))
+  await removeTree(hidden)
 }
 
 export async function hasRoom({ folder, limitBytes }: EnvironmentSpec, bytes: number): Promise<boolean> {
@@ -86,15 +100,10 @@ export async function trimEnvironments(root: string, limitBytes: number): Promis
   const spares = idle.flatMap((folder) =>
     globSync(`${SPARE}*`, { cwd: folder }).map((name) => path.join(folder, name)),
   )
-  for (const folder of [...all.filter((each) => !staying.includes(each)), ...spares]) {
-    // Whoever is copying it then fails, and is not left with half of it.
-    const hidden = path.join(path.dirname(folder), `.gone-${randomUUID()}`)
-    await rename(folder, hidden).catch(() => {})
-    await removeTree(hidden)
-  }
+  for (const folder of [...all.filter((each) => !staying.includes(each)), ...spares]) await discard(folder)
   // Locks, and what a killed runner left half made.
   const isAbandoned = (file: string): boolean =>
     existsSync(file) && Date.now() - statSync(file).ctimeMs > DAY_MS
-  for (const name of globSync('*/.*', { cwd: root }))
+  for (const name of globSync(['*/.*', '*/*/.*'], { cwd: root }))
     if (isAbandoned(path.join(root, name))) await removeTree(path.join(root, name))
 }

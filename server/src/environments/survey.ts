@@ -15,6 +15,8 @@ export interface Survey {
   onlyInstalls: boolean
   /** It installed the project's Python package so that the checkout's own files are imported. */
   isEditable: boolean
+  /** It names a path outside the checkout. */
+  looksOutside: boolean
   /** The checkout's files that it copied. A file system that clones a file does not note that as a read. */
   copied: string[]
 }
@@ -28,7 +30,7 @@ export const endOfPath = (folder: string): string => asBytes(folder.split(path.s
 
 export async function surveyOutputs(
   root: string,
-  { setup, caches }: EnvironmentSpec,
+  { setup, lines, caches }: EnvironmentSpec,
   { read, written: all, removed, ranGit }: Seen,
   sources: Fingerprints,
 ): Promise<Survey> {
@@ -41,7 +43,7 @@ export async function surveyOutputs(
   )
   const madeIn = endOfPath(root)
   const outputs: Outputs = { written, removed, madeIn, withPath: [], usesCaches: false, bytes: 0 }
-  const survey: Survey = { outputs, onlyInstalls, isEditable: false, copied: [] }
+  const survey: Survey = { outputs, onlyInstalls, isEditable: false, looksOutside: false, copied: [] }
   const sizes = new Set(readIndex(path.join(root, '.git', 'index')).map(({ size }) => size))
   const byContent = new Map([...sources].map(([file, print]) => [print.split(' ')[1], file]))
 
@@ -64,9 +66,10 @@ export async function surveyOutputs(
     if (source) survey.copied.push(source)
   }
 
-  const words = new Set(wordsOf(asBytes(setup)))
+  const words = new Set(wordsOf(asBytes([setup, ...lines].join(' '))))
   const scripts = read.filter((file) => !isManifest(file) && words.has(path.basename(file)))
-  const script = [setup, ...scripts.map((file) => textOf(root, file))].join('\n')
+  const script = [setup, ...lines, ...scripts.map((file) => textOf(root, file))].join('\n')
+  survey.looksOutside = /(^|[\s='"])(~|\.\.|\$HOME)?\/(?!dev\/|usr\/|bin\/)\w/.test(script)
   const installsElsewhere =
     /\b(pip3?|poetry|pipenv|pdm) +(install|sync)\b/.test(script) &&
     !/ (--target|-t)\b/.test(script) &&

@@ -40,7 +40,7 @@ export async function watchCheckout(root: string): Promise<() => Seen> {
     if (!isUnread) lutimesSync(onDisk(root, entry), 0, Number(mtimeNs) / 1e9)
     before.set(entry, statOf(entry))
   }
-  assureGit(root, before)
+  freshenIndex(root, before)
   await sleep(CLOCK_STEP_MS)
 
   return () => {
@@ -88,7 +88,7 @@ function notedReads(root: string): { files: boolean; folders: boolean } {
  * Git reads each file whose times differ from its index, or that is as new as the index. A version taken from
  * `git describe --dirty` would then look like a build from the source.
  */
-function assureGit(root: string, stats: Map<string, BigIntStats>): void {
+function freshenIndex(root: string, stats: Map<string, BigIntStats>): void {
   const index = path.join(root, '.git', 'index')
   const entries = readIndex(index).flatMap((entry) => {
     const stat = stats.get(entry.path)

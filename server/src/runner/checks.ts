@@ -10,8 +10,14 @@ const STAMP_STEP_MS = 1000
 
 const MOST_NAMED = 200
 
-/** `fresh` is the checkout, while nothing has run in it. */
-type RunCommand = (command: string, fresh?: Pick<CheckFolder, 'restamp'>) => Promise<CheckResult>
+/** A checkout in which nothing has run yet. */
+export interface Fresh {
+  isSecondTry: boolean
+  /** To be called when the times of its files have been changed. */
+  restamp?: () => void
+}
+
+type RunCommand = (command: string, fresh?: Fresh) => Promise<CheckResult>
 
 /** Checks that come after the last allowed timeout get no result. */
 export async function runChecks(
@@ -26,16 +32,17 @@ export async function runChecks(
     const ranAway = first.some(({ exit }) => exit === 'timeout' || exit === 'flood')
     if (!checking.secondTry || last === -1 || ranAway) return first
 
-    // The checks before it that left something run again too, since it may need that.
+    // The checks before it run again too, since it may need what they prepare. Tests that left nothing prepare nothing.
     const again = first
       .slice(0, last + 1)
-      .filter((result) => result.outcome === 'failed' || !leftNoFiles(result))
+      .filter((result) => result.outcome === 'failed' || !result.counts || !leftNoFiles(result))
     await folder.renew()
     const second = await runInTurn(
       again.map(({ command }) => command),
       checking,
       folder,
       run,
+      true,
     )
     return first.map((result) => {
       const { outcome, counts, left } = second.find(({ command }) => command === result.command) ?? {}
@@ -53,10 +60,12 @@ async function runInTurn(
   checking: Checking,
   folder: CheckFolder,
   run: RunCommand,
+  isSecondTry = false,
 ): Promise<CheckResult[]> {
+  const fresh = { isSecondTry, restamp: () => folder.restamp() }
   const results: CheckResult[] = []
   for (const command of commands) {
-    const result = await run(command, results.length === 0 ? folder : undefined)
+    const result = await run(command, results.length === 0 ? fresh : undefined)
     const rewrites = await folder.rewrites()
     const suspects = rewrites.filter(({ path }) => isSuspect(path, result, checking))
     const inDoubt = result.outcome === 'passed' && suspects.length > 0

@@ -14,21 +14,18 @@ const COVERAGE =
 /** Too large to go through after each check, so only what lies directly in one is looked at. */
 const INSTALLED = /^(node_modules|site-packages|bower_components|Pods)$/
 
-/** These write deep in such a folder, or outside the checkout. */
-const PREPARES = /\b(install|rebuild|generate|develop|migrate|seed|npm ci|uv sync)(?![\w./-])/
-
 /** Past this many files, any check may have left one. */
 const MOST_FILES = 200_000
 
 type Stamps = Map<string, { stamp: string; isCache: boolean }>
 
 /** Looks at the checkout as it is. Call the result after each command. */
-export function watchLeftovers(root: string): (command: string) => Leftovers {
+export function watchLeftovers(root: string): () => Leftovers {
   let before = stampsUnder(root)
-  return (command) => {
+  return () => {
     const [known, now] = [before, stampsUnder(root)]
     before = now
-    if (!known || !now || PREPARES.test(command)) return 'files'
+    if (!known || !now) return 'files'
     const written = [...now].filter(([file, { stamp }]) => known.get(file)?.stamp !== stamp)
     const files = written.filter(([, { isCache }]) => !isCache).map(([file]) => file.split('/'))
     if (files.length === 0) return written.length === 0 ? 'nothing' : 'caches'

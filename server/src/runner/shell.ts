@@ -4,9 +4,12 @@ import type { CheckResult } from '../domain/runs/check.ts'
 import { messageOf } from '../domain/problem.ts'
 import { hasFailed } from '../domain/runs/launch.ts'
 import type { LogRow } from '../domain/runs/log.ts'
+import type { EnvironmentSpec } from '../environments/contract.ts'
+import type { Kept } from '../environments/store.ts'
 import { redactor } from '../guards/secrets.ts'
 import { runCommand } from '../sandbox/command.ts'
 import type { JobContext } from './call.ts'
+import type { Fresh } from './checks.ts'
 import type {
   Checking,
   Cut,
@@ -19,7 +22,7 @@ import type {
 } from './contract.ts'
 import { watchServer } from './deadline.ts'
 import { watchLeftovers } from './leftovers.ts'
-import { logOpener } from './log/writer.ts'
+import { logOpener, type LogWriter } from './log/writer.ts'
 import { countWrittenReports, withVerboseGo } from './test-counts.ts'
 
 export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellEnd> {
@@ -30,39 +33,49 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
   const options = checking ? { ...spec, env: withVerboseGo(spec.env), countsTests: true } : spec
   const openLog = logOpener(spool, spec.logging)
   let leftBy: ReturnType<typeof watchLeftovers> | undefined
+  let environmentUsed: Kept | undefined
 
-  async function run(command: string, fresh?: { restamp?(): void }): Promise<CheckResult> {
+  const execute = (command: string, log: LogWriter): Promise<CheckResult> =>
+    runCommand(command, { ...options, onOutput: log.write }, mark, signal)
+
+  async function prepare(how: EnvironmentSpec, fresh: Fresh, log: LogWriter): Promise<CheckResult> {
+    const { prepareCheckout } = await import('../environments/prepare.ts')
+    const { result, kept } = await prepareCheckout({
+      spec: how,
+      options: spec,
+      signal,
+      isSecondTry: fresh.isSecondTry,
+      run() {
+        fresh.restamp?.()
+        return execute(how.setup, log)
+      },
+      say: (text) => log.write(`${text}\n`, 'remark'),
+    })
+    environmentUsed = kept
+    return result
+  }
+
+  async function run(command: string, fresh?: Fresh): Promise<CheckResult> {
     signal.throwIfAborted()
     if (checking && command !== checking.setup) leftBy ??= watchLeftovers(spec.root ?? spec.cwd)
     const started = Date.now()
     using log = openLog(kindOf(command, spec), command)
-    const execute = (): Promise<CheckResult> =>
-      runCommand(command, { ...options, onOutput: log.write }, mark, signal)
     const result =
       fresh && command === environment?.setup
-        ? await (
-            await import('../environments/prepare.ts')
-          ).prepareCheckout({
-            spec: environment,
-            options: spec,
-            signal,
-            run() {
-              fresh.restamp?.()
-              return execute()
-            },
-            say: (text) => log.write(`${text}\n`, 'remark'),
-          })
-        : await execute()
+        ? await prepare(environment, fresh, log)
+        : await execute(command, log)
     signal.throwIfAborted()
     const { outcome, exit, output } = result
     log.end(outcome === 'passed' ? 'passed' : 'failed', exit, exit === 'unstarted' ? output : undefined)
     if (!leftBy || command === checking?.setup) return result
     const counts = result.counts ?? countWrittenReports(spec.cwd, started)
-    return { ...result, ...(counts && { counts }), left: leftBy(command) }
+    return { ...result, ...(counts && { counts }), left: leftBy() }
   }
 
   async function check(how: Checking): Promise<CheckResult[]> {
     const results = await (await import('./checks.ts')).runChecks(commands, how, run)
+    if (environmentUsed && results.length > 1 && results.every(({ outcome }) => outcome === 'passed'))
+      await (await import('../environments/store.ts')).trust(environmentUsed)
     // Their own logs say that they passed.
     for (const { command, output } of results.filter(
       ({ outcome, exit }) => outcome === 'failed' && exit === 0,
@@ -90,7 +103,8 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
   try {
     if (checking) return masked(await check(checking), spec)
     const results: CheckResult[] = []
-    for (const command of commands) results.push(await run(command, results.length === 0 ? {} : undefined))
+    for (const command of commands)
+      results.push(await run(command, results.length === 0 ? { isSecondTry: false } : undefined))
     const isReady = results.every(({ outcome }) => outcome === 'passed')
     if (launching && isReady) results.push(await start(launching))
     if (previewing && isReady) results.push(await serve(previewing))

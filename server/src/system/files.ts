@@ -41,9 +41,12 @@ export async function removeTree(...folders: string[]): Promise<void> {
 }
 
 /** Keeps links, modes and times. Where the file system can, a copy shares its blocks until one is written. */
-export async function copyTrees(sources: string[], folder: string): Promise<void> {
+export async function copyTrees(sources: string[], folder: string, signal?: AbortSignal): Promise<void> {
   const clone = process.platform === 'darwin' ? '-c' : '--reflink=auto'
-  const { code, stderr } = await runProgram('cp', ['-a', clone, ...sources, folder], SYSTEM_PROGRAM)
+  const { code, stderr } = await runProgram('cp', ['-a', clone, ...sources, folder], {
+    ...SYSTEM_PROGRAM,
+    signal,
+  })
   if (code !== 0) throw new Error(stderr.slice(0, 1000))
 }
 

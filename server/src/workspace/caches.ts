@@ -24,6 +24,7 @@ const FOLDERS = {
   NUGET_PACKAGES: 'nuget',
   PUB_CACHE: 'pub',
   PLAYWRIGHT_BROWSERS_PATH: 'playwright',
+  CYPRESS_CACHE_FOLDER: 'xdg/Cypress',
   XDG_CACHE_HOME: 'xdg',
 }
 
@@ -35,7 +36,7 @@ const PRIVATE_INSTALLS = {
 }
 
 /** An agent's pnpm must use the store that the install used, which checks what it holds. Browsers are large. */
-const FOR_ALL = ['PNPM_HOME', 'PLAYWRIGHT_BROWSERS_PATH']
+const FOR_ALL = ['PNPM_HOME', 'PLAYWRIGHT_BROWSERS_PATH', 'CYPRESS_CACHE_FOLDER']
 
 /** The caches of a project's setup command and checks, which agents may only read. `root` is that of the agents. */
 export const checksCaches = (root: string): string => `${root}-checks`

@@ -74,10 +74,10 @@ export async function openCheckFolder(spec: CheckFolderSpec): Promise<CheckFolde
   let stamps = stampAll()
 
   // Most checks change no tracked file, so this second checkout is made only once one has.
-  const spareName = `${name}-spare`
-  let spare: Promise<{ path: string }> | undefined
+  const pristineName = `${name}-spare`
+  let pristine: Promise<{ path: string }> | undefined
   const original = async (): Promise<string> =>
-    (await (spare ??= repository.openWorktree(spareName, source))).path
+    (await (pristine ??= repository.openWorktree(pristineName, source))).path
 
   return {
     async rewrites() {
@@ -112,7 +112,7 @@ export async function openCheckFolder(spec: CheckFolderSpec): Promise<CheckFolde
       stamps = stampAll()
       await sleep(CLOCK_STEP_MS)
     },
-    close: async () => (spare ? repository.removeWorktree(spareName) : undefined),
+    close: async () => (pristine ? repository.removeWorktree(pristineName) : undefined),
   }
 }
 

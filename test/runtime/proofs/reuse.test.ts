@@ -103,12 +103,20 @@ test('what a check leaves is told from caches', () => {
   }
   write('src/a.py', 'dist/a.js', 'node_modules/x/index.js')
   const leftBy = watchLeftovers(root)
-  const after = (...files) => (write(...files), leftBy('check'))
+  const after = (...files) => (write(...files), leftBy())
 
   expect(after('src/__pycache__/a.pyc', '.pytest_cache/v', 'node_modules/.cache/x')).toBe('caches')
   expect(after('coverage/lcov.info', '.coverage')).toBe('coverage')
   expect(after('dist/a.js')).toBe('files')
   expect(after('node_modules/.prisma/client.js')).toBe('files')
   expect(after()).toBe('nothing')
-  expect(leftBy('pip install -e .')).toBe('files')
+})
+
+test.for([
+  ['pip install -e .', true],
+  ['npm run types', true],
+  ['node --test install.test.js', false],
+])('whether %s prepares something out of sight', ([command, prepares]) => {
+  const texts = new Map([['package.json', JSON.stringify({ scripts: { types: 'prisma generate' } })]])
+  expect(dependenciesOf(command, { paths: [...texts.keys()], texts })).toMatchObject({ prepares })
 })

@@ -36,6 +36,9 @@ export const takeBaseline: Taker<'check_baseline'> = (turn, all, step) => {
   const isAtStart = !run.project?.empty && run.head === run.base
   if (setup && isAtStart && !isTaskCheck(run, setup.command)) return mendSetup(turn, setup, step)
 
+  // A second look whose setup failed says nothing of a check that was seen to pass.
+  if (setup && step.afresh) return
+
   // Where the standing checks were known, the workers do not wait for the tasks' own.
   const aside = step.commands.filter((command) => !all.some((result) => result.command === command))
   if (aside.length > 0 && !step.aside && !all.some(timedOut)) issue(turn, { ...step, aside })

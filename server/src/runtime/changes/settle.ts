@@ -171,7 +171,7 @@ async function tryWithNotes(
       () => true,
       () => false,
     )
-    if (fits && (await failuresOn(noted.commit)).length === 0) return noted
+    if (fits && (await failuresOn(noted.commit, commit)).length === 0) return noted
   }
   const failed = await failuresOn(commit)
   return failed.length > 0 ? { failed } : { commit, runs: [] }

@@ -8,7 +8,7 @@ import { loadRun } from '../../store/run-states.ts'
 import type { Attempt } from '../jobs/owner.ts'
 import { shellIdOf } from '../jobs/supervise.ts'
 import type { ScramSwitch } from '../limits/scram.ts'
-import { type ResultParts, resultsOf } from '../proofs/results.ts'
+import { knownResults, type ResultParts, resultsOf } from '../proofs/results.ts'
 import type { Current } from './current.ts'
 import { Refusal } from './refusal.ts'
 
@@ -16,8 +16,11 @@ export interface TrialParts extends ResultParts {
   scram: ScramSwitch
 }
 
-/** Gives the checks that fail on a commit. */
-export type Trial = (commit: string) => Promise<CheckResult[]>
+/**
+ * Gives the checks that fail on a commit. `work` is the same without Echelon's notes. Only the standing checks will
+ * ever meet the notes again, so the tasks' own are left out if they have passed on `work`.
+ */
+export type Trial = (commit: string, work?: string) => Promise<CheckResult[]>
 
 /** `changes` are in order, and are put on the user's branch or taken off it. */
 export async function openTrial(
@@ -69,10 +72,15 @@ export async function openTrial(
   }
 
   /** A change may outdate the checks of one that it needs. Those count, unless they fail on it as it was delivered. */
-  async function bindingFailuresOn(commit: string): Promise<CheckResult[]> {
+  async function bindingFailuresOn(commit: string, work: string): Promise<CheckResult[]> {
     const trees = await Promise.all(builtOnOthers.map(({ head }) => repository.treeOf(head)))
-    const isAsDelivered = trees.length > 0 && trees.includes(await repository.treeOf(commit))
-    let failed = await failuresOn(commit, isAsDelivered ? binding : [...binding, ...ofNeeded], true)
+    const isAsDelivered = trees.length > 0 && trees.includes(await repository.treeOf(work))
+    const all = isAsDelivered ? binding : [...binding, ...ofNeeded]
+    const onWork =
+      work !== commit && (await knownResults(parts, { ...attempt, run }, { commit: work, commands: all }))
+    const hasPassed = onWork && onWork.every(({ outcome }) => isPass(outcome))
+    const standing = all.filter((command) => standingChecks(settings).includes(command))
+    let failed = await failuresOn(commit, hasPassed ? standing : all, true)
     for (const { head } of builtOnOthers) {
       const doubted = commandsOf(failed).filter((command) => ofNeeded.includes(command))
       if (doubted.length === 0) break
@@ -83,8 +91,8 @@ export async function openTrial(
     return failed
   }
 
-  return async (commit) => {
-    const failed = await bindingFailuresOn(commit)
+  return async (commit, work = commit) => {
+    const failed = await bindingFailuresOn(commit, work)
     if (failed.length === 0 || commandsOf(failed).some(isExpectedToPass)) return failed
     // A check that was added later is no fault of these changes if it fails on the user's branch as it is.
     const failing = commandsOf(await failuresOn(stack.tip, binding, false))

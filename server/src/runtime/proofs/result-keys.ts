@@ -5,14 +5,13 @@ import path from 'node:path'
 import { placeOf } from '../../domain/projects/project.ts'
 import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import { type Dependencies, dependenciesOf } from '../../proof/depends.ts'
-import type { Tree } from '../../proof/named.ts'
 import { stampProgram, stampTools } from '../../sandbox/tool-stamps.ts'
-import type { Repository, Workspace } from '../../workspace/contract.ts'
+import type { Workspace } from '../../workspace/contract.ts'
 import type { Core } from '../context.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
 import { projectOf, repositoryOf } from '../projects/folders.ts'
 import { versionsAt } from '../projects/versions.ts'
-import { holdsScripts, inFolder } from './read-change.ts'
+import { scriptsAt } from './scripts.ts'
 
 export interface KeyParts {
   core: Core
@@ -24,8 +23,6 @@ export interface KeyedCheck extends Dependencies {
   command: string
   key: string
 }
-
-const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|make)\b|\.sh\b/
 
 export async function keyChecks(
   { core: { config, host }, workspace, sandbox }: KeyParts,
@@ -59,13 +56,6 @@ export async function keyChecks(
     ])
     return { ...dependencies, command, key: hash('sha256', shared + own, 'base64url') }
   })
-}
-
-async function scriptsAt(repository: Repository, commit: string, commands: string[]): Promise<Tree> {
-  if (!commands.some((command) => RUNS_SCRIPTS.test(command))) return { paths: [], texts: new Map() }
-  const read = await repository.readFiles(commit, (await repository.listFiles(commit)).filter(holdsScripts))
-  const texts = new Map([...read].map(([file, text]) => [inFolder(repository.folder, file), text ?? '']))
-  return { paths: [...texts.keys()], texts }
 }
 
 /** No program can write a file and keep the time of its last change. */

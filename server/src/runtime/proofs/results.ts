@@ -1,7 +1,7 @@
 // The one way to a check's result. A command runs only where its result on that tree is not known, nor on its way.
 import { addAbortListener } from 'node:events'
 import { mapStrings, storable } from '../../domain/clean.ts'
-import type { CheckResult } from '../../domain/runs/check.ts'
+import { type CheckResult, isPass } from '../../domain/runs/check.ts'
 import { timedOut } from '../../pipeline/tasks/checks.ts'
 import type { Runners } from '../../runner/contract.ts'
 import { checkResults, saveCheckResults } from '../../store/check-results.ts'
@@ -18,6 +18,8 @@ export interface ResultParts extends CheckParts, KeyParts {
 interface Wanted extends Batch {
   /** False at the baseline and on a proof's trees. */
   holdsWork?: boolean
+  /** A failure here counts against the work, so none is taken as known. */
+  mustPass?: boolean
   /** Takes no result from another run. */
   afresh?: boolean | undefined
   /** Called only if a command has to run. */
@@ -71,7 +73,9 @@ async function lookUp(parts: ResultParts, attempt: CheckAttempt, wanted: Wanted)
   const checks = await keyChecks(parts, run, wanted.commit, runnable)
   const keys = checks.map(({ key }) => key)
   const rows = await checkResults(parts.core.database, run.id, keys)
-  const usable = rows.filter(({ run_id }) => !wanted.afresh || run_id === run.id)
+  const usable = rows
+    .filter(({ run_id }) => !wanted.afresh || run_id === run.id)
+    .filter(({ result }) => !wanted.mustPass || isPass(result.outcome))
   const { known, toRun } = sortOut(askingOf(attempt, wanted), checks, usable)
   return { known: [...skipped, ...known], toRun }
 }
@@ -96,7 +100,12 @@ async function runAndKeep(
   const runner = shellIdOf(attempt.id)
   await wanted.beforeRunning?.()
   const hadStarted = runners.has(runner)
-  const results = await runChecks(parts, attempt, { ...wanted, commands }, asking.holdsWork)
+  const prepares = (command: string): boolean =>
+    checks.some((check) => check.command === command && check.prepares)
+  const results = (await runChecks(parts, attempt, { ...wanted, commands }, asking.holdsWork)).map(
+    (result): CheckResult =>
+      result.left && prepares(result.command) ? { ...result, left: 'files' } : result,
+  )
   // The job's runner was started for other commands, before a restart or for an earlier batch.
   if (hadStarted && results.length < commands.length && !results.some(timedOut)) {
     await runners.remove(runner)

@@ -2,32 +2,39 @@
 import path from 'node:path'
 import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import type { EnvironmentSpec } from '../../environments/contract.ts'
+import { dependenciesOf } from '../../proof/depends.ts'
 import type { ShellSpec } from '../../runner/contract.ts'
+import type { Workspace } from '../../workspace/contract.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { cachesOf, type Scope, type ScopeOf } from '../calls/confinement.ts'
 import type { Core } from '../context.ts'
-import { type Folder, projectOf } from '../projects/folders.ts'
+import { type Folder, projectOf, repositoryOf } from '../projects/folders.ts'
+import { scriptsAt } from './scripts.ts'
+
+/** A package manager runs these of a project's scripts when it installs. */
+const INSTALL_SCRIPTS = 'npm run preinstall; npm run postinstall; npm run prepare'
+
+interface SpecParts {
+  core: Core
+  workspace: Workspace
+  scopeOf: ScopeOf
+}
 
 interface Checkout extends Pick<Folder, 'path' | 'commit'> {
   /** Null where something has run or been written already, so that no prepared environment applies. */
-  use?: EnvironmentSpec['use'] | null
+  purpose?: EnvironmentSpec['purpose'] | null
   /** For an agent's checkout, the agent's. */
   scope?: Scope
 }
 
 export async function shellSpec(
-  { core: { config }, scopeOf }: { core: Core; scopeOf: ScopeOf },
+  parts: SpecParts,
   run: Run,
   commands: string[],
-  { path: root, commit, use = 'keep', scope }: Checkout,
+  { path: root, commit, purpose = 'checks', scope }: Checkout,
 ): Promise<ShellSpec> {
-  const { env, confinement } = scope ?? (await scopeOf(run, { commit, forChecks: true }))
-  const { setup } = approvedSettings(run)
-  const store = {
-    folder: path.join(config.home.environments, String(projectOf(run).id)),
-    caches: cachesOf(config, run),
-    limitBytes: config.environmentBytes,
-  }
+  const { config } = parts.core
+  const { env, confinement } = scope ?? (await parts.scopeOf(run, { commit, forChecks: true }))
   return {
     type: 'shell',
     commands,
@@ -36,6 +43,24 @@ export async function shellSpec(
     env: { ...config.env, ...env },
     confinement,
     timeoutMs: config.timeouts.checkMs,
-    environment: setup && use && store.limitBytes > 0 ? { ...store, setup, use } : undefined,
+    environment: purpose && commit ? await environmentOf(parts, run, commit, purpose) : undefined,
   }
+}
+
+async function environmentOf(
+  { core: { config }, workspace }: SpecParts,
+  run: Run,
+  commit: string,
+  purpose: EnvironmentSpec['purpose'],
+): Promise<EnvironmentSpec | undefined> {
+  const { setup, ports } = approvedSettings(run)
+  if (!setup || config.environmentBytes === 0) return undefined
+  const whole = /\b(npm|pnpm|yarn|bun)\b/.test(setup) ? `${INSTALL_SCRIPTS}\n${setup}` : setup
+  const { lines, programs } = dependenciesOf(
+    whole,
+    await scriptsAt(repositoryOf(workspace, run), commit, [whole]),
+  )
+  const folder = path.join(config.home.environments, String(projectOf(run).id))
+  const store = { folder, caches: cachesOf(config, run), limitBytes: config.environmentBytes }
+  return { ...store, setup, lines, programs, hasPorts: ports.length > 0, purpose }
 }

@@ -25,7 +25,13 @@ export function proveTask(
   const runOn: RunOn = (name, commit, checks) => {
     const commands = unique([...(subject.setup ? [subject.setup] : []), ...checks])
     const part = { ...attempt, id: partOf(attempt.id, name) }
-    return resultsOf(parts, part, { commit, commands, limitMs, holdsWork: false })
+    return resultsOf(parts, part, {
+      commit,
+      commands,
+      limitMs,
+      holdsWork: false,
+      mustPass: name === 'old-tests',
+    })
   }
   // The second tree takes the slot of a task that the run does not have under way.
   const atOnce = !subject.usesServices && 2 * run.jobs.length <= run.slots

@@ -59,7 +59,7 @@ export async function openJudgeFolder(
         path: root,
         commit,
         scope,
-        use: ownCaches ? 'copy_alone' : 'copy',
+        purpose: ownCaches ? 'diagnosis' : 'agent',
       })
     })
     failedSetup = results.find(({ outcome }) => outcome === 'failed')

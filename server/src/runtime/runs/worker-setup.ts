@@ -23,7 +23,7 @@ export async function runSetup(
   const results = await parts.supervisor
     .shell(attempt, async () => {
       const scope = await parts.scopeOf(run, { commit: folder.commit })
-      return shellSpec(parts, run, [setup], { ...folder, scope, use: isUntouched ? 'copy' : null })
+      return shellSpec(parts, run, [setup], { ...folder, scope, purpose: isUntouched ? 'agent' : null })
     })
     .catch(async (error: unknown) => {
       // A rescue may come next.
