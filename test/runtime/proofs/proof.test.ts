@@ -10,13 +10,14 @@ test('nothing writable is handed out before approval, and a rejected plan is can
   const company = await useCompany({ plan: ({ write }) => write('sneaked.txt') })
   const id = await company.order()
   await company.decide(id, 'revise', { note: 'Smaller, please' })
+  await company.request(id)
+  expect(await git((await company.run(id)).workspace, 'log', '--all', '--name-only', '--format=')).toBe('')
   await company.decide(id, 'reject')
 
   const run = await company.settled(id)
   expect(run).toMatchObject({ status: 'cancelled', commit: null })
   expect(company.calls().map(({ writable }) => writable)).toEqual([false, false, false])
   expect(company.calls('plan')[1].prompt).toContain('Smaller, please')
-  expect(await git(run.workspace, 'log', '--all', '--name-only', '--format=')).toBe('')
   await until(() => company.calls('plan').every(({ cwd }) => !existsSync(cwd)))
 })
 
