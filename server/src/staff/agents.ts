@@ -1,4 +1,5 @@
 // The agents that ship with Echelon, and how a version becomes an agent that can be called.
+import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import type { Version } from '../domain/agents/agent-rows.ts'
 import type { Agent } from '../domain/agents/agent.ts'
@@ -12,6 +13,13 @@ import { splitFrontMatter } from '../domain/agents/front-matter.ts'
 
 export function readCharter(root: string): string {
   return splitFrontMatter(readText(join(root, 'CHARTER.md'))).body.trim()
+}
+
+/** Of agents/CHARTER.md as it ships. */
+const CHARTER_DIGEST = '56c7f00c48c571d4dcaf642dc80d8cee56ee7f4c'
+
+export function isEditedCharter(charter: string): boolean {
+  return hash('sha1', charter.replaceAll(/\s+/g, ' ')) !== CHARTER_DIGEST
 }
 
 /** One for each folder under `root`, in order of id. Those that are among `known` are not parsed again. */

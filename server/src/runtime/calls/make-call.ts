@@ -7,6 +7,7 @@ import type { Chain } from '../../domain/office/office.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Outcome } from '../../pipeline/core/events.ts'
 import type { CallSpec } from '../../runner/contract.ts'
+import { isEditedCharter } from '../../staff/agents.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { openCall } from '../../store/calls.ts'
 import type { Transaction } from '../../store/database.ts'
@@ -109,7 +110,11 @@ async function specOf(
     id,
     kind,
     agent: { id: agent.id, rank: agent.rank, folder: agent.folder },
-    instructions: plan.hasCharter ? `${staff.charter}\n\n${agent.instructions}`.trim() : agent.instructions,
+    // No prompt states the rules that the user has added to it.
+    instructions:
+      plan.hasCharter || isEditedCharter(staff.charter)
+        ? `${staff.charter}\n\n${agent.instructions}`.trim()
+        : agent.instructions,
     prompt: await plan.prompt(conversation, adapter),
     attachments,
     schema,
