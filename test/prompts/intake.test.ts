@@ -65,6 +65,37 @@ test('a question on progress is told how live runs stand', () => {
   expect(intake('Status?')).toMatch(/waiting, 900 tokens, phase worker, 40%[^]*"List": dev, stage check/)
 })
 
+const sentence = (en) => [{ en, ko: '' }]
+const reported = (run, unproved) => ({
+  ...said('report', 'Done. Proved: all of it', run, 'Shop'),
+  report: {
+    opening: { proved: sentence('Tests pass.'), unproved: sentence(unproved), look: [] },
+    findings: ['Tax is rounded twice'],
+    summary: `Added a cart. ${'More. '.repeat(2000)}`,
+  },
+})
+const REPORTED = {
+  ...COMPANY,
+  conversation: [reported(4, 'Older gap'), reported(5, 'Newer gap')],
+  runs: [runOf(5, 'Shop', 'done', 'Passed'), runOf(4, 'Shop', 'done', 'Passed')],
+}
+
+test('a question is told the latest report once, with its bad news first', () => {
+  const prompt = intake('how did that go?', { project: 'Shop' }, {}, REPORTED)
+  expect(prompt).toMatch(
+    /Not proved: Newer gap\n.*Tax is rounded twice\nSummary: Added a cart[^]*Proved: Tests/,
+  )
+  expect(prompt).not.toMatch(/Older gap|report \(run|`waiting`|`unverified`/)
+  expect(prompt.length).toBeLessThan(6000)
+})
+
+test.each([
+  ['How did run 4 go?', ['Older gap']],
+  ['Add a search box', null],
+])('"%s" is told of the gaps %j', (text, gaps) => {
+  expect(intake(text, { project: 'Shop' }, {}, REPORTED).match(/\w+er gap/g)).toEqual(gaps)
+})
+
 test('an answer that the order follows up is given once', () => {
   const [question, answer] = ['Where is the cart?', `In cart.js. ${'More. '.repeat(1000)}`]
   const conversation = [said('chairman', question, 4, 'Shop'), said('ceo', answer.slice(0, 4000), 4, 'Shop')]

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { NO_SETTINGS } from '../../server/src/domain/projects/project.ts'
+import { isRoutine } from '../../server/src/prompts/call-kinds.ts'
 import { first, OPERATION, task } from '../pipeline/script.ts'
 import { record } from './recorded.ts'
 
@@ -103,4 +104,25 @@ test.each([true, false])('no network, or downloads, and never both (offline: %s)
     expect(prompt.includes('no network')).toBe(isOffline)
     expect(/download|registr|`hosts`|npm ci/.test(prompt)).toBe(!isOffline)
   }
+})
+
+test('a name that every locale has is no hint', () => {
+  const locales = Array.from({ length: 30 }, (_, index) => `locale/${index}/shop.po`)
+  const { sim, prompts } = record({}, { repository: { files: [...locales, 'src/cart.js'] } })
+  sim.play()
+  expect(prompts('plan')[0]).toContain('src/cart.js')
+  expect(prompts('plan')[0]).not.toContain('shop.po')
+})
+
+test.each([
+  [['fork', 'origin'], 'remotes ("fork", "origin")'],
+  [[], 'has no remote'],
+])('the plan of a push is told its branch and the remotes %j', (remotes, told) => {
+  const intake = () => ({ route: 'direct', sil: 4, wants: 'information' })
+  const { sim, calls } = record({ intake }, { text: 'Push it', remotes })
+  sim.play()
+  const { prompt, briefing } = calls.find(({ kind }) => kind === 'plan')
+  expect(prompt).toContain(`on branch "${sim.run.project.branch}"`)
+  expect(prompt).toContain(told)
+  expect(isRoutine(briefing.run, briefing.call)).toBe(true)
 })

@@ -176,3 +176,33 @@ test.each([
     expect(afterDiff.length).toBeLessThan(1100)
   },
 )
+
+test("the caveat of a fix's choice reaches its plan, work and evaluation", () => {
+  const { sim, prompts } = record({
+    intake: () => ({ route: 'bugfix' }),
+    choice: () => ({ caveat: 'Mind coarse formats' }),
+  })
+  sim.approve()
+  for (const kind of ['plan', 'work', 'evaluate']) expect(prompts(kind)[0]).toContain('Mind coarse formats')
+})
+
+test("a report is given the evaluator's findings", () => {
+  const { sim, prompts } = record({
+    plan: () => ({ tasks: [task('api'), task('page')] }),
+    evaluate: first({ pass: true, findings: ['Tax is rounded twice'] }),
+  })
+  sim.approve()
+  expect(prompts('report')[0]).toContain('Tax is rounded twice')
+})
+
+test.each([
+  [{}, false],
+  [{ run: 'npm start' }, true],
+  [{ checks: ['curl localhost:$PORT'] }, true],
+])('with the settings %j, a worker sees the setup first, and is told of PORT: %s', (more, isTold) => {
+  const settings = { ...NO_SETTINGS, setup: 'npm ci', ...more }
+  const { sim, prompts } = record({ plan: () => ({ tasks: [task('api')], settings }) })
+  sim.approve()
+  expect(prompts('work')[0]).toMatch(/```\n\$ npm ci\n {2}the setup.*\n\$ test api/)
+  expect(prompts('work')[0].includes('Start a server')).toBe(isTold)
+})

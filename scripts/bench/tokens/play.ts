@@ -3,6 +3,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { type Company, temporaryCompany } from '../../rig/company.ts'
+import { cloneInto } from '../../rig/public-clone.ts'
 import type { LoggedCall, Script } from '../../rig/script.ts'
 import type { Bug, Change, Edit, Project } from './projects.ts'
 import { repliesTo } from './replies.ts'
@@ -39,16 +40,10 @@ const say: Script[string] = ({ call, folder, fs }) => {
 
 const KINDS = ['intake', 'diagnosis', 'remedies', 'choice', 'plan', 'work', 'evaluate']
 
-/** From one of `clones` that holds its commit, or else from GitHub. It becomes the project "subject". */
+/** It becomes the project "subject". */
 export async function addProject(company: Company, project: Project, clones: string[]): Promise<string> {
   const folder = path.join(company.folder, 'subject')
-  const holds = async (clone: string): Promise<boolean> =>
-    !(await execa('git', ['-C', clone, 'cat-file', '-e', project.commit], { reject: false })).failed
-  const held = await Promise.all(clones.map(holds))
-  const source = clones[held.indexOf(true)] ?? `https://github.com/${project.name}`
-  await execa('git', ['clone', '--quiet', '--no-checkout', source, folder])
-  await execa('git', ['-C', folder, 'checkout', '--quiet', '-B', 'main', project.commit])
-  await execa('git', ['-C', folder, 'remote', 'remove', 'origin'])
+  await cloneInto(folder, project, clones)
   await company.cli(['project', 'add', folder], { reject: true })
   return folder
 }

@@ -1,5 +1,6 @@
 // Two public repositories, with two small changes and a small bug for each. Nothing of theirs is stored here.
 // The orders and what the agents say of them are model-written, at the length that a model gives.
+import type { PublicCommit } from '../../rig/public-clone.ts'
 
 /** Replaces the first `from` in a file. */
 export type Edit = [file: string, from: string, to: string]
@@ -22,10 +23,7 @@ export interface Bug extends Change {
   remedies: [title: string, how: string][]
 }
 
-export interface Project {
-  /** On GitHub. */
-  name: string
-  commit: string
+export interface Project extends PublicCommit {
   needsPytest?: true
   settings: { setup: string | null; checks: string[] }
   changes: [Change, Change]

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { Option } from 'commander'
 import { table } from '../../../server/src/cli/terminal/layout.ts'
 import { print } from '../../../server/src/cli/terminal/print.ts'
+import { cloneOption } from '../../rig/public-clone.ts'
 import { compared } from '../speed/rows.ts'
 import type { Figure, Suite } from '../suite.ts'
 import { measureIntake } from './history.ts'
@@ -22,7 +23,7 @@ const REQUEST = {
 
 interface Options {
   only: string[]
-  clone?: string[]
+  clone: string[]
   keep?: string
 }
 
@@ -31,17 +32,15 @@ const percent = (share: number): string => `${Math.floor(share * 100)}%`
 
 export const tokens: Suite = {
   declare(command) {
-    const names = PROJECTS.map(({ name }) => name).join(' and ')
     command
       .description('the characters that are sent to models, on two real repositories')
       .addOption(new Option('--only <parts...>', 'the parts to measure').choices(PARTS).default(PARTS, 'all'))
-      .option('--clone <folders...>', `clones of ${names}, to use in place of GitHub`)
+      .addOption(cloneOption())
       .option('--keep <folder>', "write each order's requests there")
   },
 
   async measure(command, signal) {
-    const { only, clone = [], keep } = command.opts<Options>()
-    const clones = clone.map((folder) => path.resolve(folder))
+    const { only, clone: clones, keep } = command.opts<Options>()
     const figures: Figure[] = []
     for (const project of only.includes('orders') ? PROJECTS : [])
       figures.push(...(await orderRows(project, clones, keep, signal)))
@@ -117,10 +116,6 @@ async function requestRows(clones: string[], signal: AbortSignal): Promise<Figur
         byDefault,
       ),
     )
-  // The target is for calls with no tools. Claude Code's three for reading take an eighth of its default by themselves.
   const withTools = rows(`in ${path.basename(project.name)}, with tools`, { plan: inRepository.plan ?? NaN })
-  return [
-    ...rows('in a new project', inNewProject),
-    ...withTools.map((row) => ({ ...row, target: '', met: null })),
-  ]
+  return [...rows('in a new project', inNewProject), ...withTools]
 }

@@ -1,7 +1,7 @@
 // Checks the places that an answer cites against the commit that was read.
 import { extname } from 'node:path/posix'
 import { fromRoot } from '../domain/projects/project.ts'
-import type { Citation } from '../domain/runs/answer.ts'
+import { type Citation, CITED_LINES } from '../domain/runs/answer.ts'
 import type { Repository } from '../workspace/contract.ts'
 import { namedIn } from './named-paths.ts'
 
@@ -16,7 +16,6 @@ const SURELY_A_FILE =
   /\.([cm]?[jt]sx?|json|py|rb|go|rs|java|kts?|swift|c|h|cc|cpp|cs|php|sh|sql|html|s?css|vue|md|txt|ya?ml|toml)$/
 
 const MOST_CITED = 40
-const MOST_LINES = 12
 const LONGEST_LINE = 300
 
 export async function citationsIn(
@@ -49,7 +48,7 @@ export async function citationsIn(
     // A file that is too large to read here, or is no text, has nothing to quote.
     if (whole === null) return { path, line, text: '' }
     const lines = whole?.replace(/\r?\n$/, '').split(/\r?\n/) ?? []
-    const end = Math.min(Math.max(line, last), line + MOST_LINES - 1)
+    const end = Math.min(Math.max(line, last), line + CITED_LINES - 1)
     const shown = line > 0 ? lines.slice(line - 1, end) : []
     const quoted = shown.map((each) => each.slice(0, LONGEST_LINE).toWellFormed()).join('\n')
     return { path, line, text: shown.length > 0 ? quoted : null }

@@ -40,6 +40,8 @@ export type CallRules<Kind extends Call['kind'] = Call['kind']> = Access & {
   conversation: 'none' | 'direct' | 'project' | 'project_fork' | 'diagnosis_fork' | 'task'
   /** The charter goes to those who direct the company. Any other step states the few rules that it needs. */
   charter: boolean
+  /** The points in a preset's role are about other work, so it is told only who it is. */
+  briefRole?: true
   /** What is fetched for the prompt, beyond the run and the list of the folder's files. */
   facts: (
     | 'company'
@@ -127,7 +129,7 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
     facts: ['instructions', 'earlier_diff'],
     buildsOn: ({ pass }, run, call) => (pass ? taskOfStep(run, call)?.commit : null),
   },
-  report: { ...FROM_FACTS, prompt: reportRequest, facts: [] },
+  report: { ...FROM_FACTS, prompt: reportRequest, charter: false, briefRole: true, facts: [] },
   andon: { ...FROM_FACTS, prompt: andonRequest, facts: [] },
   staffing: { ...FROM_FACTS, prompt: staffingRequest, facts: ['agent_files'] },
   council: { ...FROM_FACTS, prompt: councilRequest, facts: ['company', 'memory'] },
@@ -142,10 +144,11 @@ const CALL_KINDS: { [Kind in Call['kind']]: CallRules<Kind> } = {
     ...FROM_FACTS,
     prompt: remediesRequest,
     charter: false,
+    briefRole: true,
     conversation: 'diagnosis_fork',
     facts: ['cited_code'],
   },
-  choice: { ...FROM_CODE, prompt: choiceRequest, charter: false, facts: ['named_files'] },
+  choice: { ...FROM_CODE, prompt: choiceRequest, charter: false, briefRole: true, facts: ['named_files'] },
 }
 
 /** A call that only weighs or sums up what others have said is not given the chairman's files. */
@@ -153,8 +156,10 @@ export function seesAttachments(call: Call): boolean {
   return !['debate', 'ruling', 'report', 'andon'].includes(call.kind)
 }
 
-/** A step of a small change or fix that touches nothing delicate. */
+/** A step of a small change or fix that touches nothing delicate, the plan of a mere push, or a question not about security. */
 export function isRoutine(run: Run, call: Call): boolean {
+  if (call.kind === 'research') return run.researchDomain !== 'security'
+  if (call.kind === 'plan' && run.changesNoFile && run.sil === 4) return true
   const isSmall = (taskOfStep(run, call)?.spec.size ?? 'S') === 'S'
   return (
     (run.route === 'direct' || run.route === 'bugfix') && call.kind !== 'intake' && run.sil <= 2 && isSmall

@@ -9,6 +9,8 @@ import { LIVE } from './runs.ts'
 const CONVERSATION = `
   select case msg_type when 'user_message' then 'chairman' when 'report' then 'report' else 'ceo' end as "from",
     left(content, 4000) as text, run_id as run,
+    case when msg_type = 'report' then jsonb_build_object(
+      'opening', payload->'opening', 'findings', payload->'findings', 'summary', left(payload->>'summary', 4000)) end as report,
     (select name from public.runs join public.projects on projects.id = project_id where runs.id = run_id) as project
   from public.messages
   where coalesce(run_id, $1) < $1

@@ -18,3 +18,6 @@ export type Sources = NonNullable<AnswerPayload['sources']>
 /** An earlier question, with all that the chairman wrote to its run, and its answer. */
 export const Answered = z.object({ said: z.array(z.string()), answer: z.string() })
 export type Answered = z.infer<typeof Answered>
+
+/** The most lines that are quoted from one cited place. */
+export const CITED_LINES = 12

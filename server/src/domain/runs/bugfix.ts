@@ -34,6 +34,9 @@ export const FourTests = z.object({
   not_only_the_symptom: Test,
 })
 
+/** What the chosen remedy must take care of. It goes to whoever plans, makes or judges the fix. */
+export const Caveat = z.string().trim().max(5000).nullish()
+
 /** How the server is to see that the defect is gone. Where a part is null, its `why_no_…` says why. */
 export const FixProof = z.object({
   regression: z
@@ -54,7 +57,7 @@ export const Bugfix = z.object({
   remedies: z.array(Remedy.extend({ by: z.string() })),
   /** Remedies that were chosen and failed a test, with why. */
   refused: z.array(z.string()),
-  chosen: Remedy.extend({ tests: FourTests }).nullable(),
+  chosen: Remedy.extend({ tests: FourTests, caveat: Caveat }).nullable(),
   proof: FixProof.nullable(),
   /** The server has seen the regression test fail without the fix. */
   seenFailing: z.boolean(),

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { AgentDraft } from '../agents/staffing.ts'
 import { ProjectSettings, ShellCommand } from '../projects/project.ts'
 import { SIZES } from './budget.ts'
-import { Diagnosis, FixProof, FourTests, Remedy } from './bugfix.ts'
+import { Caveat, Diagnosis, FixProof, FourTests, Remedy } from './bugfix.ts'
 import { Proposal } from './council.ts'
 import { Side } from './file-note.ts'
 import { Requirement, TaskKind } from './proof.ts'
@@ -123,7 +123,7 @@ export const Replies = {
   council: z.object({ direction: Prose, proposals: z.array(Proposal).max(3) }),
   diagnosis: Diagnosis,
   remedies: z.object({ remedies: z.array(Remedy).min(2).max(8) }),
-  choice: z.object({ remedy: z.int().min(1), kind: Remedy.shape.kind, tests: FourTests }),
+  choice: z.object({ remedy: z.int().min(1), kind: Remedy.shape.kind, tests: FourTests, caveat: Caveat }),
   mail: z.object({ text: Prose, actions: Actions }),
 }
 

@@ -36,7 +36,7 @@ const ROUTES = {
     tokens: 200_000,
   },
   direct: {
-    when: 'a change, small tool or document in one domain.',
+    when: 'a change, small tool or document in one domain, or a push or deploy, which Echelon runs once approved.',
     work: 'build',
     tokens: HEADROOM * 200_000,
   },

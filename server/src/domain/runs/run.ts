@@ -161,6 +161,8 @@ export const Run = z.object({
   answered: z.array(Answered).default([]),
   /** Whose leader reads the code for a question. */
   researchDomain: z.string().optional(),
+  /** Intake took the order for work that changes no file, such as a push. */
+  changesNoFile: z.boolean().optional(),
   quoted: z.array(Quote).default([]),
 
   // The routes that have a state of their own

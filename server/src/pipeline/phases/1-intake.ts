@@ -58,6 +58,7 @@ export const takeIntake: Taker<'intake'> = (turn, given, _step, job) => {
   if (routeRules(route).work === 'build') {
     run.sil = Math.max(run.sil, ...ownWordsOf(run).map(silOfWords))
     run.projectName = project
+    if (route === 'direct' && reply.wants === 'information') run.changesNoFile = true
     // In an operation it is the officers who name the sections.
     if (route !== 'operation')
       addSection(run, CEO, { domain: earlierDomain(run, domainOf(run, route, reply)), objective: run.title })

@@ -79,7 +79,7 @@ export function askForChoice(turn: Turn): void {
   issue(turn, { kind: 'choice', agent: CEO })
 }
 
-export const takeChoice: Taker<'choice'> = (turn, { remedy: number, kind, tests }, _step, job) => {
+export const takeChoice: Taker<'choice'> = (turn, { remedy: number, kind, tests, caveat }, _step, job) => {
   const bugfix = bugfixOf(turn.run)
   const remedy = bugfix.remedies[number - 1]
   if (!remedy) return askAgain(turn, job, `Choose a remedy from 1 to ${bugfix.remedies.length}.`)
@@ -93,7 +93,7 @@ export const takeChoice: Taker<'choice'> = (turn, { remedy: number, kind, tests 
   const failed = Object.values(tests).filter(({ pass }) => !pass)
   argue(turn, CEO, remedy.title, { round: 'choice', remedy, tests, passed: failed.length === 0 })
   if (failed.length === 0) {
-    bugfix.chosen = { title: remedy.title, how: remedy.how, kind, tests }
+    bugfix.chosen = { title: remedy.title, how: remedy.how, kind, tests, ...(caveat && { caveat }) }
   } else if (
     bugfix.refused.push(`${remedy.title}: ${failed.map(({ why }) => why).join(' ')}`) % ROUNDS_ALLOWED ===
     0

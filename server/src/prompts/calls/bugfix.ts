@@ -1,13 +1,14 @@
+import { CITED_LINES } from '../../domain/runs/answer.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Briefing, Request } from '../parts/briefing.ts'
-import { bullets, headed, quote, quoteEach, quoteList } from '../parts/layout.ts'
+import { bullets, headed, lines, quote, quoteEach, quoteList } from '../parts/layout.ts'
 import { cautions, instructions } from '../parts/guidance.ts'
 import { repositoryFiles } from '../parts/repository.ts'
 import { judgesShell } from '../parts/shell.ts'
 
 const KINDS = '`structural` if it changes the code or its design, else the one thing that it changes.'
 
-const CITED_CHARS = 1500
+const CITED_CHARS = 4000
 
 function diagnosis({ bugfix }: Run): string {
   const whys = bugfix?.diagnosis?.whys.map(({ why, because, evidence }) => ({
@@ -19,7 +20,10 @@ function diagnosis({ bugfix }: Run): string {
 
 function citedCode({ cited = [] }: Briefing): string {
   const entries = cited.flatMap(({ path, line, text }) => (text ? `${path}:${line}: ${text.trim()}` : []))
-  return headed('The lines that they cite', quoteList(entries, CITED_CHARS))
+  return headed(
+    `The lines that they cite, up to ${CITED_LINES} from each place`,
+    quoteList(entries, CITED_CHARS),
+  )
 }
 
 function refused({ bugfix }: Run): string {
@@ -27,15 +31,18 @@ function refused({ bugfix }: Run): string {
 }
 
 /** For whoever plans, makes or judges the fix. */
-export function agreedFix({ run, call }: Briefing): string {
+export function agreedFix({ run, call, repository }: Briefing): string {
   const { chosen, proof } = run.bugfix ?? {}
   if (!chosen) return ''
   return headed(
     'The agreed fix',
-    quote(`Cause: ${run.bugfix?.diagnosis?.cause}\nRemedy: ${chosen.title}\n${chosen.how}`),
+    quote(lines(`Cause: ${run.bugfix?.diagnosis?.cause}`, `Remedy: ${chosen.title}`, chosen.how)),
+    chosen.caveat && `A caveat that the fix and its tests must meet:\n${quote(chosen.caveat)}`,
     proof?.regression &&
       `The regression test must show the defect on the old code. It is in:\n${quoteList(proof.regression.files)}`,
-    call.kind === 'plan' && 'The server records the defect, so plan no entry in ISSUES.md.',
+    call.kind === 'plan' &&
+      repository?.files.some((path) => /(^|\/)ISSUES\.md$/i.test(path)) &&
+      'The server records the defect, so plan no entry in ISSUES.md.',
   )
 }
 
@@ -46,7 +53,7 @@ export function diagnosisRequest(briefing: Briefing): Request {
       `${briefing.hasShell ? 'First reproduce it, or say that you could not.' : 'You cannot run or change anything, so do not claim that you did.'} Ask why five times, each of the answer before, down to what in the structure lets this kind of defect happen. Read the code for every answer. Propose no remedy.`,
     ],
     reply: bullets(
-      "`whys`: each with its `evidence`: a `log` line of the chairman's, `code` as `path:FIRST-LAST` lines, or a `reproduction` with what it printed. Others will see only the lines that you cite.",
+      `\`whys\`: each with its \`evidence\`: a \`log\` line of the chairman's, \`code\` as \`path:FIRST-LAST\` lines, or a \`reproduction\` with what it printed. Others see only the lines that you cite, and at most ${CITED_LINES} from each place.`,
       '`cause`: the structural cause, in a sentence or two.',
     ),
     background: [judgesShell(briefing), instructions(briefing)],
@@ -61,7 +68,7 @@ export function remediesRequest(briefing: Briefing): Request {
   return {
     title: 'Widen the search for a remedy',
     duty: [
-      'From the diagnosis alone, give two to four remedies for the cause that differ in approach. Do not choose among them. Another agent answers too.',
+      'From the diagnosis alone, give about three remedies for the cause that differ in approach. Do not choose among them. Another agent answers too.',
     ],
     reply: bullets(`\`remedies\`: each with a \`title\`, \`how\` it works, and its \`kind\`: ${KINDS}`),
     facts: [hasDiagnosis ? cause : diagnosis(run), citedCode(briefing), refused(run)],
@@ -78,11 +85,12 @@ export function choiceRequest(briefing: Briefing): Request {
   return {
     title: 'Choose the remedy',
     duty: [
-      'Read the code that the diagnosis cites. Choose the best structural remedy, and put it to four tests. If it fails one, say so: the search then widens.',
+      'Read the code that the diagnosis cites. You cannot run it. Choose the best structural remedy, and put it to four tests. If it fails one, say so: the search then widens.',
     ],
     reply: bullets(
       `\`remedy\`: its number. \`kind\`: in your own judgement, ${KINDS}`,
       '`tests`: it is no halfway house, all that was asked for still holds, the cause is gone afterwards, and it does more than ease the symptom.',
+      '`caveat`: any case that the fix must take care of. Its makers see this, and not your `tests`.',
     ),
     facts: [
       diagnosis(run),

@@ -38,7 +38,7 @@ export function evaluateRequest(briefing: Briefing, call: StepOf<'evaluate'>): R
   return {
     title: 'Evaluate a change',
     duty: [
-      `Decide whether it may be merged. Your folder holds the commit. ${briefing.hasShell ? 'Try it as its user would, with usual and wrong input: the checks have run.' : 'You cannot change or run anything.'}\n${RULES}`,
+      `Decide whether it may be merged. Your folder holds the commit. ${briefing.hasShell ? 'Try it as its user would, with usual and wrong input. Do not rerun the checks.' : 'You cannot change or run anything.'}\n${RULES}`,
     ],
     reply: bullets(
       '`pass`, and `findings`: to refuse, every defect with its file and what would settle it. On a pass, only what the chairman should know.',

@@ -1,7 +1,7 @@
 import type { StepOf } from '../../domain/runs/job.ts'
 import { DOCUMENT_ENDINGS, writesDocuments } from '../../pipeline/tasks/documents.ts'
 import { mustProve } from '../../pipeline/tasks/regression.ts'
-import { ACTIONS, mayDraftActions } from '../parts/actions.ts'
+import { actionsText, mayDraftActions } from '../parts/actions.ts'
 import type { Briefing, Request } from '../parts/briefing.ts'
 import { operationsOrder, ruling, whyReplan } from '../parts/delegation.ts'
 import { earlierScope } from '../parts/earlier.ts'
@@ -16,9 +16,9 @@ const FIELDS = bullets(
   '`accept`: false only if it is impossible or against the order. `reason`: your assumptions, or what must change.',
   '`tasks`: as few as will do, tests with their code. They run in parallel, so two share a file only if one `needs` the other.',
   '`brief`: the files, behaviour and interfaces, for a worker who sees only it and the order. `size`: S a file or two, M a feature, L a subsystem. `criteria`: what the diff must show.',
-  "`checks`: shell commands, run in a clean checkout after setup. One must fail now and pass after the task, such as a run of the task's test file. Each ends by itself, uses `$PORT` for a port and publishes nothing. Call tools directly, even missing ones, with no `|| true` or version manager.",
-  '`kind`: only if no behaviour changes. `changes_tests`: existing tests or test settings that it must alter or remove, not just add to. An undeclared one stops the work.',
-  '`requirements`: each thing ordered, with the `check` that covers it, copied exactly, or null.',
+  "`checks`: shell commands, run in a clean checkout after setup. One must fail on the old code with the task's tests, and pass after the task. Each ends by itself, uses `$PORT` for a port and publishes nothing. Call tools directly, even missing ones, with no `|| true` or version manager.",
+  '`kind`: only for a `refactoring`, a `document` or `tests` alone, where none need fail. `changes_tests`: paths of tests or test settings that it must alter or remove, not just add to. An undeclared one stops the work.',
+  '`requirements`: each behaviour or document ordered. Its `check` is the one of your `checks` that covers it, or null.',
 )
 
 export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Request {
@@ -31,7 +31,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
   const mayAct = mayDraftActions(briefing)
   return {
     title: 'Plan your section',
-    duty: ['Read the code first, and change nothing.'],
+    duty: ['Read the code first. You cannot run or change it.'],
     reply: FIELDS,
     background: [hostText(briefing), projectSettings(briefing), instructions(briefing), hooks(briefing)],
     facts: [
@@ -56,8 +56,8 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       run.order.budget !== null &&
         `The chairman set the whole run's budget at ${run.order.budget} tokens, and ${run.tokens} are spent.`,
       proves &&
-        '`proof`: `regression` names the `task` that writes the fix and its test, the `command` that runs that test, and the test `files` alone. `typecheck` checks types. Where one is impossible, give null and say why.',
-      mayAct && `${ACTIONS} They need no task.`,
+        '`proof`: `regression` names the `task` that writes the fix and its test, the `command` that runs that test, and the test `files` alone. `typecheck` checks types. Where one is impossible, give null and say why. Finding the cause is no requirement.',
+      mayAct && `${actionsText(briefing)} If no file is to change, leave \`tasks\` empty.`,
     ],
     unused: [
       !proves && 'proof',

@@ -1,11 +1,11 @@
 import type { StepOf } from '../../domain/runs/job.ts'
-import type { Run } from '../../domain/runs/run.ts'
+import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { taskByKey } from '../../pipeline/core/tasks.ts'
 import { isUnplanned } from '../../pipeline/requests/revision.ts'
 import { isAwaited, isTaskCheck, isToBeWritten, ownChecks } from '../../pipeline/tasks/checks.ts'
 import { writesDocuments } from '../../pipeline/tasks/documents.ts'
-import { ACTIONS, mayDraftActions } from '../parts/actions.ts'
+import { actionsText, mayDraftActions } from '../parts/actions.ts'
 import type { Briefing, Request } from '../parts/briefing.ts'
 import {
   BOUNDS,
@@ -27,7 +27,7 @@ import { allChecks, baselineOf, outputsOf, specification } from '../parts/task.t
 
 const RULES = bullets(
   'Keep to your folder and this task. Do not commit or switch branches: the server commits what git does not ignore, so remove scratch files.',
-  'Run the checks before you reply. Start a server on `PORT` and call it in one command.',
+  'Run the checks before you reply.',
   'Never delete, skip or loosen a test or check unless the task declares it. The server runs the old tests on your code, and yours on the old code, where one must fail.',
   'Never push, deploy, publish, pay or send, or look for credentials.',
 )
@@ -49,7 +49,7 @@ export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
     background: [instructions(briefing)],
     facts: [
       specification(task),
-      headed('Checks that must pass', quoteList(checkLines(run, task), BOUNDS.plan)),
+      headed('Checks that must pass', quoteList(checkLines(briefing, task), BOUNDS.plan)),
       headed('Merged tasks that yours builds on', foundations(run, task)),
       headed('Tasks that are not yours, and not merged yet', quoteList(neighbours(run, task), BOUNDS.files)),
       repositoryFiles(briefing, false),
@@ -76,9 +76,10 @@ export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
         'This revises the earlier change, which is in your folder. Alter it as the chairman now asks, with its tests, and keep the rest. If one of its checks contradicts the order, or the order is far more than an adjustment, hand the task back and it will be planned.',
       writesDocuments(run, task.worker) &&
         'You cannot browse. Mark what you recall as unchecked, and invent no source or figure.',
+      startsServer(run, task) && 'Start a server on `PORT` and call it in one command.',
       isNeeded(run, task) && 'In `summary`, name the interfaces that later tasks will use.',
       limitsForWorker(run, task),
-      mayAct && ACTIONS,
+      mayAct && actionsText(briefing),
     ],
     // The setback and the notes on files explain these two.
     unused: [
@@ -87,6 +88,10 @@ export function workRequest(briefing: Briefing, call: StepOf<'work'>): Request {
       task.setback?.cause !== 'conflict' && 'keep',
     ],
   }
+}
+
+function startsServer(run: Run, task: Task): boolean {
+  return !!approvedSettings(run).run || allChecks(run, task).some((command) => /\bPORT\b/.test(command))
 }
 
 function isNeeded(run: Run, task: Task): boolean {
@@ -107,8 +112,13 @@ function fileNotes({ missing = [], attachments = [] }: Briefing, { notes, setbac
   )
 }
 
-function checkLines(run: Run, task: Task): string[] {
-  return allChecks(run, task).map((command) => lines(`$ ${command}`, noteOn(run, task, command)))
+/** The setup comes first, because the others need it. */
+function checkLines({ run, failedSetup }: Briefing, task: Task): string[] {
+  const { setup } = approvedSettings(run)
+  const setupNote = failedSetup || run.project?.empty ? '  the setup' : '  the setup, which has run here'
+  return allChecks(run, task)
+    .toSorted((a, b) => Number(b === setup) - Number(a === setup))
+    .map((command) => lines(`$ ${command}`, noteOn(run, task, command) ?? (command === setup && setupNote)))
 }
 
 function noteOn(run: Run, task: Task, command: string): string | null {

@@ -1,4 +1,5 @@
 import type { ImageType } from '../../domain/company/attachment.ts'
+import type { ReportCard } from '../../domain/company/messages.ts'
 import type { RunRow, TaskRow } from '../../domain/company/rows.ts'
 import type { CommitStyle, HookFile, HostFacts, Instructions } from '../../domain/projects/guidance.ts'
 import type { Citation } from '../../domain/runs/answer.ts'
@@ -18,6 +19,8 @@ export interface CompanyFacts {
     text: string
     run: number | null
     project: string | null
+    /** For a report. An old one lacks some of these. */
+    report?: { [Part in 'opening' | 'findings' | 'summary']: ReportCard[Part] | null } | null
   }[]
   /** Those that the order may name first, then the most recently worked on. */
   projects: { name: string; lastOrder: string | null }[]
@@ -60,6 +63,8 @@ export interface Briefing {
   toolServers?: { name: string; agents: string[] }[]
   /** The `issues` facts. Once its project is open, the run has them itself. */
   issues?: Quote[]
+  /** For a plan that may draft actions: the names of the chairman's remotes, first the one that `git push` uses. */
+  remotes?: string[]
   /** The `host` facts. */
   host?: HostFacts
   /** Commands have no network, as in an eval. */

@@ -2,9 +2,10 @@
 import { plainName } from '../../domain/names.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { LIVE_STATUSES } from '../../domain/shown/run.ts'
+import { PROOF_WORDS } from '../../domain/text/proof.ts'
 import { wordsOf } from '../../pipeline/core/chairman-words.ts'
 import type { CompanyFacts } from './briefing.ts'
-import { clip, headed, lines, named, oneLine, paragraphs, quoteList } from './layout.ts'
+import { clip, headed, lines, named, oneLine, paragraphs, quoteEach, quoteList } from './layout.ts'
 
 const SHOWN = {
   question: { exchanges: 4, runs: 10 },
@@ -13,7 +14,7 @@ const SHOWN = {
   reasons: 3,
   tasks: 12,
 }
-const CHARS = { projects: 600, lastAnswer: 1000, exchange: 160 }
+const CHARS = { projects: 600, lastAnswer: 1000, exchange: 160, report: 4000 }
 
 const QUESTION = /[?？]|^\W*(how|what|why|where|which|tell me|list)\b|뭐|무엇|알려/i
 const ASKS_AFTER_RUNS =
@@ -21,6 +22,7 @@ const ASKS_AFTER_RUNS =
 const RUN_NUMBER = /(?:\brun|\bchange|실행|#)\s*#?(\d{1,9})\b|\b(\d{1,9})\s*번/gi
 
 type OtherRun = CompanyFacts['runs'][number]
+type Exchange = CompanyFacts['conversation'][number]
 
 export function runsNamedIn(text: string): number[] {
   return [...text.matchAll(RUN_NUMBER)].slice(0, 5).map(([, before, after]) => Number(before ?? after))
@@ -49,7 +51,15 @@ export function companyFacts(run: Run, { conversation, projects, runs }: Company
   const ended = listed.filter((other) => !isLive(other))
   const isDetailed = (other: OtherRun): boolean =>
     isNamed(other) || (isConcerned(other.project) && ended.indexOf(other) < SHOWN.reasons)
-  const entries = listed.slice(0, shown.runs).map((other) => describeRun(other, isDetailed(other)))
+  const described = listed.slice(0, shown.runs)
+  const entries = described.map((other) => describeRun(other, isDetailed(other)))
+  const isDescribed = (id: number | null): boolean =>
+    described.some((one) => one.id === id && isDetailed(one))
+
+  const reports = conversation.filter(({ from }) => from === 'report')
+  const report = reports.findLast((entry) =>
+    numbers.length > 0 ? numbers.includes(entry.run ?? NaN) : isConcerned(entry.project),
+  )
 
   const told = [
     ...run.answered.flatMap(({ said, answer }) => [...said, answer]),
@@ -57,7 +67,7 @@ export function companyFacts(run: Run, { conversation, projects, runs }: Company
   ]
   const talk = conversation
     .filter(({ project }) => run.order.project === null || project === null || isMeantProject(project))
-    .filter(({ from, project }) => from !== 'report' || isConcerned(project))
+    .filter((entry) => entry.from !== 'report' || (isConcerned(entry.project) && !isDescribed(entry.run)))
     .filter(({ text }) => !told.some((whole) => whole.startsWith(text)))
 
   return paragraphs(
@@ -71,11 +81,37 @@ export function companyFacts(run: Run, { conversation, projects, runs }: Company
       'Other runs',
       quoteList(entries) || (isAsking && 'There are none.'),
       listed.length > shown.runs && 'There are more.',
-      (isAsking || listed.some(isLive)) &&
-        listed.length > 0 &&
-        '`waiting` needs the chairman, and `unverified` ended unproved. Say so where these do not tell. You cannot change a run: the chairman replies to it.',
+      (isAsking || listed.some(isLive)) && listed.length > 0 && guideTo(described),
     ),
+    report && reportOf(report),
   )
+}
+
+function guideTo(runs: OtherRun[]): string {
+  const has = (wanted: OtherRun['status']): boolean => runs.some(({ status }) => status === wanted)
+  return [
+    has('waiting') && '`waiting` needs the chairman.',
+    has('unverified') && '`unverified` ended unproved.',
+    'Say so where these do not tell. You cannot change a run: the chairman replies to it.',
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** Bad news first. Each part has its share of the room, so a long one hides no other. */
+function reportOf({ run, report }: Exchange): string {
+  const opened = (part: 'proved' | 'unproved' | 'look'): { label: string; text: string } => ({
+    label: PROOF_WORDS.en[part],
+    text: report?.opening?.[part].map(({ en }) => en).join('\n') ?? '',
+  })
+  const parts = [
+    opened('unproved'),
+    opened('look'),
+    { label: "The evaluator's findings", text: report?.findings?.map(oneLine).join('\n') ?? '' },
+    { label: 'Summary', text: report?.summary ?? '' },
+    opened('proved'),
+  ].filter(({ text }) => text.trim())
+  return headed(`The report of run ${run}`, quoteEach(parts, CHARS.report))
 }
 
 function isMeant(name: string, project: string | null, words: string): boolean {

@@ -4,6 +4,8 @@ import { oneLine } from './layout.ts'
 
 /** The share of the list that goes to the files which the order may be about. */
 const RELATED_SHARE = 0.5
+/** A name that more files than this have, such as each locale's messages.po, points to none of them. */
+const MOST_NAMESAKES = 3
 const COMMON_WORD = /^(the|and|for|with|that|this|from|not|when|such|should|into|add|fix|make|use)$/i
 const LOW_VALUE = /^\.[^/]*$|^(licen[cs]e|changelog|security|releasing|code_of_conduct)(\.(md|txt|rst))?$/i
 
@@ -24,7 +26,9 @@ const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') +
 /** Best first. A rare word counts for more, as do a short name and a folder with few files. */
 function relatedTo(text: string, files: string[]): string[] {
   const wanted = stemsOf(text)
+  const namesakes = Map.groupBy(files, nameOf)
   const matches = files.flatMap((path) => {
+    if ((namesakes.get(nameOf(path))?.length ?? 0) > MOST_NAMESAKES && !text.includes(path)) return []
     const stems = [...stemsOf(nameOf(path).replace(/\.\w+$/, ''))]
     const shared = stems.filter((stem) => wanted.has(stem))
     return shared.length > 0 ? { path, shared, length: stems.length } : []

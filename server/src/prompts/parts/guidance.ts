@@ -68,7 +68,7 @@ export function hooks({ repository }: Briefing): string {
   return headed(
     "The repository's git hooks",
     files.length > 0 &&
-      'No hook is run. Add what they check in files to `settings`, calling each tool on the whole project, in a form that rewrites nothing.',
+      'No hook is run. You may add what one checks to `settings`, but only if the project installs its tool already. Call it on the whole project, rewriting nothing.',
     ...files.map(({ path, text }) => `${named(path)}:\n\n${quote(text, share)}`),
   )
 }

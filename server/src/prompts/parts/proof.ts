@@ -31,13 +31,22 @@ export function describeUnproved({ trials, files }: Extract<Setback, { cause: 'p
 /** Enough to see that the new test fails for the right reason. */
 const FAILURE_CHARS = 300
 
-export function proofSeen({ proof }: Task): string {
+/** `trialText` speaks to the chairman. What the evaluator's prompt says elsewhere is left out. */
+function toldToEvaluator(trial: Trial, isSaidOfCheck: boolean): string[] {
+  if (trial.verdict === 'declared' || (trial.verdict === 'seen_failing' && isSaidOfCheck)) return []
+  if (trial.verdict === 'allowed')
+    return ['The chairman approved a change to the tests that the plan did not declare.']
+  return [textOf(trial)]
+}
+
+export function proofSeen({ proof, results }: Task): string {
   if (!proof) return ''
   const { seen_failing: seen } = proof.trials
+  const isSaidOfCheck = results.some(({ command }) => proof.failing.includes(command))
   const failed = seen.verdict === 'seen_failing' || seen.verdict === 'only_missing'
   return headed(
     'What the server proved',
-    quoteList(Object.values(proof.trials).map(textOf)),
+    quoteList(Object.values(proof.trials).flatMap((trial) => toldToEvaluator(trial, isSaidOfCheck))),
     failed &&
       seen.output.trim() &&
       `The failure on the old code:\n${fence(failureIn(seen.output, FAILURE_CHARS))}`,

@@ -40,6 +40,8 @@ export interface CallPlan extends Pick<
   agent: Agent
   run: Run | null
   hasCharter: boolean
+  /** A preset's role goes without its list of points. One that the chairman edited always goes whole. */
+  hasBriefRole?: boolean | undefined
   /** A preset's skills are advice for hard work, so such a call goes without. Skills that the chairman gave always go. */
   isRoutine?: boolean
   /** For a call that has a shell and is not writable. */
@@ -106,21 +108,24 @@ async function specOf(
   })
   log.info({ agent: agent.id, kind, task: task?.id }, 'Call started')
 
+  const isPreset = staff.isPreset(agent.id)
+  const isPlain = plan.isRoutine && isPreset
+  const role =
+    plan.hasBriefRole && isPreset ? agent.instructions.replace(/\n+- [^]*/, '') : agent.instructions
   const request: CallRequest = {
     id,
     kind,
     agent: { id: agent.id, rank: agent.rank, folder: agent.folder },
     // No prompt states the rules that the user has added to it.
     instructions:
-      plan.hasCharter || isEditedCharter(staff.charter)
-        ? `${staff.charter}\n\n${agent.instructions}`.trim()
-        : agent.instructions,
+      plan.hasCharter || isEditedCharter(staff.charter) ? `${staff.charter}\n\n${role}`.trim() : role,
     prompt: await plan.prompt(conversation, adapter),
     attachments,
     schema,
     tools,
     noShell,
-    noSkills: plan.isRoutine && staff.isPreset(agent.id),
+    noSkills: isPlain,
+    combinesOffice: isPlain,
     task,
     cwd,
     root,

@@ -18,6 +18,7 @@ import { taskOfStep } from '../../pipeline/core/tasks.ts'
 import { carriesChange } from '../../pipeline/tasks/carry.ts'
 import { workerMay } from '../../pipeline/tasks/documents.ts'
 import { rulesOf } from '../../prompts/call-kinds.ts'
+import { mayDraftActions } from '../../prompts/parts/actions.ts'
 import type { Briefing } from '../../prompts/parts/briefing.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { standingDecisions } from '../../store/decisions.ts'
@@ -62,6 +63,7 @@ export async function briefingFor(
 
   const repository = repositoryOf(workspace, run)
   if (facts.includes('earlier_diff')) Object.assign(briefing, await diffsOfEarlier(repository, run, call))
+  if (call.kind === 'plan' && mayDraftActions(briefing)) briefing.remotes = await remoteNames(repository)
   const task = taskOfStep(run, call)
   const base = folder === 'task_commit' ? task?.base : null
   // A diff is judged by the instructions that stood before it.
@@ -125,6 +127,14 @@ export async function fittedTo(
   if (!known || commit === null || !isShownFiles) return { ...briefing, room }
   const opened = await openedFiles(repositoryOf(workspace, run), commit, briefing)
   return { ...briefing, room, repository: { ...known, opened } }
+}
+
+/** A name may itself be an address, with a credential. */
+async function remoteNames(repository: Repository): Promise<string[] | undefined> {
+  const found = await repository.remote.remotes().catch(() => null)
+  if (!found) return undefined
+  const names = [...found.addresses.keys()].filter((name) => !/[:@]/.test(name))
+  return names.toSorted((a, b) => Number(b === found.pushesTo) - Number(a === found.pushesTo))
 }
 
 /** All that may say which files a call's work touches. */

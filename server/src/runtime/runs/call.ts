@@ -185,6 +185,7 @@ async function planOf(
     agent,
     run,
     hasCharter: rules.charter,
+    hasBriefRole: rules.briefRole,
     isRoutine: isRoutine(run, call),
     cwd,
     root: path,
