@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { startCompany, until } from '../support/company.ts'
 import { git, makeRepository } from '../support/git.ts'
 
-const SETUP = 'mkdir node_modules && cp package-lock.json node_modules/dep && echo installed'
+const SCRIPT = 'mkdir node_modules && cp package-lock.json node_modules/dep && echo installed'
 const CHECK = 'grep -qf package-lock.json node_modules/dep && test ! -e "$GOMODCACHE/edited"'
 
 test('a project installs once for each lock file, while the plan is read, and no agent can spoil the result', async () => {
@@ -16,9 +16,12 @@ test('a project installs once for each lock file, while the plan is read, and no
       write(`${call.task.id}.txt`)
     },
   })
-  const folder = await makeRepository(path.join(company.folder, 'shop'), { 'package-lock.json': '1\n' })
+  const folder = await makeRepository(path.join(company.folder, 'shop'), {
+    'package-lock.json': '1\n',
+    'setup.sh': SCRIPT,
+  })
   await company.cli(['project', 'add', folder])
-  await company.cli(['project', 'set', 'shop', '--setup', SETUP, '--check', CHECK])
+  await company.cli(['project', 'set', 'shop', '--setup', 'sh setup.sh', '--check', CHECK])
   const installs = async () =>
     (await company.cli(['logs', String(run)])).stdout
       .split('\n')

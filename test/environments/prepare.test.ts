@@ -25,7 +25,11 @@ const INSTALL = 'mkdir -p node_modules/dep && cat package-lock.json > node_modul
 /** A project whose setup command counts its runs. */
 async function projectWith(command, files = {}) {
   const folder = scratchFolder()
-  const env = { ...scrubbedEnvironment(folder), COUNT: path.join(folder, 'count') }
+  const env = {
+    ...scrubbedEnvironment(folder),
+    COUNT: path.join(folder, 'count'),
+    ECHELON_CHECKOUT: path.join(folder, 'repo'),
+  }
   const [home, checkout] = [homeAt(path.join(folder, 'home')), path.join(folder, 'repo')]
   const project = {
     id: 1,
@@ -136,6 +140,15 @@ test('a copy of the source counts as a read, also where the file system noted no
   expect((await project.prepare()).read('node_modules/app.js')).toContain('two')
 })
 
+test('a script that only installs is not run again for new files, whatever its remarks say', async () => {
+  const script = `# You need no docker for this\necho "No need to migrate"\n${INSTALL}; mkdir deps\n`
+  const project = await projectWith('sh tool.sh', { 'tool.sh': script })
+  await project.prepare()
+  await project.commit({ 'b.js': 'b', 'src/c.js': 'c' })
+  await project.prepare()
+  expect(project.runs()).toBe(1)
+})
+
 test('a build is reused for the same source, with what it changed and removed', async () => {
   const project = await projectWith('cat src/*.js > out; echo 2 > package-lock.json; rm README.md')
   await project.prepare()
@@ -207,7 +220,7 @@ test.each([
   ['has a script start a database', `${INSTALL}; sh tool.sh`],
   ["installs into the machine's Python", `${INSTALL}; : pip install -e .`],
 ])('a setup command that %s runs in each checkout', async (_, command) => {
-  const project = await projectWith(command, { 'tool.sh': ': docker compose up -d' })
+  const project = await projectWith(command, { 'tool.sh': 'false && docker compose up -d; true' })
   for (const purpose of ['checks', 'checks', 'agent']) await project.prepare({ purpose })
   expect(project.runs()).toBe(3)
 })
@@ -290,10 +303,7 @@ test('the disk is bounded: the one used longest ago goes, and an old one, and a 
   expect([project.runs(), project.kept().length]).toEqual([3, 2])
 
   const record = path.join(project.home.environments, project.kept()[0], 'environment.json')
-  writeFileSync(
-    record,
-    JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), expiresAt: 0 }),
-  )
+  writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), expiresAt: 0 }))
   await trimEnvironments(project.home.environments, 1e6)
   expect(project.kept()).toHaveLength(1)
 

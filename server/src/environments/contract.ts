@@ -58,7 +58,8 @@ export const Environment = z.object({
   madeAt: z.number(),
   expiresAt: z.number(),
   inputs: Inputs,
-  /** Null where a copy would not do, so the command runs in each checkout. */
+  /** Null where a copy would not do, so the command runs in each checkout. `obstacle` then says why. */
   outputs: Outputs.nullable(),
+  obstacle: z.string().nullable(),
 })
 export type Environment = z.infer<typeof Environment>

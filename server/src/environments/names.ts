@@ -20,10 +20,11 @@ const INSTALLED =
 
 /** What these do lies outside the checkout, so no copy can stand in for them. */
 const ACTS_ELSEWHERE = [
-  /(^|[\s;&|(])(docker|docker-compose|podman|psql|mysql|mongosh|redis-cli|createdb|dropdb|conda|mamba)\s/,
-  /(^|[\s:])(migrate|seed|alembic)($|[\s:;&])|\sdb[:\s]/,
+  /(?<=(^|[;&|('"`]|\b(sudo|exec|if|then|do|else) )\s*)(docker(-compose)?|podman|psql|mysql|mongosh|redis-cli|createdb|dropdb|conda|mamba)(?=[\s'"])/m,
+  /(?<=^|[\s:])(migrate|seed|alembic|db[: ]\w+)(?=$|[\s:;&])/m,
   /\bgit +(submodule|lfs|fetch|pull|clone|checkout|archive|show|cat-file)\b/,
 ]
+const REMARKS = /(^|\s)(#|\/\/ ).*|\b(echo|printf) +("[^"$`]*"|'[^']*'|[\w .,:!-]+)/gm
 
 const nameOf = (file: string): string => file.split('/').findLast(Boolean) ?? ''
 
@@ -32,7 +33,12 @@ export const isDescription = (file: string): boolean =>
   DESCRIPTIONS.test(nameOf(file)) && !/\.([cm]?[jt]sx?|py)$/.test(file)
 export const isFoundUnasked = (file: string): boolean => FOUND_UNASKED.test(nameOf(file))
 export const isInstalled = (entry: string): boolean => INSTALLED.test(entry) || isManifest(entry)
-export const actsElsewhere = (script: string): boolean => ACTS_ELSEWHERE.some((rule) => rule.test(script))
+
+/** The words by which a script acts outside the checkout, if it does. */
+export function actionElsewhere(script: string): string | undefined {
+  const code = script.replaceAll(REMARKS, '')
+  return ACTS_ELSEWHERE.map((rule) => rule.exec(code)?.[0]).find(Boolean)
+}
 
 export function isManifest(file: string): boolean {
   const name = nameOf(file)

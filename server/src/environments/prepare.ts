@@ -10,11 +10,11 @@ import { type Lock, tryLock } from '../system/lock.ts'
 import { poll } from '../system/poll.ts'
 import { asText } from '../workspace/git/files.ts'
 import { fingerprintsOf } from './checkout.ts'
-import type { EnvironmentSpec, Fingerprints, Outputs } from './contract.ts'
+import type { EnvironmentSpec, Fingerprints, Inputs, Outputs } from './contract.ts'
 import { copyInto, copyOut } from './copy.ts'
 import { fits, inputsOf } from './inputs.ts'
 import { keyOf } from './key.ts'
-import { actsElsewhere, isManifest } from './names.ts'
+import { actionElsewhere, isManifest } from './names.ts'
 import { makeSpares } from './spares.ts'
 import {
   discard,
@@ -26,8 +26,8 @@ import {
   listEnvironments,
   markUsed,
 } from './store.ts'
-import { surveyOutputs } from './survey.ts'
-import { watchCheckout } from './watch.ts'
+import { type Survey, surveyOutputs } from './survey.ts'
+import { type Seen, watchCheckout } from './watch.ts'
 
 const HOUR_MS = 3_600_000
 
@@ -40,8 +40,8 @@ export interface Preparing {
   signal: AbortSignal
   /** A check has failed. An install can go wrong and still exit with 0, so one that is not yet trusted is made again. */
   isSecondTry: boolean
-  /** Runs the setup command. The times of the checkout's files may have changed before it is called. */
-  run(): Promise<CheckResult>
+  /** Runs the setup command. `watch` is called just before it starts, and changes the times of the checkout's files. */
+  run(watch?: () => Promise<void>): Promise<CheckResult>
   /** Writes a line to the command's log. */
   say(text: string): void
 }
@@ -66,13 +66,14 @@ export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
     preparing.say(output)
     return { command: spec.setup, outcome: 'passed', exit: 0, output, ms: Date.now() - started }
   }
-  const runHere = async (): Promise<Prepared> => ({
-    result:
-      spec.purpose === 'ahead'
-        ? skipped('Not run ahead, because it has to run in each checkout.')
-        : await preparing.run(),
-  })
-  if ([spec.setup, ...spec.lines].some(actsElsewhere)) return runHere()
+  async function runHere(obstacle?: string | null): Promise<Prepared> {
+    const remark = `This has to run in each checkout, because ${obstacle}.`
+    if (spec.purpose === 'ahead') return { result: skipped(remark) }
+    if (obstacle) preparing.say(remark)
+    return { result: await preparing.run() }
+  }
+  const action = actionElsewhere([spec.setup, ...spec.lines].join('\n'))
+  if (action) return runHere(`it calls ${action}`)
 
   const root = options.root ?? options.cwd
   const checkout = { ...preparing, root, key: keyOf(spec, options), files: await fingerprintsOf(root) }
@@ -85,7 +86,8 @@ export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
       .then(() => makeSpares(spec, kept, root, signal))
       .catch(() => {})
   if (result) return { result, kept }
-  if (!kept?.outputs || (spec.purpose === 'diagnosis' && kept.outputs.usesCaches)) return runHere()
+  if (!kept?.outputs || (spec.purpose === 'diagnosis' && kept.outputs.usesCaches))
+    return runHere(kept?.obstacle)
   if (spec.purpose !== 'ahead' && !(await restore(checkout, kept, kept.outputs))) return runHere()
   const madeAt = new Date(kept.madeAt).toISOString()
   return { result: skipped(`Not run again. What it made at ${madeAt} still fits, and is reused.`), kept }
@@ -145,25 +147,31 @@ async function restore({ root, files, signal }: Checkout, kept: Kept, outputs: O
 
 async function runAndKeep(checkout: Checkout): Promise<CheckResult> {
   const { spec, options, root, key, files, signal } = checkout
-  const look = await watchCheckout(root)
-  const result = await checkout.run()
+  const watching = Promise.withResolvers<() => Seen>()
+  watching.promise.catch(() => {})
+  const result = await checkout.run(() => watchCheckout(root).then(watching.resolve, watching.reject))
   if (result.outcome !== 'passed') return result
   try {
-    const seen = look()
+    const seen = (await watching.promise)()
     const survey = await surveyOutputs(root, spec, seen, files)
     const inputs = inputsOf(root, spec.setup, files, seen, survey)
-    // What reads the source and may reach a database could be a migration under any name.
-    const mayMigrate = spec.hasPorts && inputs.buildsSource
-    const outputs =
-      survey.outputs && !mayMigrate && (await hasRoom(spec, survey.outputs.bytes)) ? survey.outputs : null
+    const obstacle = await obstacleOf(spec, survey, inputs)
+    const outputs = obstacle ? null : survey.outputs
     const readsOutside = survey.looksOutside && (options.confinement?.approved?.length ?? 1) > 0
     const madeAt = Date.now()
     const expiresAt = madeAt + LIFE_MS[readsOutside ? 'readingOutside' : 'usual']
-    await keepEnvironment(spec, key, { madeAt, expiresAt, inputs, outputs }, async (kept) => {
+    await keepEnvironment(spec, key, { madeAt, expiresAt, inputs, outputs, obstacle }, async (kept) => {
       if (outputs) await copyOut(root, kept, outputs, signal)
     })
   } catch (error) {
     checkout.say(`Its result is not kept for other checkouts: ${messageOf(error)}`)
   }
   return result
+}
+
+async function obstacleOf(spec: EnvironmentSpec, survey: Survey, inputs: Inputs): Promise<string | null> {
+  if (survey.obstacle) return survey.obstacle
+  if (spec.hasPorts && inputs.buildsSource)
+    return 'it reads the source and can reach a service, as a migration would'
+  return (await hasRoom(spec, survey.outputs.bytes)) ? null : 'there is no room to keep its result'
 }

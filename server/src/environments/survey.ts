@@ -1,16 +1,17 @@
 // Reads all that a setup command wrote, to find out whether a copy of it would work somewhere else.
 import { lstat, readFile, readlink } from 'node:fs/promises'
 import path from 'node:path'
-import { asBytes, blobId, isUnder, modeOf, onDisk } from '../workspace/git/files.ts'
+import { asBytes, asText, blobId, isUnder, modeOf, onDisk } from '../workspace/git/files.ts'
 import { readIndex } from '../workspace/git/index-file.ts'
 import { everythingIn, isFolder, textOf } from './checkout.ts'
 import type { EnvironmentSpec, Fingerprints, Outputs } from './contract.ts'
-import { actsElsewhere, isInstalled, isManifest, wordsOf } from './names.ts'
+import { actionElsewhere, isInstalled, isManifest, wordsOf } from './names.ts'
 import type { Seen } from './watch.ts'
 
 export interface Survey {
-  /** Null where a copy would not do what the command does. */
-  outputs: Outputs | null
+  outputs: Outputs
+  /** Why a copy would not do what the command does. */
+  obstacle: string | null
   /** It wrote nothing but dependencies, lock files and a package's metadata. */
   onlyInstalls: boolean
   /** It installed the project's Python package so that the checkout's own files are imported. */
@@ -43,7 +44,14 @@ export async function surveyOutputs(
   )
   const madeIn = endOfPath(root)
   const outputs: Outputs = { written, removed, madeIn, withPath: [], usesCaches: false, bytes: 0 }
-  const survey: Survey = { outputs, onlyInstalls, isEditable: false, looksOutside: false, copied: [] }
+  const survey: Survey = {
+    outputs,
+    obstacle: null,
+    onlyInstalls,
+    isEditable: false,
+    looksOutside: false,
+    copied: [],
+  }
   const sizes = new Set(readIndex(path.join(root, '.git', 'index')).map(({ size }) => size))
   const byContent = new Map([...sources].map(([file, print]) => [print.split(' ')[1], file]))
 
@@ -53,10 +61,12 @@ export async function surveyOutputs(
     outputs.bytes += Math.ceil(entry.size / BLOCK_BYTES) * BLOCK_BYTES
     // Python puts the right path into a compiled module when it loads one.
     if (isFolder(file) || /__pycache__\/[^/]+\.pyc$/.test(file)) continue
-    if (!entry.isFile() && !entry.isSymbolicLink()) return { ...survey, outputs: null }
+    if (!entry.isFile() && !entry.isSymbolicLink())
+      return { ...survey, obstacle: `it made ${asText(file)}, which is no plain file` }
     const bytes = entry.isFile() ? await readFile(place) : await readlink(place, 'buffer')
     if (bytes.includes(madeIn, 0, 'latin1')) {
-      if (bytes.includes(0)) survey.outputs = null
+      if (bytes.includes(0))
+        survey.obstacle = `it wrote the checkout's path into the binary file ${asText(file)}`
       outputs.withPath.push(file)
       if (file.endsWith('/direct_url.json')) survey.isEditable = /"editable": ?true/.test(bytes.toString())
     }
@@ -74,8 +84,10 @@ export async function surveyOutputs(
     /\b(pip3?|poetry|pipenv|pdm) +(install|sync)\b/.test(script) &&
     !/ (--target|-t)\b/.test(script) &&
     virtualenvs.length === 0
+  const action = actionElsewhere(script)
+  if (written.length === 0) survey.obstacle = 'it writes nothing into the checkout'
+  if (installsElsewhere) survey.obstacle = 'it installs Python packages with no virtualenv in the checkout'
   // What git gave it, such as the commit's id, is in no file's fingerprint.
-  const isOfCommit = ranGit && !onlyInstalls
-  const isAllHere = written.length > 0 && !installsElsewhere && !actsElsewhere(script)
-  return isAllHere && !isOfCommit ? survey : { ...survey, outputs: null }
+  if (ranGit && !onlyInstalls) survey.obstacle = 'it builds with the help of git'
+  return action ? { ...survey, obstacle: `it calls ${action}` } : survey
 }

@@ -35,8 +35,12 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
   let leftBy: ReturnType<typeof watchLeftovers> | undefined
   let environmentUsed: Kept | undefined
 
-  const execute = (command: string, log: LogWriter): Promise<CheckResult> =>
-    runCommand(command, { ...options, onOutput: log.write }, mark, signal)
+  const execute = (
+    command: string,
+    log: LogWriter,
+    beforeStart?: () => Promise<void>,
+  ): Promise<CheckResult> =>
+    runCommand(command, { ...options, beforeStart, onOutput: log.write }, mark, signal)
 
   async function prepare(how: EnvironmentSpec, fresh: Fresh, log: LogWriter): Promise<CheckResult> {
     const { prepareCheckout } = await import('../environments/prepare.ts')
@@ -45,10 +49,7 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
       options: spec,
       signal,
       isSecondTry: fresh.isSecondTry,
-      run() {
-        fresh.restamp?.()
-        return execute(how.setup, log)
-      },
+      run: (watch) => execute(how.setup, log, watch && (() => watch().then(fresh.restamp))),
       say: (text) => log.write(`${text}\n`, 'remark'),
     })
     environmentUsed = kept

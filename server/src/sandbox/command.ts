@@ -61,6 +61,8 @@ export interface CommandOptions {
   /** Leaves out the `CI` and `PORT` that a check gets. */
   asGiven?: boolean
   countsTests?: boolean
+  /** Called once the shell is ready, when Echelon has done its own reading of the checkout. It must not fail. */
+  beforeStart?: (() => Promise<void>) | undefined
   /** Hears all that it prints, as it comes. */
   onOutput?: (text: string, stream: string) => void
 }
@@ -107,6 +109,7 @@ export async function runCommand(
     return { command, outcome: 'failed', exit: 'unstarted', output, ms: 0 }
   }
 
+  await options.beforeStart?.()
   const started = performance.now()
   const running = startProcess({ ...shell, env: { ...shell.env, ...added } }, options, mark, !!attend)
   const stop = (): void => running.end('signal', '')
