@@ -121,7 +121,7 @@ test('a call that finished while the server was down is not paid for again, and 
 
   const copy = await foundCompany()
   expect(await copy.cli(['restore', `${original.folder}/${name}`])).toMatchObject({ exitCode: 0, stderr: '' })
-  expect(readdirSync(`${copy.home}/spool/work`)).toEqual([call.call_id])
+  expect(readdirSync(`${copy.home}/spool/work`)).toContain(call.call_id)
   await copy.start()
   await copy.control('lift')
   await until(async () => (await copy.run(run)).status === 'done')

@@ -16,7 +16,7 @@ import { SLOTS, timeTasks } from './tasks.ts'
 
 const SHARED_PARTS = ['latency', 'throughput', 'start', 'memory']
 const PARTS = [...SHARED_PARTS, 'tasks']
-const TASKS_TARGET = 1.25
+const TASKS_TARGET = 1.1
 
 interface Options {
   only: string[]
