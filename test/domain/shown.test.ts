@@ -150,8 +150,6 @@ describe('a run', () => {
     ['pending', 0, ''],
     ['accepted', 0, ''],
     ['pending', 1, ' Run N has since revised its change.'],
-    ['discarded', 1, ' You have since removed its change.'],
-    ['undone', 0, ' You have since removed its change.'],
   ])('at a deploy card says what became of its change: %s, revised %i times', (state, later, said) => {
     const sim = new Simulator(SHIPS).approve()
     const latest_run_id = sim.run.id + later

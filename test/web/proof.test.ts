@@ -57,6 +57,6 @@ test("a worker's changed test is shown to the chairman, and the real fix is prov
   expect((await company.cli(['show', String(id)])).stdout).toContain(
     'Not proved: No passing check covers: It reads',
   )
-  // The baseline, and for each attempt its commit and two more trees.
-  expect(readFileSync(path.join(company.folder, 'runs'), 'utf8')).toHaveLength(7)
+  // The baseline, and for each attempt its commit and two more trees, less one that is the first commit itself.
+  expect(readFileSync(path.join(company.folder, 'runs'), 'utf8')).toHaveLength(6)
 })

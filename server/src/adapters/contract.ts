@@ -46,8 +46,6 @@ export interface CallRequest {
   noShell?: boolean | undefined
   /** Leaves out the skills in the agent's folder. */
   noSkills?: boolean | undefined
-  /** The call is unlikely to use the office's own tools, so an adapter may offer them as one. */
-  combinesOffice?: boolean | undefined
   task: TaskSpec | null
   /** A conversation may be resumed in another folder than it began in. */
   cwd: string

@@ -2,7 +2,7 @@
 import { type JSONRPCMessage, Server, type Tool, type Transport } from '@modelcontextprotocol/server'
 import manifest from '../../../../package.json' with { type: 'json' }
 import type { CallRequest } from '../contract.ts'
-import { officeTools, withOwnCombined } from '../toolbox/office.ts'
+import { officeTools } from '../toolbox/office.ts'
 import { answer, type Input, OFFICE_SERVER } from './input.ts'
 
 /** Otherwise Claude Code may hold a tool back, and puts a long result in a file that the agent cannot open. */
@@ -20,8 +20,7 @@ export async function openRelay(
   send: (input: Input) => void,
   signal: AbortSignal,
 ): Promise<Relay> {
-  const listed = await officeTools(request, signal)
-  const tools = request.combinesOffice ? withOwnCombined(listed, request) : listed
+  const tools = await officeTools(request, signal)
   const server = new Server(
     { name: OFFICE_SERVER, version: manifest.version },
     { capabilities: { tools: {} } },

@@ -32,15 +32,6 @@ export async function officeTools(
   }))
 }
 
-/** A tool of the user's is named `SERVER__TOOL`. */
-const OWN_TOOL = /^(sessions?_[a-z]+|subagents)$/
-
-/** The combined tool in place of the office's own. Those that the chairman gave keep their definitions. */
-export function withOwnCombined(tools: Tool[], request: CallRequest): Tool[] {
-  const given = tools.filter(({ name }) => !OWN_TOOL.test(name))
-  return given.length === tools.length ? tools : [combinedOfficeTool(request), ...given]
-}
-
 /** All of the office behind one small definition, for a model that cannot be given each tool's own. */
 export function combinedOfficeTool({ office }: CallRequest, maxChars: number = Infinity): Tool {
   return defineTool({

@@ -109,7 +109,6 @@ async function specOf(
   log.info({ agent: agent.id, kind, task: task?.id }, 'Call started')
 
   const isPreset = staff.isPreset(agent.id)
-  const isPlain = plan.isRoutine && isPreset
   const role =
     plan.hasBriefRole && isPreset ? agent.instructions.replace(/\n+- [^]*/, '') : agent.instructions
   const request: CallRequest = {
@@ -124,8 +123,7 @@ async function specOf(
     schema,
     tools,
     noShell,
-    noSkills: isPlain,
-    combinesOffice: isPlain,
+    noSkills: plan.isRoutine && isPreset,
     task,
     cwd,
     root,
