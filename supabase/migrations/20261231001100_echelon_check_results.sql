@@ -7,7 +7,7 @@ create table engine.check_results (
   -- The earlier commands of its batch whose files it may have used.
   ran_after jsonb not null,
   -- It was tried again after a failure, and a rewrite of the work's files would have failed it.
-  on_work boolean not null,
+  judged_work boolean not null,
   -- Other runs may use it until then.
   shared_until timestamptz not null
 );

@@ -87,7 +87,7 @@ export function randomScript(dice: Dice, { trouble, cursed, curse = 80, reasons 
     vet_plan: () => ({ standing: dice.chance(20) ? STANDING : null }),
     check_baseline: (step, run) => {
       const results = checks(() => dice.pick(['passed', 'failed']))(step, run)
-      if (step.aside || dice.chance(50)) return results
+      if (step.background || dice.chance(50)) return results
       const standing = withStanding(run, [])
       return results
         .filter(({ command }) => standing.includes(command))

@@ -126,10 +126,10 @@ test('a task that an amendment removes does not land with the others', () => {
 test("where the standing checks are known, workers start while the tasks' own run on the base", () => {
   const known = [{ command: 'suite', outcome: 'passed', exit: 0, output: '', ms: 1, from_run: 1 }]
   const sim = company(undefined, { check_baseline: first(known) })
-  const [aside] = sim.flying
-  expect(aside.step).toMatchObject({ kind: 'check_baseline', aside: IDS.map((id) => `test ${id}`) })
+  const [background] = sim.flying
+  expect(background.step).toMatchObject({ kind: 'check_baseline', background: IDS.map((id) => `test ${id}`) })
   for (const job of sim.jobs('work')) sim.end(job)
-  expect(sim.flying).toEqual([aside])
+  expect(sim.flying).toEqual([background])
   expect(playOn(sim).report.status).toBe('done')
 })
 
@@ -141,6 +141,6 @@ test("an earlier run's pass is tried again once a worker's fix has not helped", 
     checks(() => 'failed'),
   )
   const sim = playOn(company((_, command) => command === 'suite', { check_baseline }, [task('a')]))
-  expect(sim.jobs('check_baseline')[2].step).toMatchObject({ aside: ['suite'], afresh: true })
+  expect(sim.jobs('check_baseline')[2].step).toMatchObject({ background: ['suite'], afresh: true })
   expect(sim.report).toMatchObject({ status: 'unverified', auto_fixes: 2 })
 })

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../domain/problem.ts'
 import { type Verdict, verdictOn } from '../guards/outward.ts'
-import { textOf } from '../sandbox/paths.ts'
+import { textOf } from '../system/paths.ts'
 import { parseJsonAs, unlessFailing } from '../system/unless-failing.ts'
 import type { Failure } from './contract.ts'
 

@@ -5,7 +5,7 @@ import path from 'node:path'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { type HostedSupabase, KEYS_PAGE, kindOfKey } from '../config/hosted-settings.ts'
 import { PAGE_FOLDER } from '../system/installation.ts'
-import { isWithin, resolved } from '../sandbox/paths.ts'
+import { isWithin, resolved } from '../system/paths.ts'
 import { pagePolicy } from './headers.ts'
 import { isPageBuilt, NOT_BUILT } from './page.ts'
 

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 import { unlessFailing } from '../system/unless-failing.ts'
-import { entryAt, filesIn } from './paths.ts'
+import { entryAtSync, filesIn } from '../system/paths.ts'
 
 const IN_HOME = ['.cache/ms-playwright', 'Library/Caches/ms-playwright']
 const BROWSER = /^[a-z_]+-\d+$/
@@ -14,7 +14,7 @@ export function lendBrowsers({ HOME }: Variables, folder: string): void {
   if (browsers.length === 0) return
   unlessFailing(() => mkdirSync(folder, { recursive: true }))
   // A command can put a link there, which must not lead the server's writes elsewhere.
-  if (!entryAt(folder)?.isDirectory()) return
+  if (!entryAtSync(folder)?.isDirectory()) return
   for (const browser of browsers)
     unlessFailing(() => symlinkSync(browser, path.join(folder, path.basename(browser))))
 }

@@ -1,7 +1,7 @@
 import os from 'node:os'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
-import { entryAt } from './paths.ts'
+import { entryAtSync } from '../system/paths.ts'
 
 const IN_HOME = `.ssh .gnupg .netrc .git-credentials .pgpass .my.cnf .password-store .vault-token .env
   .bash_history .zsh_history .psql_history .echelon .claude .claude.json .claude.json.backup .codex .gemini
@@ -29,11 +29,11 @@ const IN_A_TOOLCHAIN = ['.env', '.npmrc', 'credentials', 'credentials.toml', 'au
 
 /** Those at the top of folders that are shown for their programs, and the databases that Homebrew keeps. */
 export function credentialsIn(folders: string[]): string[] {
-  const tops = folders.filter((folder) => entryAt(folder)?.isDirectory())
+  const tops = folders.filter((folder) => entryAtSync(folder)?.isDirectory())
   return [
     ...tops
       .flatMap((top) => IN_A_TOOLCHAIN.map((name) => path.join(top, name)))
-      .filter((file) => entryAt(file)?.isFile()),
-    ...tops.filter((top) => entryAt(path.join(top, 'Cellar'))).map((top) => path.join(top, 'var')),
+      .filter((file) => entryAtSync(file)?.isFile()),
+    ...tops.filter((top) => entryAtSync(path.join(top, 'Cellar'))).map((top) => path.join(top, 'var')),
   ]
 }

@@ -4,7 +4,7 @@ import { lstat, readdir } from 'node:fs/promises'
 import path from 'node:path'
 import { removeTree } from '../system/files.ts'
 import { isRunning } from '../system/signals.ts'
-import { resolved } from './paths.ts'
+import { resolved } from '../system/paths.ts'
 
 const PREFIX = 'echelon-sandbox-'
 const ABANDONED_MS = 3_600_000

@@ -2,7 +2,7 @@
 import { readFileSync, readlinkSync } from 'node:fs'
 import path from 'node:path'
 import type { Layout } from './contract.ts'
-import { entryAt, filesIn, isWithin, namesIn, resolved } from './paths.ts'
+import { entryAtSync, filesIn, isWithin, namesInSync, resolved } from '../system/paths.ts'
 import { rulesOf } from './view.ts'
 
 /** `empty` is read-only, and `scratch` is lost when the command ends. `from` is the source, or a link's text. */
@@ -22,7 +22,7 @@ export function mountArguments({ env, cwd, fixed, view, folder, temp, copies }: 
     ['/var/tmp', { kind: 'scratch', from: '' }],
     ['/run', EMPTY],
   ])
-  if (!mounts.has(view.home) && view.home !== '/' && entryAt(view.home)) mounts.set(view.home, EMPTY)
+  if (!mounts.has(view.home) && view.home !== '/' && entryAtSync(view.home)) mounts.set(view.home, EMPTY)
   if (view.access.get(view.home) === 'read') showByEntry(mounts, view.home)
   for (const [file, kind] of rulesOf(view.access).filter(([file]) => file !== view.home)) {
     if (kind === 'hidden') hide(mounts, file)
@@ -69,7 +69,7 @@ function standIn(mounts: Mounts, folder: string, own: string): void {
     [...mounts.keys()].filter((file) => file !== folder && isWithin(file, folder))
   const kind = mounts.get(folder)?.kind
   if (kind && kind !== 'empty') {
-    const isOwn = entryAt(own)?.isFile() || namesIn(own).length > 0
+    const isOwn = entryAtSync(own)?.isFile() || namesInSync(own).length > 0
     if (!isOwn) return
     for (const file of inside()) mounts.delete(file)
   }
@@ -82,7 +82,7 @@ function standIn(mounts: Mounts, folder: string, own: string): void {
   }
   mounts.set(folder, EMPTY)
   // The checkout's names count too, since the command may make what is ignored there, such as `dist`.
-  const names = [...namesIn(folder), ...(resolved(own) === own ? namesIn(own) : [])]
+  const names = [...namesInSync(folder), ...(resolved(own) === own ? namesInSync(own) : [])]
   for (const name of new Set([...names, ...toward.map((file) => path.basename(file))])) {
     const [child, target] = [path.join(folder, name), path.join(own, name)]
     if (toward.includes(child)) standIn(mounts, child, target)
@@ -93,7 +93,7 @@ function standIn(mounts: Mounts, folder: string, own: string): void {
 /** A mount over a file falls away when the file is replaced, as `~/.claude.json` often is. An absent one stays absent. */
 function showByEntry(mounts: Mounts, folder: string): void {
   for (const file of filesIn(folder)) {
-    const entry = entryAt(file)
+    const entry = entryAtSync(file)
     if (!entry || entry.isSocket() || path.basename(file).startsWith('.claude.json')) continue
     if (entry.isSymbolicLink()) addLink(mounts, file)
     else mounts.set(file, { kind: 'read', from: file })
@@ -101,14 +101,14 @@ function showByEntry(mounts: Mounts, folder: string): void {
 }
 
 function hide(mounts: Mounts, file: string): void {
-  const entry = entryAt(file)
+  const entry = entryAtSync(file)
   mounts.delete(file)
   if (entry && isShown(mounts, file))
     mounts.set(file, entry.isDirectory() ? EMPTY : { kind: 'copy', from: '/dev/null' })
 }
 
 function addLink(mounts: Mounts, link: string): void {
-  if (entryAt(link)?.isSymbolicLink()) mounts.set(link, { kind: 'link', from: readlinkSync(link) })
+  if (entryAtSync(link)?.isSymbolicLink()) mounts.set(link, { kind: 'link', from: readlinkSync(link) })
 }
 
 function above(mounts: Mounts, file: string): Mount | undefined {
@@ -124,7 +124,7 @@ function isShown(mounts: Mounts, file: string): boolean {
 /** A read-only mount does not stop a connection to a socket in it. */
 function listeningSockets(): string[] {
   const files = readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*/g) ?? []
-  return [...new Set(files)].map(resolved).filter((file) => entryAt(file)?.isSocket())
+  return [...new Set(files)].map(resolved).filter((file) => entryAtSync(file)?.isSocket())
 }
 
 function childToward(folder: string, file: string): string | null {

@@ -2,7 +2,7 @@ import path from 'node:path'
 import { whichCommandSync } from 'which-command'
 import type { Variables } from '../domain/environment.ts'
 import { isStub } from './macos/stubs.ts'
-import { resolved } from './paths.ts'
+import { resolved } from '../system/paths.ts'
 import { headOf } from './toolchains.ts'
 
 /** A relative folder would let a worker supply the program that is to confine it. */

@@ -6,7 +6,7 @@ import { BIN } from '../system/installation.ts'
 import { shellWords } from '../domain/text/shell-words.ts'
 import { isInstalledEditable } from './editable.ts'
 import { makePrivateFolder, removePrivateFolder } from './folder.ts'
-import { entryAt, filesIn, isWithin, resolved } from './paths.ts'
+import { entryAtSync, filesIn, isWithin, resolved } from '../system/paths.ts'
 import { headOf, isInstallation } from './toolchains.ts'
 
 /** Holds the files that do this inside Python and Node. */
@@ -136,7 +136,8 @@ function relinkPackages(worktree: string, own: (file: string) => string | null):
   for (const name of globSync(PACKAGES, { cwd: worktree, exclude })) {
     const modules = path.join(worktree, name)
     for (const link of [...packagesIn(modules), ...filesIn(path.join(modules, '.bin'))]) {
-      const isOwnLink = entryAt(link)?.isSymbolicLink() && resolved(path.dirname(link)) === path.dirname(link)
+      const isOwnLink =
+        entryAtSync(link)?.isSymbolicLink() && resolved(path.dirname(link)) === path.dirname(link)
       const target = isOwnLink && existsSync(link) && own(link)
       if (!target) continue
       rmSync(link)
@@ -161,5 +162,5 @@ function packagesIn(modules: string): string[] {
 
 function linksIn(folder: string): string[] {
   if (!path.isAbsolute(folder)) return []
-  return filesIn(folder).filter((file) => entryAt(file)?.isSymbolicLink())
+  return filesIn(folder).filter((file) => entryAtSync(file)?.isSymbolicLink())
 }

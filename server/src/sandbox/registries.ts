@@ -1,7 +1,7 @@
 // Where packages come from. Only the user's own files are read here: a worker can write the repository's.
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
-import { textOf } from './paths.ts'
+import { textOf } from '../system/paths.ts'
 import { withoutSecrets } from './tool-settings.ts'
 
 /** These serve files and take none. */

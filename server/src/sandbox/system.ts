@@ -1,7 +1,7 @@
 // The operating system's own folders, which every command sees.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { entryAt, filesIn } from './paths.ts'
+import { entryAtSync, filesIn } from '../system/paths.ts'
 
 const OF_LINUX = `/usr /bin /sbin /lib /lib32 /lib64 /libx32 /etc /opt /sys /nix /gnu /snap /var/cache/fontconfig
   /var/lib/alternatives /var/lib/ca-certificates /var/lib/dpkg /var/lib/gems /var/lib/ghc /var/lib/rpm
@@ -18,13 +18,13 @@ export function systemFolders(platform: string = process.platform): string[] {
 }
 
 export function isProject(folder: string): boolean {
-  return existsSync(path.join(folder, '.git')) || entryAt(path.join(folder, '.env'))?.isFile() === true
+  return existsSync(path.join(folder, '.git')) || entryAtSync(path.join(folder, '.env'))?.isFile() === true
 }
 
 /** Homebrew is a git checkout too. */
 export function projectsAmongSystem(): string[] {
   const folders = [...SHARED_WITH_PROJECTS, ...filesIn('/opt')].flatMap(filesIn)
   return folders.filter(
-    (folder) => !/\/homebrew(\/|$)/i.test(folder) && entryAt(folder)?.isDirectory() && isProject(folder),
+    (folder) => !/\/homebrew(\/|$)/i.test(folder) && entryAtSync(folder)?.isDirectory() && isProject(folder),
   )
 }

@@ -1,6 +1,6 @@
 // Settings that tools need, in files that may also hold a token. Commands get a copy without it.
 import path from 'node:path'
-import { textOf } from './paths.ts'
+import { textOf } from '../system/paths.ts'
 
 /** Each with the variable that names another file in its place, where there is one. */
 const IN_HOME = {

@@ -3,7 +3,7 @@ import { closeSync, existsSync, openSync, readSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 import { unlessFailing } from '../system/unless-failing.ts'
-import { entryAt, filesIn, isWithin, linksToward, resolved, textOf } from './paths.ts'
+import { entryAtSync, filesIn, isWithin, linksToward, resolved, textOf } from '../system/paths.ts'
 import { isProject } from './system.ts'
 
 /** Version managers and tool installers, whose shims lead to folders that PATH does not name. */
@@ -135,7 +135,7 @@ export function isInstallation(folder: string): boolean {
 
 /** Empty unless the file can be run. */
 export function headOf(file: string): string {
-  const entry = entryAt(file)
+  const entry = entryAtSync(file)
   const descriptor =
     entry?.isFile() && entry.mode & 0o111 ? unlessFailing(() => openSync(file, 'r')) : undefined
   if (descriptor === undefined) return ''

@@ -4,7 +4,7 @@ import path from 'node:path'
 import tls from 'node:tls'
 import type { Variables } from '../domain/environment.ts'
 import { writeWholeSync } from '../system/write-whole.ts'
-import { textOf } from './paths.ts'
+import { textOf } from '../system/paths.ts'
 
 const OF_THE_SYSTEM = [
   '/etc/ssl/certs/ca-certificates.crt',

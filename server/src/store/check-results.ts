@@ -12,7 +12,7 @@ const KeptResult = z.object({
   age_ms: z.number(),
   result: CheckResult,
   ran_after: z.array(z.string()),
-  on_work: z.boolean(),
+  judged_work: z.boolean(),
 })
 export type KeptResult = z.infer<typeof KeptResult>
 
@@ -21,7 +21,7 @@ export type NewResult = Omit<KeptResult, 'age_ms'> & { shared_ms: number }
 /** Those of this run, and those that other runs still share. */
 export async function checkResults(sql: Sql, run: number, keys: string[]): Promise<KeptResult[]> {
   const rows = await sql.query(
-    `select key, run_id, extract(epoch from now() - ran_at)::float8 * 1000 as age_ms, result, ran_after, on_work
+    `select key, run_id, extract(epoch from now() - ran_at)::float8 * 1000 as age_ms, result, ran_after, judged_work
      from engine.check_results where key = any($2) and (run_id = $1 or shared_until > now())`,
     [run, keys],
   )
@@ -31,12 +31,12 @@ export async function checkResults(sql: Sql, run: number, keys: string[]): Promi
 export async function saveCheckResults(sql: Sql, results: NewResult[]): Promise<void> {
   await sql.query(
     `insert into engine.check_results
-     select key, run_id, now(), result, ran_after, on_work, now() + shared_ms * interval '1 millisecond'
+     select key, run_id, now(), result, ran_after, judged_work, now() + shared_ms * interval '1 millisecond'
      from jsonb_to_recordset($1)
-       as given (key text, run_id bigint, result jsonb, ran_after jsonb, on_work boolean, shared_ms float8)
+       as given (key text, run_id bigint, result jsonb, ran_after jsonb, judged_work boolean, shared_ms float8)
      order by key
-     on conflict (key) do update set (run_id, ran_at, result, ran_after, on_work, shared_until) =
-       (excluded.run_id, excluded.ran_at, excluded.result, excluded.ran_after, excluded.on_work, excluded.shared_until)`,
+     on conflict (key) do update set (run_id, ran_at, result, ran_after, judged_work, shared_until) =
+       (excluded.run_id, excluded.ran_at, excluded.result, excluded.ran_after, excluded.judged_work, excluded.shared_until)`,
     [JSON.stringify(results)],
   )
 }

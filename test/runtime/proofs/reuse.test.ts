@@ -21,9 +21,9 @@ const passed = (command, more = {}) => ({
 })
 const failed = (command, more = {}) => passed(command, { outcome: 'failed', exit: 1, ...more })
 
-function asking({ id = 1, holdsWork = true, isLive = true, baseline = [], ...settings } = {}) {
+function asking({ id = 1, judgesWork = true, isLive = true, baseline = [], ...settings } = {}) {
   const approval = { settings: { ...NO_SETTINGS, setup: 'setup', checks: ['build', 'suite'], ...settings } }
-  return { run: { id, approval, baseline, tasks: [], fixedChecks: [] }, holdsWork, isLive }
+  return { run: { id, approval, baseline, tasks: [], fixedChecks: [] }, judgesWork, isLive }
 }
 
 function kept(results, how = {}, age_ms = 0) {
@@ -51,12 +51,12 @@ test('a result does not stand with other preparations than it had', () => {
   expect(toRun(kept([passed('build', { left: 'files' }), passed('suite')]), ['suite'])).toBe('setup suite')
   expect(toRun(kept([passed('suite')]), ['build', 'suite'])).toBe('setup build suite')
   expect(toRun(kept([passed('b')]), ['a', 'b'])).toBe('setup a')
-  const atBase = { holdsWork: false }
+  const atBase = { judgesWork: false }
   expect(toRun(kept([failed('b')], atBase), ['a', 'b'], atBase)).toBe('setup a b')
 })
 
 test("a failure that may be the machine's does not stick", () => {
-  const atBase = { holdsWork: false }
+  const atBase = { judgesWork: false }
   const rows = kept([failed('suite')], atBase)
   expect(rows.map(({ shared_ms }) => shared_ms > 0)).toEqual([true, false])
   expect(toRun(rows, ['suite'], atBase)).toBe('')
@@ -72,9 +72,9 @@ test("a failure that may be the machine's does not stick", () => {
 test('a check that rewrote files is judged again on work that it was not judged on', () => {
   const rewrote = [passed('suite', { rewrote: ['app.js'] })]
   expect(toRun(kept(rewrote), ['suite'])).toBe('')
-  expect(toRun(kept(rewrote), ['suite'], { id: 2, holdsWork: false })).toBe('')
+  expect(toRun(kept(rewrote), ['suite'], { id: 2, judgesWork: false })).toBe('')
   expect(toRun(kept(rewrote), ['suite'], { id: 2 })).toBe('setup suite')
-  expect(toRun(kept(rewrote, { holdsWork: false }), ['suite'])).toBe('setup suite')
+  expect(toRun(kept(rewrote, { judgesWork: false }), ['suite'])).toBe('setup suite')
 })
 
 test.for([

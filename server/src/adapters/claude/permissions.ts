@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { resolved } from '../../sandbox/paths.ts'
+import { resolved } from '../../system/paths.ts'
 import type { CallRequest, Failure } from '../contract.ts'
 import { type Permission, permitCommand } from '../shell-gate.ts'
 import type { Question } from './output.ts'

@@ -2,7 +2,7 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { textIn } from '../../domain/company/attachment.ts'
-import { isWithin, resolved } from '../../sandbox/paths.ts'
+import { isWithin, resolved } from '../../system/paths.ts'
 import type { CallRequest } from '../contract.ts'
 import { skillsFolder } from '../skills.ts'
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
-import { resolved } from '../../sandbox/paths.ts'
+import { resolved } from '../../system/paths.ts'
 import { unlessFailing } from '../../system/unless-failing.ts'
 import type { CallRequest } from '../contract.ts'
 import { readablePath, readAnyText, shownPath } from './bounds.ts'

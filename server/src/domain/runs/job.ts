@@ -30,11 +30,12 @@ const launch = { commit: z.string(), command: z.string() }
 const ServerStep = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('open_project') }),
   z.object({ kind: z.literal('vet_plan'), commands: z.array(z.string()) }),
-  /** With `aside` it runs while the workers do, for the results of those commands. `afresh` takes none from an earlier run. */
   z.object({
     kind: z.literal('check_baseline'),
     ...checks,
-    aside: z.array(z.string()).optional(),
+    /** The commands whose results are wanted, when the workers go on meanwhile. */
+    background: z.array(z.string()).optional(),
+    /** Takes no result from an earlier run. */
     afresh: z.boolean().optional(),
   }),
   /** Commits a worktree again, after the chairman has decided on its held files. */
@@ -113,8 +114,8 @@ export function isCall(step: Step): step is Call {
   return 'agent' in step
 }
 
-export function isAside(step: Step): boolean {
-  return step.kind === 'check_baseline' && step.aside !== undefined
+export function isBackgroundBaseline(step: Step): boolean {
+  return step.kind === 'check_baseline' && step.background !== undefined
 }
 
 /** The key of the task that a step belongs to. */

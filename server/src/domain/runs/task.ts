@@ -40,7 +40,7 @@ export const Merge = z.object({
   onto: z.string(),
   commit: z.string(),
   /** No further merge is added before this one is checked. */
-  closes: z.boolean().optional(),
+  checkNow: z.boolean().optional(),
   /** The results on `commit`, where they fail this task or one before it. */
   failedWith: z.array(CheckResult).optional(),
 })

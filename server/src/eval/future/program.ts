@@ -1,7 +1,7 @@
 // A `command` program has no sandbox, since it needs its own files and its provider. In an eval it loses only the future.
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
-import { entryAt, isWithin, resolved } from '../../sandbox/paths.ts'
+import { entryAtSync, isWithin, resolved } from '../../system/paths.ts'
 import { findProgram, startedAsUsual } from '../../sandbox/programs.ts'
 
 interface Sight {
@@ -20,10 +20,10 @@ export function withoutSightOf(
 ): string[] {
   if (program === undefined) return []
   const words = [...startedAsUsual(program, env), ...args]
-  const all = [...new Set(sight.hidden.map(resolved))].filter(entryAt)
+  const all = [...new Set(sight.hidden.map(resolved))].filter(entryAtSync)
   const hidden = all.filter((file) => !all.some((outer) => outer !== file && isWithin(file, outer)))
   const isOwnFile = (word: string): boolean =>
-    path.isAbsolute(word) && entryAt(resolved(word))?.isFile() === true
+    path.isAbsolute(word) && entryAtSync(resolved(word))?.isFile() === true
   const own = words.filter(isOwnFile).map(resolved)
   const readable = [...sight.readable, ...own.filter((file) => hidden.some((outer) => isWithin(file, outer)))]
   const exact = { hidden, readable, writable: sight.writable }
@@ -36,7 +36,7 @@ function bubblewrap({ hidden, readable, writable }: Sight, env: Variables): stri
     // Another process's folder in /proc would lead round the mounts, and root could undo them.
     ...'--dev-bind / / --unshare-pid --proc /proc --die-with-parent --cap-drop ALL'.split(' '),
     ...hidden.flatMap((file) =>
-      entryAt(file)?.isDirectory() ? ['--tmpfs', file] : ['--ro-bind', '/dev/null', file],
+      entryAtSync(file)?.isDirectory() ? ['--tmpfs', file] : ['--ro-bind', '/dev/null', file],
     ),
     ...readable.flatMap((file) => ['--ro-bind', file, file]),
     ...writable.flatMap((file) => ['--bind', file, file]),

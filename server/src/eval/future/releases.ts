@@ -5,7 +5,7 @@ import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
 import { type CommitFiles, textsOf } from '../../guidance/commit-files.ts'
 import { readManifest } from '../../proof/mixed.ts'
-import { entryAt, isWithin, namesIn, resolved, textOf } from '../../sandbox/paths.ts'
+import { entryAtSync, isWithin, namesInSync, resolved, textOf } from '../../system/paths.ts'
 import { findToolchains } from '../../sandbox/toolchains.ts'
 
 export interface OwnPackage {
@@ -64,13 +64,13 @@ export function copiesInToolchains(env: Variables, packages: OwnPackage[]): stri
     ...(path.basename(cwd) === 'node_modules' ? names.map((name) => path.join(cwd, name)) : []),
     ...pythonCopies(cwd, packages),
   ])
-  return [...new Set(copies.filter(entryAt))]
+  return [...new Set(copies.filter(entryAtSync))]
 }
 
 /** Every package under a folder, at any depth and by any alias. No link is followed. */
 function modulesIn(folder: string): string[] {
-  if (!entryAt(folder)?.isDirectory()) return []
-  const inside = namesIn(folder).map((name) => path.join(folder, name))
+  if (!entryAtSync(folder)?.isDirectory()) return []
+  const inside = namesInSync(folder).map((name) => path.join(folder, name))
   if (/\/(node_modules|\.pnpm|\.bun|\.store|@[^/]+)$/.test(folder)) return inside.flatMap(modulesIn)
   return [folder, ...modulesIn(path.join(folder, 'node_modules'))]
 }
@@ -86,7 +86,9 @@ function pythonCopies(prefix: string, packages: OwnPackage[]): string[] {
     if (!isOwn || /"editable":\s*true/.test(read('direct_url.json'))) return []
     const listed = read('RECORD').match(/^(__pycache__\/)?\w[^/,\n]*/gm) ?? []
     const modules = (read('top_level.txt').match(/^\w+/gm) ?? []).flatMap((name) => [name, `${name}.py`])
-    return [...new Set([...listed, ...modules])].map((name) => path.join(info, '..', name)).filter(entryAt)
+    return [...new Set([...listed, ...modules])]
+      .map((name) => path.join(info, '..', name))
+      .filter(entryAtSync)
   })
 }
 

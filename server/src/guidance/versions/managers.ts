@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
-import { namesIn } from '../../sandbox/paths.ts'
+import { namesInSync } from '../../system/paths.ts'
 import { namesOf } from './pins.ts'
 
 export interface Installation {
@@ -17,7 +17,7 @@ const CELLARS = ['/opt/homebrew/Cellar', '/usr/local/Cellar', '/home/linuxbrew/.
 
 export function installationsOf(tool: string, env: Variables): Installation[] {
   return versionFolders(tool, env).flatMap((folder) =>
-    namesIn(folder).flatMap((version) => {
+    namesInSync(folder).flatMap((version) => {
       const bin = BIN_FOLDERS.map((name) => path.join(folder, version, name)).find((each) => existsSync(each))
       return bin && !version.startsWith('.') ? [{ version, bin }] : []
     }),
@@ -55,7 +55,7 @@ function versionFolders(tool: string, env: Variables): string[] {
     at('MISE_DATA_DIR', `${data}/mise`, 'installs'),
   ]
   const kegs = CELLARS.flatMap((cellar) =>
-    namesIn(cellar).flatMap((name) => (name.split('@')[0] === tool ? `${cellar}/${name}` : [])),
+    namesInSync(cellar).flatMap((name) => (name.split('@')[0] === tool ? `${cellar}/${name}` : [])),
   )
   // A manager that keeps its shims on PATH has its versions beside them.
   const besideShims = (env.PATH ?? '')

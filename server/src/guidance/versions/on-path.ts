@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
-import { resolved } from '../../sandbox/paths.ts'
+import { resolved } from '../../system/paths.ts'
 import { absolutePath } from '../../sandbox/programs.ts'
 import { runProgram } from '../../system/run-program.ts'
 import { plainVersion } from './match.ts'

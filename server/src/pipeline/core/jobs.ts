@@ -1,4 +1,4 @@
-import { isAside, isCall, type Job, type Step, taskKeyOf } from '../../domain/runs/job.ts'
+import { isBackgroundBaseline, isCall, type Job, type Step, taskKeyOf } from '../../domain/runs/job.ts'
 import type { EndStatus, Run } from '../../domain/runs/run.ts'
 import { inBoth, type Wording } from '../phrases/language.ts'
 import { nextId, type Turn } from './turn.ts'
@@ -42,7 +42,9 @@ function belongsToPhase(step: Step): boolean {
 
 /** The phase has nothing more to wait for, and nothing has sent the run elsewhere. */
 export function isSettled(run: Run): boolean {
-  return run.next === null && !openSteps(run).some((step) => belongsToPhase(step) && !isAside(step))
+  return (
+    run.next === null && !openSteps(run).some((step) => belongsToPhase(step) && !isBackgroundBaseline(step))
+  )
 }
 
 export function isConcluded(run: Run): boolean {

@@ -1,5 +1,5 @@
 // Phase 5. Starts each task's next step as soon as it can be taken.
-import { isAside, taskKeyOf } from '../../domain/runs/job.ts'
+import { isBackgroundBaseline, taskKeyOf } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from '../andon/handoff.ts'
@@ -21,7 +21,7 @@ import { moveTask } from '../tasks/stages.ts'
 function readyTask(run: Run): Task | undefined {
   const busy = new Set(openSteps(run).map(taskKeyOf))
   const slotFree = run.jobs.filter(({ step }) => step.kind === 'work').length < run.slots
-  const lacksBaseline = openSteps(run).some(isAside)
+  const lacksBaseline = openSteps(run).some(isBackgroundBaseline)
   const underWay = run.tasks.find(({ key, stage }) => {
     if (busy.has(key)) return false
     return stage === 'work' ? slotFree : stage === 'evaluate' || (stage === 'check' && !lacksBaseline)
@@ -39,7 +39,11 @@ export function hasReadyTask(run: Run): boolean {
 }
 
 export function allMerged(run: Run): boolean {
-  return isSettled(run) && !openSteps(run).some(isAside) && run.tasks.every(({ stage }) => stage === 'merged')
+  return (
+    isSettled(run) &&
+    !openSteps(run).some(isBackgroundBaseline) &&
+    run.tasks.every(({ stage }) => stage === 'merged')
+  )
 }
 
 export function moveReadyTask(turn: Turn): void {

@@ -40,10 +40,10 @@ export const takeBaseline: Taker<'check_baseline'> = (turn, all, step) => {
   if (setup && step.afresh) return
 
   // Where the standing checks were known, the workers do not wait for the tasks' own.
-  const aside = step.commands.filter((command) => !all.some((result) => result.command === command))
-  if (aside.length > 0 && !step.aside && !all.some(timedOut)) issue(turn, { ...step, aside })
+  const background = step.commands.filter((command) => !all.some((result) => result.command === command))
+  if (background.length > 0 && !step.background && !all.some(timedOut)) issue(turn, { ...step, background })
 
-  const results = all.filter(({ command }) => step.aside?.includes(command) ?? true)
+  const results = all.filter(({ command }) => step.background?.includes(command) ?? true)
   const failed = results.filter(({ outcome }) => outcome === 'failed')
   const unheard = failed.filter(({ command }) => !failedAtBaseline(run, command))
   const kept = run.baseline.filter((check) => !results.some(({ command }) => command === check.command))

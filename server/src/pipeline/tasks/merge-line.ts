@@ -7,23 +7,23 @@ import { openSteps } from '../core/jobs.ts'
 /** So many are checked together at most. */
 const LONGEST = 10
 
-export type Lined = Merge & { of: Task }
+export type QueuedMerge = Merge & { owner: Task }
 
 export type MergeMove =
   | { type: 'merge' | 'wait'; task: Task }
   /** The last of `merges` is checked, and holds the others. */
-  | { type: 'check'; merges: Lined[] }
+  | { type: 'check'; merges: QueuedMerge[] }
   /** The checks have failed on it, and all before it have landed. */
-  | { type: 'judge'; merge: Lined }
+  | { type: 'judge'; merge: QueuedMerge }
 
 /** It ends before the first merge whose task has since been dropped, sent back or lost with its host. */
-export function lineOf(run: Run): Lined[] {
-  const line: Lined[] = []
+export function lineOf(run: Run): QueuedMerge[] {
+  const line: QueuedMerge[] = []
   for (const merge of run.merges ?? []) {
-    const of = run.tasks.find(({ key }) => key === merge.task)
-    if (of?.stage !== 'merge' || of.commit !== merge.work) break
+    const owner = run.tasks.find(({ key }) => key === merge.task)
+    if (owner?.stage !== 'merge' || owner.commit !== merge.work) break
     if (merge.onto !== (line.at(-1)?.commit ?? run.head)) break
-    line.push({ ...merge, of })
+    line.push({ ...merge, owner })
   }
   return line
 }
@@ -37,18 +37,18 @@ export function nextMergeMove(run: Run): MergeMove | null {
   const failedAt = line.findIndex(({ failedWith }) => failedWith)
   if (failedAt > 0) return { type: 'check', merges: line.slice(0, Math.ceil(failedAt / 2)) }
 
-  const isOpen = line.length < LONGEST && !line.some(({ closes }) => closes)
-  const ready = run.tasks.find((task) => task.stage === 'merge' && !line.some(({ of }) => of === task))
+  const isOpen = line.length < LONGEST && !line.some(({ checkNow }) => checkNow)
+  const ready = run.tasks.find((task) => task.stage === 'merge' && !line.some(({ owner }) => owner === task))
   if (ready && isOpen) return { type: 'merge', task: ready }
   if (!first) return null
   if (!isOpen || !isWorthWaiting(run, line)) return { type: 'check', merges: line }
-  return steps.some(({ kind }) => kind === 'await_merges') ? null : { type: 'wait', task: first.of }
+  return steps.some(({ kind }) => kind === 'await_merges') ? null : { type: 'wait', task: first.owner }
 }
 
 /** No task waits for the line, and another is on its way to it. */
-function isWorthWaiting({ tasks, andons }: Run, line: Lined[]): boolean {
-  const lined = line.map(({ of }) => of.spec.id)
-  if (tasks.some(({ stage, spec }) => stage === 'pending' && spec.needs.some((id) => lined.includes(id))))
+function isWorthWaiting({ tasks, andons }: Run, line: QueuedMerge[]): boolean {
+  const ids = line.map(({ owner }) => owner.spec.id)
+  if (tasks.some(({ stage, spec }) => stage === 'pending' && spec.needs.some((id) => ids.includes(id))))
     return false
   const stuck = andons.map(({ step }) => taskKeyOf(step))
   return tasks.some(({ key, stage }) => ['work', 'check', 'evaluate'].includes(stage) && !stuck.includes(key))

@@ -8,7 +8,7 @@ import { isSettled, issue, withdraw } from '../core/jobs.ts'
 import { isCurrent, taskByKey } from '../core/tasks.ts'
 import { peek, type Taker, type Turn } from '../core/turn.ts'
 import { failedAtBaseline, failuresOf, ownChecks, stillFlaky, unique, withStanding } from './checks.ts'
-import { type Lined, lineOf, nextMergeMove } from './merge-line.ts'
+import { type QueuedMerge, lineOf, nextMergeMove } from './merge-line.ts'
 import { commitOf, sendBack } from './review.ts'
 import { moveTask } from './stages.ts'
 
@@ -54,15 +54,15 @@ export const takeMergeWait: Taker<'await_merges'> = ({ run }) => closeLine(run)
 function closeLine(run: Run): void {
   keepLine(
     run,
-    lineOf(peek(run)).map((each) => ({ ...each, closes: true })),
+    lineOf(peek(run)).map((each) => ({ ...each, checkNow: true })),
   )
 }
 
-function keepLine(run: Run, line: (Merge & Partial<Lined>)[]): void {
-  run.merges = line.map(({ of: _of, ...each }) => each)
+function keepLine(run: Run, line: (Merge & Partial<QueuedMerge>)[]): void {
+  run.merges = line.map(({ owner: _owner, ...each }) => each)
 }
 
-function check(turn: Turn, merges: Lined[]): void {
+function check(turn: Turn, merges: QueuedMerge[]): void {
   const { tasks } = peek(turn.run)
   const last = merges.at(-1)
   if (!last) return
@@ -70,7 +70,7 @@ function check(turn: Turn, merges: Lined[]): void {
   // The last merge has the final commit's files, so the final checks need no checkout of their own.
   const landed = tasks.filter(({ stage }) => stage === 'merged')
   const others = landed.length + merges.length === tasks.length ? landed : []
-  const commands = withStanding(turn.run, [...merges.map(({ of }) => of), ...others].flatMap(ownChecks))
+  const commands = withStanding(turn.run, [...merges.map(({ owner }) => owner), ...others].flatMap(ownChecks))
   issue(turn, { kind: 'check_merge', task: last.task, commit: last.commit, commands })
 }
 
@@ -83,8 +83,8 @@ export const takeMergeChecks: Taker<'check_merge'> = (turn, results, step) => {
   if (!last || (at === 0 && blame(turn, last, results))) return
   if (at > 0 && hasFailed(run, checked, results))
     return keepLine(turn.run, line.with(at, { ...last, failedWith: results }))
-  for (const { task, of, commit } of checked)
-    land(turn, taskByKey(turn.run, task), commit, resultsFor(run, of, results))
+  for (const { task, owner, commit } of checked)
+    land(turn, taskByKey(turn.run, task), commit, resultsFor(run, owner, results))
   keepLine(turn.run, line.slice(at + 1))
 }
 
@@ -94,16 +94,18 @@ function resultsFor(run: Run, task: Task, results: CheckResult[]): CheckResult[]
 }
 
 /** A standing check that one of the tasks has repaired must keep passing, though it has not landed yet. */
-function hasFailed(run: Run, merges: Lined[], results: CheckResult[]): boolean {
-  const repaired = merges.flatMap(({ of }) => repairedBy(run, of.results))
+function hasFailed(run: Run, merges: QueuedMerge[], results: CheckResult[]): boolean {
+  const repaired = merges.flatMap(({ owner }) => repairedBy(run, owner.results))
   const after = { ...run, fixedChecks: [...run.fixedChecks, ...repaired] }
-  return merges.some(({ of }) => failuresOf(after, of, resultsFor(run, of, results), true).length > 0)
+  return merges.some(
+    ({ owner }) => failuresOf(after, owner, resultsFor(run, owner, results), true).length > 0,
+  )
 }
 
 /** For a merge that stands on the head. Sends its task back if it has failed a check that is its to pass. */
-function blame(turn: Turn, { task: key, of }: Lined, all: CheckResult[]): boolean {
-  const results = resultsFor(turn.run, of, all)
-  const failed = failuresOf(turn.run, of, results, true)
+function blame(turn: Turn, { task: key, owner }: QueuedMerge, all: CheckResult[]): boolean {
+  const results = resultsFor(turn.run, owner, all)
+  const failed = failuresOf(turn.run, owner, results, true)
   if (failed.length === 0) return false
   const task = taskByKey(turn.run, key)
   task.results = results

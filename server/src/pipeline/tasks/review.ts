@@ -1,6 +1,6 @@
 // A task's review: the server runs its checks and its proofs, then a separate evaluator judges its diff.
 import type { CheckResult } from '../../domain/runs/check.ts'
-import { isAside, type Step } from '../../domain/runs/job.ts'
+import { isBackgroundBaseline, type Step } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Setback, Task } from '../../domain/runs/task.ts'
 import { pullAndon } from '../andon/pull.ts'
@@ -52,13 +52,13 @@ export const takeTaskChecks: Taker<'check_task'> = (turn, results, step) => {
 function doubtBaseline(turn: Turn, { setback }: Task, failed: CheckResult[]): void {
   const { run } = turn
   const before = setback?.cause === 'checks' ? setback.failed : []
-  const aside = run.baseline
+  const background = run.baseline
     .filter(({ from_run }) => from_run !== undefined)
     .map(({ command }) => command)
     .filter((doubted) => [before, failed].every((some) => some.some(({ command }) => command === doubted)))
-  if (aside.length === 0 || !run.base || openSteps(run).some(isAside)) return
-  const commands = withStanding(run, aside)
-  issue(turn, { kind: 'check_baseline', commit: run.base, commands, aside, afresh: true })
+  if (background.length === 0 || !run.base || openSteps(run).some(isBackgroundBaseline)) return
+  const commands = withStanding(run, background)
+  issue(turn, { kind: 'check_baseline', commit: run.base, commands, background, afresh: true })
 }
 
 export const takeEvaluation: Taker<'evaluate'> = (turn, evaluation, call) => {

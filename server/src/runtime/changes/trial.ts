@@ -66,8 +66,8 @@ export async function openTrial(
     await parts.runners.remove(shellIdOf(attempt.id))
   }
 
-  async function failuresOn(commit: string, commands: string[], holdsWork: boolean): Promise<CheckResult[]> {
-    const wanted = { commit, commands, base: stack.tip, holdsWork, beforeRunning }
+  async function failuresOn(commit: string, commands: string[], judgesWork: boolean): Promise<CheckResult[]> {
+    const wanted = { commit, commands, base: stack.tip, judgesWork, beforeRunning }
     return (await resultsOf(parts, { ...attempt, run }, wanted)).filter(({ outcome }) => !isPass(outcome))
   }
 

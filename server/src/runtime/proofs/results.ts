@@ -2,12 +2,13 @@
 import { addAbortListener } from 'node:events'
 import { mapStrings, storable } from '../../domain/clean.ts'
 import { type CheckResult, isPass } from '../../domain/runs/check.ts'
-import { timedOut } from '../../pipeline/tasks/checks.ts'
+import type { Run } from '../../domain/runs/run.ts'
+import { hangsAnyway, timedOut } from '../../pipeline/tasks/checks.ts'
 import type { Runners } from '../../runner/contract.ts'
 import { checkResults, saveCheckResults } from '../../store/check-results.ts'
 import type { CheckAttempt } from '../jobs/owner.ts'
 import { shellIdOf } from '../jobs/supervise.ts'
-import { type Batch, type CheckParts, runChecks, withoutRunning } from './checks.ts'
+import { type Batch, type CheckParts, runChecks } from './checks.ts'
 import { keyChecks, type KeyedCheck, type KeyParts } from './result-keys.ts'
 import { type Asking, rowsOf, type Sorted, sortOut } from './reuse.ts'
 
@@ -17,7 +18,7 @@ export interface ResultParts extends CheckParts, KeyParts {
 
 interface Wanted extends Batch {
   /** False at the baseline and on a proof's trees. */
-  holdsWork?: boolean
+  judgesWork?: boolean
   /** A failure here counts against the work, so none is taken as known. */
   mustPass?: boolean
   /** Takes no result from another run. */
@@ -80,8 +81,16 @@ async function lookUp(parts: ResultParts, attempt: CheckAttempt, wanted: Wanted)
   return { known: [...skipped, ...known], toRun }
 }
 
-function askingOf({ run, job }: CheckAttempt, { holdsWork = true }: Wanted): Asking {
-  return { run, holdsWork, isLive: job !== undefined }
+function withoutRunning(run: Run, command: string): CheckResult | null {
+  const tool = run.missingTools.find((missing) => missing.command === command)?.tool
+  if (tool) return { command, outcome: 'unverified', output: `Not run: this host has no ${tool}.`, ms: 0 }
+  if (!hangsAnyway(run, command)) return null
+  const output = 'Not run again: before any work, it did not end within ECHELON_CHECK_SECONDS.'
+  return { command, outcome: 'failed', output, ms: 0 }
+}
+
+function askingOf({ run, job }: CheckAttempt, { judgesWork = true }: Wanted): Asking {
+  return { run, judgesWork, isLive: job !== undefined }
 }
 
 function inOrderOf({ commands }: Wanted, results: CheckResult[]): CheckResult[] {
@@ -102,7 +111,7 @@ async function runAndKeep(
   const hadStarted = runners.has(runner)
   const prepares = (command: string): boolean =>
     checks.some((check) => check.command === command && check.prepares)
-  const results = (await runChecks(parts, attempt, { ...wanted, commands }, asking.holdsWork)).map(
+  const results = (await runChecks(parts, attempt, { ...wanted, commands }, asking.judgesWork)).map(
     (result): CheckResult =>
       result.left && prepares(result.command) ? { ...result, left: 'files' } : result,
   )

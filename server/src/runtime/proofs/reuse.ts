@@ -17,7 +17,7 @@ const FAILURE_MS = HOUR_MS
 export interface Asking {
   run: Run
   /** False at the baseline and on a proof's trees, where failures are expected and there is no work to rewrite. */
-  holdsWork: boolean
+  judgesWork: boolean
   /** False once the run has ended, when its change is accepted or undone. */
   isLive: boolean
 }
@@ -59,7 +59,7 @@ export function sortOut(asking: Asking, checks: KeyedCheck[], rows: KeptResult[]
 
 /** `isShared` is false where the key may not say what they ran with. */
 export function rowsOf(
-  { run, holdsWork }: Asking,
+  { run, judgesWork }: Asking,
   ran: KeyedCheck[],
   results: CheckResult[],
   isShared: boolean,
@@ -76,7 +76,7 @@ export function rowsOf(
       run_id: run.id,
       result,
       ran_after: usedBy(run, check, results.slice(0, at)),
-      on_work: holdsWork,
+      judged_work: judgesWork,
       shared_ms: isShared && isPass(result.outcome) ? sharedMs : 0,
     }
   })
@@ -91,16 +91,16 @@ function usedBy(run: Run, check: KeyedCheck, earlier: CheckResult[]): string[] {
 }
 
 function stands(
-  { run, holdsWork, isLive }: Asking,
-  { result, run_id, on_work, age_ms }: KeptResult,
+  { run, judgesWork, isLive }: Asking,
+  { result, run_id, judged_work, age_ms }: KeptResult,
 ): boolean {
   // Whether a rewrite fails a check depends on the work.
-  if (holdsWork && result.rewrote && !(on_work && run_id === run.id)) return false
+  if (judgesWork && result.rewrote && !(judged_work && run_id === run.id)) return false
   if (isPass(result.outcome)) return true
   const hasExited = typeof result.exit === 'number' && result.exit !== 0
   if (!hasExited || result.command === approvedSettings(run).setup) return false
   // A failure may be the machine's, so it is tried again unless the repository had it before any work.
-  if (holdsWork) return on_work && finalFailures(run, [result]).length === 0
+  if (judgesWork) return judged_work && finalFailures(run, [result]).length === 0
   return isLive && age_ms < FAILURE_MS
 }
 

@@ -29,7 +29,7 @@ export function proveTask(
       commit,
       commands,
       limitMs,
-      holdsWork: false,
+      judgesWork: false,
       mustPass: name === 'old-tests',
     })
   }

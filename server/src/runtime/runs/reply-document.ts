@@ -6,7 +6,7 @@ import type { Reply } from '../../domain/runs/replies.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { replyPath } from '../../pipeline/tasks/documents.ts'
-import { isWithin, resolved } from '../../sandbox/paths.ts'
+import { isWithin, resolved } from '../../system/paths.ts'
 import type { Repository } from '../../workspace/contract.ts'
 import { openTaskWorktree } from '../projects/folders.ts'
 

@@ -59,9 +59,10 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
   check_baseline: {
     lane: 'checks',
     async perform(parts, attempt, step) {
-      const wanted = { ...step, holdsWork: false }
+      const wanted = { ...step, judgesWork: false }
       const standing = withStanding(attempt.run, []).filter((command) => step.commands.includes(command))
-      const known = !step.aside && (await knownResults(parts, attempt, { ...wanted, commands: standing }))
+      const known =
+        !step.background && (await knownResults(parts, attempt, { ...wanted, commands: standing }))
       return known || resultsOf(parts, attempt, wanted)
     },
   },

@@ -1,3 +1,4 @@
+// Paths and links, read synchronously. What this user cannot reach counts as absent.
 import {
   existsSync,
   lstatSync,
@@ -8,7 +9,7 @@ import {
   type Stats,
 } from 'node:fs'
 import path from 'node:path'
-import { unlessFailing } from '../system/unless-failing.ts'
+import { unlessFailing } from './unless-failing.ts'
 
 const MOST_LINKS = 40
 
@@ -31,7 +32,7 @@ export function linksToward(file: string): string[] {
   let at: string = path.sep
   while (parts.length > 0 && links.length < MOST_LINKS) {
     at = path.join(at, parts.shift() ?? '')
-    if (!entryAt(at)?.isSymbolicLink()) continue
+    if (!entryAtSync(at)?.isSymbolicLink()) continue
     links.push(at)
     const target = readlinkSync(at)
     parts.unshift(...target.split(path.sep))
@@ -40,13 +41,13 @@ export function linksToward(file: string): string[] {
   return links
 }
 
-/** These three take what this user cannot reach for absent. */
-export const entryAt = (file: string): Stats | undefined =>
+export const entryAtSync = (file: string): Stats | undefined =>
   unlessFailing(() => lstatSync(file, { throwIfNoEntry: false }))
 
-export const namesIn = (folder: string): string[] => unlessFailing(() => readdirSync(folder)) ?? []
+export const namesInSync = (folder: string): string[] => unlessFailing(() => readdirSync(folder)) ?? []
 
 export const textOf = (file: string): string =>
   (existsSync(file) && unlessFailing(() => readFileSync(file, 'utf8'))) || ''
 
-export const filesIn = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name))
+export const filesIn = (folder: string): string[] =>
+  namesInSync(folder).map((name) => path.join(folder, name))
