@@ -1,5 +1,5 @@
 // Puts one case through a whole company. The model is scripted: its worker makes the change, and its evaluator passes everything.
-import { existsSync, renameSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import path from 'node:path'
 import type { ReportCard } from '../../server/src/domain/company/messages.ts'
 import { hasEnded } from '../../server/src/domain/runs/run.ts'
@@ -40,14 +40,7 @@ export async function tryCase(company: Company, one: Case): Promise<Trial> {
   const take = `git fetch -q ${shellWords([repository])} ${CHANGE_REF} && git read-tree -u --reset FETCH_HEAD`
   writeFileSync(path.join(company.folder, 'case.json'), JSON.stringify({ check, declared, take }))
   const row = { name: project, path: repository, branch: 'main' }
-  const { data } = await company
-    .client()
-    .from('projects')
-    .insert(row)
-    .select()
-    .single<{ id: number }>()
-    .throwOnError()
-  handOnCaches(company, data.id)
+  await company.client().from('projects').insert(row).throwOnError()
 
   const id = await company.order(one.order, { project })
   await company.decide(id)
@@ -68,10 +61,4 @@ async function untilSettled(company: Company, id: number): ReturnType<Company['s
   const isIdle = async (): Promise<boolean> => (await company.sql(busy, [id])).length === 0
   await poll(isIdle, { everyMs: 200, signal: company.crashed })
   return company.settled(id)
-}
-
-/** Each case is a project, and would otherwise compile Go's standard library again. */
-function handOnCaches({ home }: Company, project: number): void {
-  const cachesOf = (id: number): string => path.join(home, 'caches', String(id))
-  if (existsSync(cachesOf(project - 1))) renameSync(cachesOf(project - 1), cachesOf(project))
 }

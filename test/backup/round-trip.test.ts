@@ -27,6 +27,7 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
         'src/new.js',
         'src/debug.log',
         'node_modules/big/index.js',
+        '.git/caches/npm/blob',
         'yarn.lock',
       ])
         write(file)
@@ -66,6 +67,7 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
   expect(inProject.map((file) => existsSync(inCopy(file)))).toEqual([true, false, false])
   const worktree = inCopy(original.calls('work').at(-1).cwd)
   expect(readdirSync(worktree).sort().join(' ')).toBe('.git .gitignore half.txt inward outward src yarn.lock')
+  expect(readdirSync(`${worktree}/.git`)).not.toContain('caches')
   expect(readdirSync(`${worktree}/src`)).toEqual(['new.js'])
   expect(statSync(`${worktree}/src/new.js`).mode & 0o100).toBeTruthy()
   expect(readlinkSync(`${worktree}/outward`)).toBe('/usr/bin/env')

@@ -7,6 +7,7 @@ import { scrubbedEnvironment } from '../../scripts/scrubbed.ts'
 import { homeAt } from '../../server/src/config/home.ts'
 import { trimEnvironments } from '../../server/src/environments/store.ts'
 import { runShell } from '../../server/src/runner/shell.ts'
+import { cachesOf, cacheVariables } from '../../server/src/workspace/caches.ts'
 import { openRepository } from '../../server/src/workspace/repository.ts'
 import { git, makeRepository } from '../support/git.ts'
 import { needs } from '../support/needs.ts'
@@ -44,20 +45,20 @@ async function projectWith(command, files = {}) {
     lines: [],
     programs: [],
     folder: path.join(home.environments, '1'),
-    caches: path.join(home.caches, '1'),
   }
   let made = 0
 
-  async function prepare({ checks = [], secondTry = false, variables = {}, ...environment } = {}) {
+  async function prepare({ checks = [], secondTry = false, variables = {}, work, ...environment } = {}) {
     const name = `job-${'1'.repeat(++made)}`
-    const source = { base: (await openRun(repository)).base, throwaway: true }
+    const { base } = await openRun(repository)
+    const source = { base: work ? await commitOfWorker(base, work) : base, throwaway: true }
     const { path: cwd } = await repository.openWorktree(name, source)
     const how = { setup, changed: [], rewrittenBefore: null, secondTry, timeoutsAllowed: 1 }
     const { results, failure } = await runShell(
       {
         commands: [setup, ...checks],
         cwd,
-        env: { ...env, ...variables },
+        env: { ...env, ...cacheVariables(cachesOf(cwd)), ...variables },
         timeoutMs: 60_000,
         environment: { ...store, limitBytes: 1e9, purpose: 'checks', ...environment },
         checking: checks.length > 0 && { ...how, folder: { home, env, project, name, source } },
@@ -66,6 +67,12 @@ async function projectWith(command, files = {}) {
     )
     expect(failure).toBeUndefined()
     return { cwd, results, read: (file) => readFileSync(path.join(cwd, file), 'utf8') }
+  }
+
+  async function commitOfWorker(base, files) {
+    const { path: cwd } = await repository.openWorktree(`task-${made}`, { base })
+    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(cwd, name), text)
+    return (await repository.commitWorktree(`task-${made}`, 'Work')).commit
   }
 
   async function commit(changes) {
@@ -178,6 +185,56 @@ test('what a check or a worker writes reaches no other checkout', async () => {
   expect([results[1].outcome, project.runs()]).toEqual(['passed', 1])
 })
 
+const FETCH = `for cache in "$GOMODCACHE" "$npm_config_cache" "$XDG_CACHE_HOME/tool" "$PLAYWRIGHT_BROWSERS_PATH/b-1"; do
+  mkdir -p "$cache" && cat package-lock.json >> "$cache/dep"; done`
+
+const FOLDERS = Object.values(cacheVariables('.git/caches')).filter((value) => value.includes('/'))
+const MARK = `for cache in ${FOLDERS.join(' ')}; do mkdir -p $cache && touch $cache/marker; done`
+const UNMARKED = '! find .git -name marker | grep .'
+
+test('what a check or a worker writes into a package cache reaches no other checkout, second try or install', async () => {
+  const project = await projectWith(FETCH)
+  const { results } = await project.prepare({
+    checks: [`${UNMARKED} || exit 0; ${MARK}; false`],
+    secondTry: true,
+  })
+  expect(results[1].outcome).toBe('failed')
+  const worker = await project.prepare({ purpose: 'agent' })
+  execaSync('sh', ['-c', MARK], { cwd: worker.cwd })
+  for (const changes of [{}, { 'package-lock.json': '2' }]) {
+    await project.commit(changes)
+    expect((await project.prepare({ checks: [UNMARKED] })).results[1].outcome).toBe('passed')
+  }
+})
+
+test('dependencies that lie in a cache come with each copy, and downloads only with an install', async () => {
+  const project = await projectWith(FETCH)
+  const cached = ({ cwd }) => globSync('.git/caches/**/dep', { cwd }).map((file) => file.split('/')[2])
+  await project.prepare()
+  expect(cached(await project.prepare()).toSorted()).toEqual(['go', 'playwright', 'xdg'])
+  await project.commit({ 'package-lock.json': '2' })
+  const { read } = await project.prepare()
+  expect([read('.git/caches/npm/dep'), project.runs()]).toEqual([`${FILES['package-lock.json']}2`, 2])
+})
+
+test("an install on a worker's commit starts with the earlier downloads, and adds nothing to them", async () => {
+  const project = await projectWith(FETCH)
+  await project.prepare()
+  for (const lock of ['2', '3']) {
+    const { read } = await project.prepare({ work: { 'package-lock.json': lock } })
+    expect(read('.git/caches/npm/dep')).toBe(FILES['package-lock.json'] + lock)
+  }
+})
+
+test.each(['.git/caches', '.git/caches/xdg'])('a link at %s brings nothing from outside', async (link) => {
+  const project = await projectWith(
+    `mkdir -p .git/caches ~/tool; touch ~/tool/private; rm -rf ${link}; ln -s ~ ${link}; ${INSTALL}`,
+  )
+  await project.prepare()
+  expect(project.kept()).not.toEqual([])
+  expect(execaSync('find', [project.home.environments, '-name', 'private']).stdout).toBe('')
+})
+
 test('scripts and links that name the checkout lead to the one that got the copy', async () => {
   const script = `echo "cat '$PWD/src/app.js'" > node_modules/show; chmod 555 node_modules/show`
   const project = await projectWith(`${INSTALL}; ${script}; ln -s "$PWD/src" node_modules/app`)
@@ -234,16 +291,15 @@ test('checkouts that are made together share one install', async () => {
   expect(project.runs()).toBe(1)
 })
 
-test("none is kept from an agent's checkout, or used with other variables or without the caches that it needs", async () => {
-  const project = await projectWith(`${INSTALL}; ln -s ../../../../caches/1-checks node_modules/store`)
+test("none is kept from an agent's checkout, or used with other variables", async () => {
+  const project = await projectWith(INSTALL)
   await project.prepare({ purpose: 'agent' })
   expect(project.kept()).toEqual([])
   await project.prepare({ purpose: 'ahead' })
   await project.prepare({ purpose: 'agent' })
   expect(project.runs()).toBe(2)
-  await project.prepare({ purpose: 'diagnosis' })
   await project.prepare({ variables: { NODE_ENV: 'production' } })
-  expect(project.runs()).toBe(4)
+  expect(project.runs()).toBe(3)
 })
 
 test('copies that were made ahead are private too, and each is used once', async () => {
@@ -309,4 +365,14 @@ test('the disk is bounded: the one used longest ago goes, and an old one, and a 
 
   await project.prepare({ limitBytes: 300_000 })
   expect(globSync('**/large', { cwd: project.home.environments })).toEqual([])
+})
+
+test('downloads count towards the same bound', async () => {
+  const project = await projectWith(
+    `${INSTALL}; mkdir -p $PIP_CACHE_DIR; head -c 400000 /dev/zero > $PIP_CACHE_DIR/large`,
+  )
+  await project.prepare()
+  expect(project.kept()).toHaveLength(2)
+  await trimEnvironments(project.home.environments, 300_000)
+  expect(project.kept()).toEqual([expect.not.stringContaining('caches')])
 })

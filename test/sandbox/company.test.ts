@@ -1,4 +1,4 @@
-import { existsSync, globSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
@@ -53,7 +53,7 @@ sandboxTest(
     mkdir -p .git/hooks; for hook in pre-commit post-commit post-checkout post-index-change; do cp .git/planted .git/hooks/$hook; done
     for key in core.fsmonitor filter.x.clean diff.external; do git config $key "$PWD/.git/planted"; done
     echo '* filter=x' > .gitattributes; cp .gitattributes .git/info/attributes; git add -A </dev/null; ls .git/ran`
-    const checks = ['test -f a.txt', `mkdir -p "$XDG_CACHE_HOME"; (${attempts}) > "$XDG_CACHE_HOME/seen"`]
+    const checks = ['test -f a.txt', attempts]
     const task = {
       id: 'a',
       title: 'A',
@@ -81,7 +81,7 @@ sandboxTest(
     const run = await company.complete()
     expect(run.status).toBe('done')
     const said = model.requests.flatMap(({ toolResults }) => toolResults.map(({ text }) => text))
-    const byCheck = readFileSync(globSync(path.join(home, 'caches/*/xdg/seen'))[0], 'utf8')
+    const byCheck = (await company.report(run.id)).checks.find(({ command }) => command === attempts).output
     for (const output of [said[0], byCheck]) {
       expect(reached(output)).toEqual(Object.keys(allowed))
       expect(refused(output)).toEqual(Object.keys(denied))

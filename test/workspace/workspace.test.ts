@@ -57,12 +57,3 @@ test('a machine without git is told to install it', async () => {
   const { home, root } = machine()
   await expect(openWorkspace(home, { PATH: root }).create(1, 'a')).rejects.toThrow('Install git')
 })
-
-test("caches are the project's own", async () => {
-  const { repository, home } = await existingProject()
-  const variables = repository.cacheVariables()
-  expect(variables.npm_config_cache).toBe(path.join(home.caches, '1/npm'))
-  expect(
-    Object.values(variables).filter((value) => value.includes('/') && !value.startsWith(`${home.caches}/1/`)),
-  ).toEqual([])
-})

@@ -4,6 +4,7 @@ import path from 'node:path'
 import { z } from 'zod'
 import type { Config } from '../config/config.ts'
 import { namesIn, removeTree, unlessMissing } from '../system/files.ts'
+import { CACHES } from '../workspace/caches.ts'
 import { fields, type GitContext, privateVariables, tryGit } from '../workspace/git/git.ts'
 import { viewOf } from '../workspace/mirror/mirror.ts'
 import { type Copying, copyTree } from './copy.ts'
@@ -42,7 +43,7 @@ export async function copyWorktree(config: Config, copying: Copying, worktree: T
   const ignored = (await listIgnored(view, '--exclude-standard')).filter(
     (file) => !copied.some((kept) => `${kept}/`.startsWith(`${file}/`) || file.startsWith(`${kept}/`)),
   )
-  const leftOut = new Set(ignored.map((file) => `${folder}/${file}`))
+  const leftOut = new Set([...ignored, CACHES].map((file) => `${folder}/${file}`))
   await mkdir(path.join(copying.to, 'worktrees'), { recursive: true, mode: 0o700 })
   await copyTree(copying, folder, (name) => leftOut.has(name))
   await copyTree(copying, records)

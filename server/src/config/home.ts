@@ -29,9 +29,9 @@ const NAMES = {
   attachments: 'attachments',
   /** Working folders of calls that see no repository. */
   scratch: 'scratch',
-  /** Package caches shared by a project's worktrees. */
+  /** What Echelon can make again. */
   caches: 'caches',
-  /** What setup commands made, for new checkouts to copy. They may link into the caches, so they go with them. */
+  /** What setup commands made and downloaded, for new checkouts to copy. */
   environments: 'caches/environments',
   spool: 'spool',
   /** The results of `echelon eval`. */

@@ -12,15 +12,13 @@ export interface EnvironmentSpec {
   hasPorts: boolean
   /** The project's environments. Its siblings are those of the other projects. */
   folder: string
-  /** How the paths of the project's package caches begin. */
-  caches: string
   /** For all projects together. */
   limitBytes: number
   /**
    * What the checkout is for. An environment is taken only from the server's own: those for `checks`, and one that
-   * prepares `ahead` for the others. A `diagnosis` cannot see the project's package caches.
+   * prepares `ahead` for the others.
    */
-  purpose: 'checks' | 'ahead' | 'agent' | 'diagnosis'
+  purpose: 'checks' | 'ahead' | 'agent'
 }
 
 /** A fingerprint of each file in a checkout, by its path. */
@@ -49,7 +47,6 @@ export const Outputs = z.object({
   /** The end of the checkout's path, and the text files and links that hold it. */
   madeIn: z.string(),
   withPath: z.array(z.string()),
-  usesCaches: z.boolean(),
   bytes: z.number(),
 })
 export type Outputs = z.infer<typeof Outputs>

@@ -6,7 +6,7 @@ import { asText, BYTES, onDisk } from '../workspace/git/files.ts'
 import type { Outputs } from './contract.ts'
 import { takeSpare } from './spares.ts'
 import { filesOf, type Kept } from './store.ts'
-import { endOfPath } from './survey.ts'
+import { endOfPath } from './scan.ts'
 
 type Carry = (sources: string[], folder: string) => Promise<void>
 

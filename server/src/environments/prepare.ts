@@ -9,6 +9,7 @@ import { removeTree } from '../system/files.ts'
 import { type Lock, tryLock } from '../system/lock.ts'
 import { poll } from '../system/poll.ts'
 import { asText } from '../workspace/git/files.ts'
+import { isOnUsersBranch } from '../workspace/worktree/worker-repository.ts'
 import { fingerprintsOf } from './checkout.ts'
 import type { EnvironmentSpec, Fingerprints, Inputs, Outputs } from './contract.ts'
 import { copyInto, copyOut } from './copy.ts'
@@ -27,6 +28,7 @@ import {
   markUsed,
 } from './store.ts'
 import { type Survey, surveyOutputs } from './survey.ts'
+import { findWarmCaches, keepWarmCaches } from './warm-caches.ts'
 import { type Seen, watchCheckout } from './watch.ts'
 
 const HOUR_MS = 3_600_000
@@ -37,6 +39,7 @@ const LIFE_MS = { usual: 7 * 24 * HOUR_MS, readingOutside: HOUR_MS }
 export interface Preparing {
   spec: EnvironmentSpec
   options: CommandOptions
+  root: string
   signal: AbortSignal
   /** A check has failed. An install can go wrong and still exit with 0, so one that is not yet trusted is made again. */
   isSecondTry: boolean
@@ -53,14 +56,13 @@ export interface Prepared {
 }
 
 interface Checkout extends Preparing {
-  root: string
   key: string
   files: Fingerprints
 }
 
 /** Only for a checkout in which nothing has run yet, so that nothing but the setup command's own work is ever kept. */
 export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
-  const { spec, options, signal, isSecondTry } = preparing
+  const { spec, options, root, signal, isSecondTry } = preparing
   const started = Date.now()
   const skipped = (output: string): CheckResult => {
     preparing.say(output)
@@ -70,13 +72,12 @@ export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
     const remark = `This has to run in each checkout, because ${obstacle}.`
     if (spec.purpose === 'ahead') return { result: skipped(remark) }
     if (obstacle) preparing.say(remark)
-    return { result: await preparing.run() }
+    return { result: await install(preparing) }
   }
   const action = actionElsewhere([spec.setup, ...spec.lines].join('\n'))
   if (action) return runHere(`it calls ${action}`)
 
-  const root = options.root ?? options.cwd
-  const checkout = { ...preparing, root, key: keyOf(spec, options), files: await fingerprintsOf(root) }
+  const checkout = { ...preparing, key: keyOf(spec, options), files: await fingerprintsOf(root) }
   const doubted = isSecondTry ? find(checkout).kept : undefined
   if (doubted?.outputs && !isTrusted(doubted)) await discard(doubted.folder)
   const { kept, result } = await findOrMake(checkout)
@@ -86,8 +87,7 @@ export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
       .then(() => makeSpares(spec, kept, root, signal))
       .catch(() => {})
   if (result) return { result, kept }
-  if (!kept?.outputs || (spec.purpose === 'diagnosis' && kept.outputs.usesCaches))
-    return runHere(kept?.obstacle)
+  if (!kept?.outputs) return runHere(kept?.obstacle)
   if (spec.purpose !== 'ahead' && !(await restore(checkout, kept, kept.outputs))) return runHere()
   const madeAt = new Date(kept.madeAt).toISOString()
   return { result: skipped(`Not run again. What it made at ${madeAt} still fits, and is reused.`), kept }
@@ -108,8 +108,7 @@ async function findOrMake(checkout: Checkout): Promise<Partial<Prepared>> {
   }
   try {
     const { kept: madeMeanwhile } = find(checkout)
-    if (madeMeanwhile || spec.purpose === 'agent' || spec.purpose === 'diagnosis')
-      return { kept: madeMeanwhile }
+    if (madeMeanwhile || spec.purpose === 'agent') return { kept: madeMeanwhile }
     const result = await runAndKeep(checkout)
     return { result, kept: find(checkout).kept }
   } finally {
@@ -128,8 +127,12 @@ function find({ spec, key, root, files }: Checkout): { kept: Kept | undefined; l
   }
 }
 
-async function restore({ root, files, signal }: Checkout, kept: Kept, outputs: Outputs): Promise<boolean> {
-  const replaced = outputs.written.filter((entry) => files.has(entry))
+async function restore(
+  { root, files, signal }: Preparing & Partial<Checkout>,
+  kept: Kept,
+  outputs: Outputs,
+): Promise<boolean> {
+  const replaced = outputs.written.filter((entry) => files?.has(entry))
   try {
     await markUsed(kept)
     await copyInto(root, kept, outputs, replaced, signal)
@@ -145,11 +148,24 @@ async function restore({ root, files, signal }: Checkout, kept: Kept, outputs: O
   }
 }
 
+async function install(preparing: Preparing, watch?: () => Promise<void>): Promise<CheckResult> {
+  const { spec, root, signal } = preparing
+  const isUsersOwn = spec.purpose !== 'agent' && isOnUsersBranch(root)
+  const warm = findWarmCaches(spec)
+  if (warm?.outputs) await restore(preparing, warm, warm.outputs)
+  const result = await preparing.run(watch)
+  if (isUsersOwn && result.outcome === 'passed')
+    await keepWarmCaches(spec, root, signal).catch((error: unknown) =>
+      preparing.say(`Its downloads are not kept for the next install: ${messageOf(error)}`),
+    )
+  return result
+}
+
 async function runAndKeep(checkout: Checkout): Promise<CheckResult> {
   const { spec, options, root, key, files, signal } = checkout
   const watching = Promise.withResolvers<() => Seen>()
   watching.promise.catch(() => {})
-  const result = await checkout.run(() => watchCheckout(root).then(watching.resolve, watching.reject))
+  const result = await install(checkout, () => watchCheckout(root).then(watching.resolve, watching.reject))
   if (result.outcome !== 'passed') return result
   try {
     const seen = (await watching.promise)()

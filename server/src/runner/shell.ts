@@ -47,6 +47,7 @@ export async function runShell(spec: ShellSpec, job: JobContext): Promise<ShellE
     const { result, kept } = await prepareCheckout({
       spec: how,
       options: spec,
+      root: spec.root ?? spec.cwd,
       signal,
       isSecondTry: fresh.isSecondTry,
       run: (watch) => execute(how.setup, log, watch && (() => watch().then(fresh.restamp))),

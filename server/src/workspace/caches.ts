@@ -1,10 +1,13 @@
+// Each checkout has package caches of its own, so that nothing written in one can reach another.
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 
+/** From a checkout's root. Here no commit, linter or test runner finds them, and they go when the checkout does. */
+export const CACHES = '.git/caches'
+
 const FOLDERS = {
   npm_config_cache: 'npm',
-  YARN_CACHE_FOLDER: 'yarn/cache',
-  YARN_GLOBAL_FOLDER: 'yarn/global',
+  YARN_GLOBAL_FOLDER: 'yarn',
   // pnpm keeps its store under this. Its own setting, npm_config_store_dir, makes npm print a warning.
   PNPM_HOME: 'pnpm',
   BUN_INSTALL_CACHE_DIR: 'bun',
@@ -28,23 +31,23 @@ const FOLDERS = {
   XDG_CACHE_HOME: 'xdg',
 }
 
-/** Otherwise a virtualenv would lie in the shared caches, or be made of hard links to them. */
-const PRIVATE_INSTALLS = {
+/** Otherwise packages would be loaded from the caches, or be made of hard links to them. */
+const INSTALLS_IN_PROJECT = {
   POETRY_VIRTUALENVS_IN_PROJECT: 'true',
   PIPENV_VENV_IN_PROJECT: '1',
   UV_LINK_MODE: 'copy',
+  YARN_ENABLE_GLOBAL_CACHE: 'false',
 }
 
-/** An agent's pnpm must use the store that the install used, which checks what it holds. Browsers are large. */
-const FOR_ALL = ['PNPM_HOME', 'PLAYWRIGHT_BROWSERS_PATH', 'CYPRESS_CACHE_FOLDER']
+/** Only an install needs these. Other tools, such as Go and Gradle, load the dependencies from their caches. */
+export const DOWNLOADS = `npm yarn pnpm/store bun pip uv cocoapods/cache go/modules/cache/vcs
+  xdg/yarn xdg/pnpm xdg/node-gyp xdg/pypoetry xdg/pipenv xdg/pdm xdg/composer`.split(/\s+/)
 
-/** The caches of a project's setup command and checks, which agents may only read. `root` is that of the agents. */
-export const checksCaches = (root: string): string => `${root}-checks`
+export const BROWSERS = FOLDERS.PLAYWRIGHT_BROWSERS_PATH
 
-export function cacheVariables(root: string, own: string = root): Variables {
-  const folders = Object.entries(FOLDERS).map(([name, folder]) => [
-    name,
-    path.join(FOR_ALL.includes(name) ? root : own, folder),
-  ])
-  return { ...PRIVATE_INSTALLS, ...Object.fromEntries(folders) }
+export const cachesOf = (checkout: string): string => path.join(checkout, CACHES)
+
+export function cacheVariables(caches: string): Variables {
+  const folders = Object.entries(FOLDERS).map(([name, folder]) => [name, path.join(caches, folder)])
+  return { ...INSTALLS_IN_PROJECT, ...Object.fromEntries(folders) }
 }

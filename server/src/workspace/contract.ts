@@ -165,8 +165,6 @@ export interface Repository {
   unseenFiles(commit: string, hints: string[]): Promise<UnseenFile[]>
   /** Removes from the mirror what is not needed, nor used by a worktree or a branch. */
   prune(pruning: Pruning): Promise<void>
-  /** Variables that point package managers at the project's shared cache. */
-  cacheVariables(): Variables
 }
 
 /** What is not given stays as it is. */

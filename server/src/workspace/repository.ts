@@ -1,10 +1,8 @@
-import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Variables } from '../domain/environment.ts'
 import type { Project } from '../domain/projects/project.ts'
 import type { Home } from '../config/home.ts'
 import { commitWorktree } from './commit/commit.ts'
-import { cacheVariables } from './caches.ts'
 import { barredFiles } from './commit/own-files.ts'
 import { isPrepared, markPrepared, markPreparing } from './commit/setup-files.ts'
 import type { Repository } from './contract.ts'
@@ -33,6 +31,7 @@ import { recordOf } from './worktree/source-record.ts'
 import { commitOverlay, commitTexts, listTree, readTexts } from './mirror/trees.ts'
 import { readBranches, userRepository } from './user/user-repository.ts'
 import { rulesOf, type UserRules } from './user/user-rules.ts'
+import { lendBrowsers } from './worktree/browsers.ts'
 import { openWorktree, removeWorktree } from './worktree/open.ts'
 import type { Worktree } from './worktree/worktree.ts'
 
@@ -46,7 +45,6 @@ export function openRepository(
 ): Repository {
   const user = userRepository(project, env)
   const worktrees = path.resolve(home.worktrees, String(project.id))
-  const caches = path.resolve(home.caches, String(project.id))
   const mirror = (): Promise<Mirror> => mirrorOf(home, env, project)
   const rules = (): Promise<UserRules> => rulesOf(user, env)
 
@@ -91,9 +89,9 @@ export function openRepository(
 
     openWorktree: (name, source) =>
       withWorktree(name, async (worktree) => {
-        // A sandbox can grant only a folder that exists.
-        mkdirSync(caches, { recursive: true })
-        return { path: worktree.folder, fresh: await openWorktree(worktree, source) }
+        const fresh = await openWorktree(worktree, source)
+        if (fresh) await lendBrowsers(env, worktree.folder)
+        return { path: worktree.folder, fresh }
       }),
     isPrepared: (name) => withWorktree(name, async (worktree) => isPrepared(worktree)),
     markPreparing: (name) => withWorktree(name, markPreparing),
@@ -139,6 +137,5 @@ export function openRepository(
     installedHooks: async (names) => installedHooks(await rules(), names),
     unseenFiles: async (commit, hints) => unseenFiles(await rules(), await mirror(), commit, hints),
     prune: async (pruning) => prune(await mirror(), pruning),
-    cacheVariables: () => cacheVariables(caches),
   }
 }

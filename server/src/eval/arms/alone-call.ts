@@ -7,7 +7,7 @@ import { bullets, headed, quote } from '../../prompts/parts/layout.ts'
 import type { CallSpec } from '../../runner/contract.ts'
 import { agentOf, readPresets, requireAgent } from '../../staff/agents.ts'
 import { PRESETS } from '../../system/installation.ts'
-import type { Repository } from '../../workspace/contract.ts'
+import { cachesOf, cacheVariables } from '../../workspace/caches.ts'
 import { mirrorFolder } from '../../workspace/mirror/mirror.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { sealed } from '../context.ts'
@@ -20,11 +20,7 @@ const WORKER = 'generalist-dev'
 
 export type CallFor = (conversation: Conversation, tokens: number) => CallSpec
 
-export async function aloneCall(
-  assignment: Assignment,
-  repository: Repository,
-  root: string,
-): Promise<CallFor> {
+export async function aloneCall(assignment: Assignment, root: string): Promise<CallFor> {
   const { context, config, start, text } = assignment
   const { checks } = context.record.terms
   const project = asProject(context.source, start.checkout)
@@ -54,11 +50,8 @@ export async function aloneCall(
       task,
       cwd: workingFolder(root, project),
       root,
-      env: { ...repository.cacheVariables(), ...versions.env, ECHELON_CHECKOUT: start.checkout },
-      confinement: {
-        ...sealed(context, readable),
-        writable: [path.join(config.home.caches, String(project.id))],
-      },
+      env: { ...cacheVariables(cachesOf(root)), ...versions.env, ECHELON_CHECKOUT: start.checkout },
+      confinement: sealed(context, readable),
       commandMs: config.timeouts.checkMs,
       conversation,
     },

@@ -49,7 +49,7 @@ export const tryAlone: TryOrder = async (assignment) => {
   await fetchIntoMirror(userRepository(project, config.gitEnv), mirror, [start.commit])
   await repository.startRun({ tip: start.commit, base: start.commit })
   const { path } = await repository.openWorktree(WORKTREE, { base: start.commit, copy: start.installed })
-  const attempt = await callUntilReply(assignment, runners, await aloneCall(assignment, repository, path))
+  const attempt = await callUntilReply(assignment, runners, await aloneCall(assignment, path))
   const { commit } = await repository.commitWorktree(WORKTREE, 'Carry out the order')
   return { ...attempt, work: { commit, gitDir: mirror.gitDir } }
 }

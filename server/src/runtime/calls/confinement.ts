@@ -5,10 +5,9 @@ import type { Config } from '../../config/config.ts'
 import type { Confinement } from '../../domain/confinement.ts'
 import type { Variables } from '../../domain/environment.ts'
 import { approvedSettings, type Run } from '../../domain/runs/run.ts'
-import { lendBrowsers } from '../../sandbox/browsers.ts'
 import { listProjects } from '../../store/projects.ts'
 import type { Workspace } from '../../workspace/contract.ts'
-import { cacheVariables, checksCaches } from '../../workspace/caches.ts'
+import { cachesOf, cacheVariables } from '../../workspace/caches.ts'
 import type { Core } from '../context.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
 import { projectOf, repositoryOf } from '../projects/folders.ts'
@@ -22,33 +21,17 @@ export interface Scope {
   confinement: Confinement | null
 }
 
-/**
- * For a checkout of `commit`, whose pinned versions go on PATH.
- * `ownCaches` is a folder inside the working folder, which takes the place of the project's package caches.
- * `forChecks` gives the caches that agents cannot write, so that a dependency which one has edited is never tested.
- */
-export type ScopeOf = (
-  run: Run,
-  at: { commit: string | null; ownCaches?: string | undefined; forChecks?: boolean },
-) => Promise<Scope>
-
-export const cachesOf = ({ home }: Config, run: Run): string =>
-  path.join(home.caches, String(projectOf(run).id))
+/** For the checkout at `root`. The versions that `commit` pins go on PATH. */
+export type ScopeOf = (run: Run, checkout: { root: string; commit: string | null }) => Promise<Scope>
 
 export function commandScopes(core: Core, workspace: Workspace, sandbox: SandboxWait): ScopeOf {
-  return async (run, { commit, ownCaches, forChecks }) => {
+  return async (run, { root, commit }) => {
     const [versions, confinement] = await Promise.all([
       versionsAt(core.config, repositoryOf(workspace, run), commit),
       sandbox.isAvailable() ? confinementOf(core, run) : null,
     ])
     confinement?.readable.push(...versions.readable)
-    const root = ownCaches ?? cachesOf(core.config, run)
-    const caches = cacheVariables(root, forChecks ? checksCaches(root) : root)
-    if (!ownCaches) {
-      confinement?.writable.push(root)
-      confinement?.[forChecks ? 'writable' : 'readable'].push(checksCaches(root))
-      if (caches.PLAYWRIGHT_BROWSERS_PATH) lendBrowsers(core.config.env, caches.PLAYWRIGHT_BROWSERS_PATH)
-    }
+    const caches = cacheVariables(cachesOf(root))
     return { env: { ...caches, ...versions.env, ECHELON_CHECKOUT: projectOf(run).path }, confinement }
   }
 }

@@ -128,7 +128,7 @@ async function specOf(
     cwd,
     root,
     ...(writable && run
-      ? await scopeOf(run, { commit: plan.commit ?? null })
+      ? await scopeOf(run, { root: root ?? cwd, commit: plan.commit ?? null })
       : (plan.scope ?? { env: {}, confinement: null })),
     commandMs: config.timeouts.checkMs,
     conversation,

@@ -14,6 +14,7 @@ import { findMissingTools } from '../../workspace/missing-tools.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { partOf } from '../jobs/supervise.ts'
 import { jobWorktree, removeJobFolder, repositoryOf } from '../projects/folders.ts'
+import { versionsAt } from '../projects/versions.ts'
 import type { CheckParts } from './checks.ts'
 import { shellSpec } from './shell-spec.ts'
 
@@ -68,13 +69,11 @@ async function start(
   const { home, env } = parts.core.config
   const { copy } = approvedSettings(run)
   const commands = preparationsOf(approvedSettings(run))
-  const [missing] = findMissingTools([...commands, command], {
-    ...env,
-    ...(await parts.scopeOf(run, { commit })).env,
-  })
+  const repository = repositoryOf(parts.workspace, run)
+  const versions = await versionsAt(parts.core.config, repository, commit)
+  const [missing] = findMissingTools([...commands, command], { ...env, ...versions.env })
   if (missing) return sighting('not_started', `This host has no ${missing.tool}.`)
 
-  const repository = repositoryOf(parts.workspace, run)
   const results = await parts.supervisor
     .shell(attempt, async () => {
       const { path: root } = await repository.openWorktree(jobWorktree(id), {

@@ -6,7 +6,7 @@ import { dependenciesOf } from '../../proof/depends.ts'
 import type { ShellSpec } from '../../runner/contract.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
-import { cachesOf, type Scope, type ScopeOf } from '../calls/confinement.ts'
+import type { ScopeOf } from '../calls/confinement.ts'
 import type { Core } from '../context.ts'
 import { type Folder, projectOf, repositoryOf } from '../projects/folders.ts'
 import { scriptsAt } from './scripts.ts'
@@ -23,18 +23,16 @@ interface SpecParts {
 interface Checkout extends Pick<Folder, 'path' | 'commit'> {
   /** Null where something has run or been written already, so that no prepared environment applies. */
   purpose?: EnvironmentSpec['purpose'] | null
-  /** For an agent's checkout, the agent's. */
-  scope?: Scope
 }
 
 export async function shellSpec(
   parts: SpecParts,
   run: Run,
   commands: string[],
-  { path: root, commit, purpose = 'checks', scope }: Checkout,
+  { path: root, commit, purpose = 'checks' }: Checkout,
 ): Promise<ShellSpec> {
   const { config } = parts.core
-  const { env, confinement } = scope ?? (await parts.scopeOf(run, { commit, forChecks: true }))
+  const { env, confinement } = await parts.scopeOf(run, { root, commit })
   return {
     type: 'shell',
     commands,
@@ -61,6 +59,13 @@ async function environmentOf(
     await scriptsAt(repositoryOf(workspace, run), commit, [whole]),
   )
   const folder = path.join(config.home.environments, String(projectOf(run).id))
-  const store = { folder, caches: cachesOf(config, run), limitBytes: config.environmentBytes }
-  return { ...store, setup, lines, programs, hasPorts: ports.length > 0, purpose }
+  return {
+    folder,
+    limitBytes: config.environmentBytes,
+    setup,
+    lines,
+    programs,
+    hasPorts: ports.length > 0,
+    purpose,
+  }
 }

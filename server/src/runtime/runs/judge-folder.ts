@@ -45,9 +45,8 @@ export async function openJudgeFolder(
       await writeFile(file, jpeg, 'base64')
     }
   }
-  // Before a plan is approved, nothing may outlive the call: not in a package cache, nor in a service.
-  const ownCaches = run.approval ? undefined : path.join(root, '.git', 'caches')
-  const scope = await scopeOf(run, { commit, ownCaches })
+  const scope = await scopeOf(run, { root, commit })
+  // Before a plan is approved, nothing may outlive the call in a service.
   const confinement = scope.confinement && { ...scope.confinement, ...(!run.approval && NO_SERVICES) }
 
   let failedSetup: CheckResult | undefined
@@ -55,12 +54,7 @@ export async function openJudgeFolder(
     // A server that restarts finds the command under way, and must not make its folder anew.
     const results = await supervisor.shell(attempt, async () => {
       await checkOut()
-      return shellSpec(parts, run, [setup], {
-        path: root,
-        commit,
-        scope,
-        purpose: ownCaches ? 'diagnosis' : 'agent',
-      })
+      return shellSpec(parts, run, [setup], { path: root, commit, purpose: 'agent' })
     })
     failedSetup = results.find(({ outcome }) => outcome === 'failed')
   } else await checkOut()

@@ -21,10 +21,9 @@ export async function runSetup(
   if (await repository.isPrepared(worktree)) return undefined
   const isUntouched = await repository.markPreparing(worktree)
   const results = await parts.supervisor
-    .shell(attempt, async () => {
-      const scope = await parts.scopeOf(run, { commit: folder.commit })
-      return shellSpec(parts, run, [setup], { ...folder, scope, purpose: isUntouched ? 'agent' : null })
-    })
+    .shell(attempt, () =>
+      shellSpec(parts, run, [setup], { ...folder, purpose: isUntouched ? 'agent' : null }),
+    )
     .catch(async (error: unknown) => {
       // A rescue may come next.
       await repository.markPrepared(worktree, { finished: false })

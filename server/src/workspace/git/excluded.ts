@@ -5,6 +5,7 @@ export const DEPENDENCY_PATTERNS = [
   'node_modules',
   'bower_components/',
   '.pnpm-store/',
+  '**/.yarn/cache/',
   '.venv/',
   '__pycache__/',
   '*.egg-info/',

@@ -5,7 +5,6 @@ import type { Project } from '../../domain/projects/project.ts'
 import { buildOnce, namesIn, removeTree } from '../../system/files.ts'
 import { git, privateVariables } from '../git/git.ts'
 import { mirrorFolder } from '../mirror/mirror.ts'
-import { checksCaches } from '../caches.ts'
 
 const BRANCH = 'main'
 
@@ -35,11 +34,8 @@ export async function isUntouched(home: Home, env: Variables, project: Project):
 }
 
 export function removeRepository(home: Home, project: Project): Promise<void> {
-  const own = [home.worktrees, home.caches, home.environments].map((folder) =>
-    path.join(folder, String(project.id)),
-  )
-  const ofChecks = checksCaches(path.join(home.caches, String(project.id)))
-  return removeTree(project.path, mirrorFolder(home, project), ofChecks, ...own)
+  const own = [home.worktrees, home.environments].map((folder) => path.join(folder, String(project.id)))
+  return removeTree(project.path, mirrorFolder(home, project), ...own)
 }
 
 /** Letters and digits of any script, joined by dashes. */

@@ -83,6 +83,11 @@ export function makeWorkerRepository(
   cpSync(index, own('index'), { preserveTimestamps: true })
 }
 
+/** Whether a worktree holds the user's own commit. Ask only before any command has run there. */
+export function isOnUsersBranch(folder: string): boolean {
+  return readFileSync(path.join(folder, '.git/HEAD'), 'utf8') !== `ref: refs/heads/${WORK_BRANCH}\n`
+}
+
 /** With this, a build's own `git submodule update --init` finds nothing to do. */
 function moduleConfig([name, file]: [string, string]): string {
   return `[submodule ${JSON.stringify(name)}]\n\tactive = true\n\turl = ${JSON.stringify(`./${file}`)}\n`

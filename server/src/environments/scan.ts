@@ -1,0 +1,59 @@
+// Reads every file that a setup command wrote: for its size, for the checkout's path, and for copies of the source.
+import { lstat, readFile, readlink } from 'node:fs/promises'
+import path from 'node:path'
+import { CACHES } from '../workspace/caches.ts'
+import { asBytes, asText, blobId, isUnder, modeOf, onDisk } from '../workspace/git/files.ts'
+import { readIndex } from '../workspace/git/index-file.ts'
+import { everythingIn, isFolder } from './checkout.ts'
+import type { Fingerprints, Outputs } from './contract.ts'
+
+export interface Scan {
+  /** At any depth, with the folders. */
+  files: string[]
+  outputs: Outputs
+  /** Why a copy would not do what the command does. */
+  obstacle: string | null
+  /** It installed the project's Python package so that the checkout's own files are imported. */
+  isEditable: boolean
+  /** The checkout's files that it copied. A file system that clones a file does not note that as a read. */
+  copied: string[]
+}
+
+/** Smaller files are alike by chance. */
+const LEAST_COPIED_BYTES = 16
+const BLOCK_BYTES = 4096
+
+/** Two folders deep, which is the same however the rest of the path is spelled or escaped. */
+export const endOfPath = (folder: string): string => asBytes(folder.split(path.sep).slice(-2).join('/'))
+
+export async function scanWritten(root: string, written: string[], sources: Fingerprints): Promise<Scan> {
+  const files = written.flatMap((entry) => (isFolder(entry) ? everythingIn(root, entry) : entry))
+  const outputs: Outputs = { written, removed: [], madeIn: endOfPath(root), withPath: [], bytes: 0 }
+  const scan: Scan = { files, outputs, obstacle: null, isEditable: false, copied: [] }
+  const sizes = new Set(readIndex(path.join(root, '.git', 'index')).map(({ size }) => size))
+  const byContent = new Map([...sources].map(([file, print]) => [print.split(' ')[1], file]))
+
+  for (const file of files) {
+    const place = onDisk(root, file)
+    const entry = await lstat(place)
+    outputs.bytes += Math.ceil(entry.size / BLOCK_BYTES) * BLOCK_BYTES
+    // Python puts the right path into a compiled module when it loads one.
+    if (isFolder(file) || /__pycache__\/[^/]+\.pyc$/.test(file)) continue
+    if (!entry.isFile() && !entry.isSymbolicLink()) {
+      scan.obstacle = `it made ${asText(file)}, which is no plain file`
+      continue
+    }
+    const bytes = entry.isFile() ? await readFile(place) : await readlink(place, 'buffer')
+    if (bytes.includes(outputs.madeIn, 0, 'latin1')) {
+      if (!bytes.includes(0)) outputs.withPath.push(file)
+      // A tool checks the entries of its cache, and makes anew one that is for another path.
+      else if (!isUnder(file, CACHES))
+        scan.obstacle = `it wrote the checkout's path into the binary file ${asText(file)}`
+      if (file.endsWith('/direct_url.json')) scan.isEditable = /"editable": ?true/.test(bytes.toString())
+    }
+    const mayBeCopy = modeOf(entry) !== '120000' && entry.size >= LEAST_COPIED_BYTES && sizes.has(entry.size)
+    const source = mayBeCopy && byContent.get(await blobId(place, entry))
+    if (source) scan.copied.push(source)
+  }
+  return scan
+}
