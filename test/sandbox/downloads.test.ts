@@ -3,11 +3,15 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import http from 'node:http'
 import https from 'node:https'
+import net from 'node:net'
 import path from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import tls from 'node:tls'
 import { createMitmCA, disposeMitmCA } from '@anthropic-ai/sandbox-runtime/dist/sandbox/mitm-ca.js'
 import { secureContextFor } from '@anthropic-ai/sandbox-runtime/dist/sandbox/mitm-leaf.js'
 import { execa } from 'execa'
-import { afterAll, expect, onTestFinished } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { createDownloads } from '../../server/src/sandbox/downloads.ts'
 import { cacheVariables } from '../../server/src/workspace/caches.ts'
 import { makeRepository } from '../support/git.ts'
 import { place, put, reached, refused, sandboxTest } from './rig.ts'
@@ -97,6 +101,35 @@ sandboxTest(
     expect(all).toMatch(/^whole (52|56)$/)
   },
 )
+
+// npm does so with its look for a newer npm, after a short script.
+test('a command that hangs up before the host is reached harms nothing, and the answer is dropped', async () => {
+  const [dialling, dialled] = [Promise.withResolvers<void>(), Promise.withResolvers<net.Socket>()]
+  const serve = createDownloads({ authority: issuer, roots: [issuer.certPem] }, () => {
+    dialling.resolve()
+    return dialled.promise
+  })
+  const portOf = async (server) => {
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    onTestFinished(() => void server.close())
+    return server.address().port
+  }
+  const proxy = net.createServer((tunnel) => serve(tunnel, 'pypi.org', 443))
+  const host = https.createServer({ SNICallback: (name, done) => done(null, secureContextFor(issuer, name)) })
+
+  const port = await portOf(proxy)
+  const command = tls.connect({ host: '127.0.0.1', port, servername: 'pypi.org', ca: issuer.certPem })
+  command.write('GET /a HTTP/1.1\r\nHost: pypi.org\r\n\r\n')
+  await dialling.promise
+  await once(command.resume().end(), 'close')
+  await setImmediate()
+
+  dialled.resolve(net.connect(await portOf(host), '127.0.0.1'))
+  const [, response] = await once(host, 'request')
+  response.write('the start')
+  await once(response, 'close')
+  expect(response.writableEnded).toBe(false)
+})
 
 sandboxTest('npm installs and git clones through it', async () => {
   const { at, cwd, env, run, confinement } = await online((request, response) => {

@@ -50,13 +50,12 @@ export function createDownloads({ authority, roots }: Trust, dial: Dial): ServeD
       // Another name in the header could lead to another service behind the same address.
       const headers = { ...stripHopByHop(request.headers), host: formatAuthority(host, port, 443) }
       const onward = https.request({ agent, host, port, method: request.method, path: request.url, headers })
-      onward.on('response', (answer) =>
-        pipeline(
-          answer,
-          response.writeHead(answer.statusCode ?? 502, stripHopByHop(answer.headers)),
-          () => {},
-        ),
-      )
+      onward.on('response', (answer) => {
+        // The command may have hung up meanwhile, and `pipeline` throws on a closed stream.
+        if (response.destroyed) return void answer.destroy()
+        response.writeHead(answer.statusCode ?? 502, stripHopByHop(answer.headers))
+        pipeline(answer, response, () => {})
+      })
       onward.on('error', (error) => {
         // Tools try again when a connection drops, and pip does not on a 502.
         if (response.headersSent || hasCode(error, 'ECONNRESET', 'EPIPE')) response.destroy()

@@ -53,6 +53,7 @@ export function proxyTo({ url, connect }: Target, publicUrl: string | null): App
         browser.end(`HTTP/1.1 ${statusCode} Refused\r\n\r\n`, () => browser.destroy()),
       )
       asked.on('upgrade', ({ headers }, app, appHead) => {
+        if (browser.destroyed) return void app.destroy()
         const all = {
           ...translator.toBrowser(headers),
           connection: 'upgrade',
