@@ -130,6 +130,20 @@ test('when setup fails at the baseline, the leader gets its output before any wo
   expect(sim.jobs('check_baseline')[1].step.commands).toEqual(['npm install', 'test backend'])
 })
 
+test.each([
+  ['cannot start without it', { exit: 127, output: 'sh: 1: jest: not found' }, 'waiting', 0],
+  ['lacks a module', { exit: 1, output: 'No module named pytest' }, 'waiting', 0],
+  ['fails for another reason', { exit: 1, output: '1 failed' }, 'unverified', 1],
+])('a setup that this host has no tool for, when a standing check %s', (_, failure, status, workers) => {
+  const settings = { ...NO_SETTINGS, setup: 'xcodebuild install', checks: ['python3 -m pytest'] }
+  const check_baseline = (step, run) =>
+    checks(() => 'passed')(step, run).map((result) =>
+      result.command === settings.checks[0] ? { ...result, outcome: 'failed', ...failure } : result,
+    )
+  const sim = new Simulator({ plan: () => ({ settings }), check_baseline }).approve()
+  expect([sim.row.status, sim.jobs('work').length]).toEqual([status, workers])
+})
+
 test('a setup that the leader does not mend reaches the chairman', () => {
   const sim = new Simulator({ plan: () => withSetup('npm ci'), check_baseline: badSetup }).approve()
   expect([asked(sim), sim.jobs('plan').length, sim.jobs('work')]).toEqual([['plan', 'andon'], 3, []])

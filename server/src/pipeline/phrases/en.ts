@@ -94,7 +94,7 @@ export const en = {
     rejections: (subject: string) => `"${subject}" is stuck: the agent has twice declined to take it on.`,
     errors: (subject: string) => `"${subject}" is stuck: it met 3 errors in a row.`,
     timeouts: (subject: string) => `"${subject}" is stuck: it ran out of time twice in a row.`,
-    problem: (subject: string) => `"${subject}" is stuck on something that trying again alone will not mend.`,
+    problem: (subject: string) => `"${subject}" is stuck until this problem is fixed.`,
     task_budget: (subject: string) => `"${subject}" has stopped: the task has used 150% of its token budget.`,
     run_budget: (subject: string) =>
       `The run "${subject}" has stopped: it has reached 150% of its token budget.`,

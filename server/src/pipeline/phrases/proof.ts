@@ -62,7 +62,10 @@ const en = {
   noRequirements: "The plan did not list the order's requirements.",
   changedTests: (files: string[]) => `Changed tests: ${some(files)}`,
   findings: (count: number) => `${count === 1 ? '1 finding' : `${count} findings`} of the evaluator's.`,
-  setupFailed: 'The setup command fails before any work, so no worker has started. The plan must be mended.',
+  setupFailed: 'The setup command fails before any work, so no worker has started.',
+  fixSetup:
+    'If this host lacks something, install it and choose Retry. If the command is wrong, choose Replan.',
+  installSetupTool: 'Install the tool, and choose Replan.',
 }
 
 const ko: typeof en = {
@@ -107,7 +110,10 @@ const ko: typeof en = {
   noRequirements: '계획에 지시의 요구사항 목록이 없습니다.',
   changedTests: (files) => `바뀐 테스트: ${some(files)}`,
   findings: (count) => `평가자의 지적 ${count}건.`,
-  setupFailed: '작업 전에 준비 명령이 실패하여 작업자를 시작하지 않았습니다. 계획을 고쳐야 합니다.',
+  setupFailed: '작업 전에 준비 명령이 실패하여 작업자를 시작하지 않았습니다.',
+  fixSetup:
+    '이 호스트에 없는 것이 있다면 설치한 뒤 "다시 시도"를, 명령이 잘못되었다면 "계획 변경"을 고르세요.',
+  installSetupTool: '그 도구를 설치한 뒤 "계획 변경"을 고르세요.',
 }
 
 export function proofWords({ language }: Pick<Phrases, 'language'>): typeof en {
