@@ -15,5 +15,9 @@ export const SUPABASE_ROOTS = at('supabase/root-ca.crt')
 export const PAGE_FOLDER = at('server/web/dist')
 export const HIDE_CREDENTIALS = at('bin/hide-credentials.sh')
 
+/** Started as `echelon`, and not through the link that `npx` makes for one command. */
+const isLinked = /^(?!.*node_modules).*\/echelon$/.test(process.argv[1] ?? '')
+
 /** What to type. Outside a folder that has Echelon, `npx` would fetch whatever the registry has by that name. */
-export const COMMAND = existsSync(at('server/src')) && process.cwd() === ROOT ? 'npx echelon' : 'echelon'
+export const COMMAND =
+  !isLinked && existsSync(at('server/src')) && process.cwd() === ROOT ? 'npx echelon' : 'echelon'
