@@ -1,4 +1,5 @@
 // Finds the secrets in a file that is about to be committed. Masking a log may overreach; this must not.
+import { secretsInCode } from './code-secrets.ts'
 import { CUT_KEY, LABELLED, secretsIn, TOKEN, WHOLE_KEY } from './secrets.ts'
 import {
   DOTENV,
@@ -28,7 +29,7 @@ export function leaksIn(file: string, text: string, known: string[], now: number
     ...(text.match(TOKEN) ?? []).filter(isReal),
     ...labelled.filter(looksRandom),
     ...urlPasswords(text, looksRandom),
-    ...(isTemplate ? [] : secretsInSettings(file, text)),
+    ...(isTemplate ? [] : [...secretsInSettings(file, text), ...secretsInCode(file, text)]),
   ]
   // Line by line, since keys of one type begin alike.
   const keys = [WHOLE_KEY, CUT_KEY].flatMap((shape) => text.match(shape) ?? [])

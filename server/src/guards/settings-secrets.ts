@@ -16,13 +16,13 @@ const SETTINGS =
   /\.(json[c5]?|ya?ml|toml|ini|co?nf|cfg|(xc)?config|properties|xml|plist|tf|hcl|service|(ba|z)?sh)$|(^|\/)(\.\w+rc|Dockerfile[^/]*|config)$/i
 /** Settings that are written as a program, where only a quoted value is one. */
 const SETTINGS_CODE = /(config|settings|secrets|credentials)[^/]*(\/[^/]+)?\.([cm]?[jt]s|py|rb|php|exs)$/i
-const TRANSLATIONS = /(^|\/)(_?locales?|i18n|l10n|lang|translations?|messages)\//i
+export const TRANSLATIONS = /(^|\/)(_?locales?|i18n|l10n|lang|translations?|messages)\//i
 
 /** `NAME=value` and `"name": "value"` anywhere in a line, `<name>value`, and a name with a `value` field after it. */
 const PAIR =
   /(?<![\w.-])([\w.-]{1,100})(?<=secret|pass\w{0,6}|pwd|token|credentials?|auth|key|key.?(?:base|data))["']?(?:,?\s{1,40}"?value"?)?[ \t]{0,40}(?:=>|[=:>])[ \t]{0,40}(?=(["']?)([^\s"'<]{1,200}))/gi
 const PASSWORD_NAME = /(secret|passw(or)?d|passphrase|(^|[_.-])(pass|pwd)|token|(api|secret).?key)$/i
-const PUBLIC_NAME =
+export const PUBLIC_NAME =
   /publi(c|shable)|^vite_|(^|anon|cache|primary|partition|sort|idempotency|project|site|gpg|host|pub).?key$|(page|sync|continuation).?token$/i
 /** Where a format gives a secret by its place and not by a name. */
 const PLACES: [file: RegExp, secret: RegExp][] = [
@@ -79,7 +79,7 @@ function isPassword(value: string): boolean {
 }
 
 /** Letters, capitals and digits take turns far more often than in words that a person joined. */
-function isRandom(value: string): boolean {
+export function isRandom(value: string): boolean {
   const turns = value.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0
   const excuses = [STAND_IN, PATTERNED, REFERENCE, /test|fake|dummy|sample|secret|passw|token|insecure/i]
   return (
