@@ -21,6 +21,7 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
   const original = await startCompany()
   const done = await original.complete('넷플릭스 \\N "quoted"\n\u2028\ttext')
   original.script({
+    plan: () => ({ settings: { setup: 'echo installed > deps.log' } }),
     work: async ({ write, sh, holdAt, folder }) => {
       for (const file of [
         'half.txt',
@@ -37,7 +38,9 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
       await holdAt('never')
     },
   })
-  const working = await original.order('Work for long')
+  const working = await original.order('Work for long', {
+    project: (await original.sql('select name from projects'))[0].name,
+  })
   await original.decide(working)
   await until(() => existsSync(`${original.folder}/working`))
   const waiting = await original.order('Wait for approval')
@@ -57,7 +60,9 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
   expect((await original.cli(['restore', archive])).stderr).toContain('Echelon is running')
 
   // The original is still up, on the same machine.
-  const copy = await foundCompany({ work: ({ sh, write }) => write('a.txt', sh('git log --format=%s')) })
+  const copy = await foundCompany({
+    work: ({ sh, write }) => write('a.txt', sh('git log --format=%s; cat deps.log || true')),
+  })
   const restored = await copy.cli(['restore', archive])
   expect(restored).toMatchObject({ exitCode: 0, stderr: '' })
   expect(restored.stdout).toMatch(new RegExp(`Run ${working} was unfinished[^]*halted[^]*echelon lift`))
@@ -66,8 +71,10 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
   const inCopy = (file) => file.replace(original.home, copy.home)
   expect(inProject.map((file) => existsSync(inCopy(file)))).toEqual([true, false, false])
   const worktree = inCopy(original.calls('work').at(-1).cwd)
-  expect(readdirSync(worktree).sort().join(' ')).toBe('.git .gitignore half.txt inward outward src yarn.lock')
   expect(readdirSync(`${worktree}/.git`)).not.toContain('caches')
+  expect(readdirSync(worktree).sort().join(' ')).toBe(
+    '.git .gitignore CHANGELOG.md a.txt docs half.txt inward outward src yarn.lock',
+  )
   expect(readdirSync(`${worktree}/src`)).toEqual(['new.js'])
   expect(statSync(`${worktree}/src/new.js`).mode & 0o100).toBeTruthy()
   expect(readlinkSync(`${worktree}/outward`)).toBe('/usr/bin/env')
@@ -92,8 +99,8 @@ test('a running company comes back elsewhere, halted, and its waiting and workin
   const { workspace, commit } = await copy.run(working)
   expect(workspace.startsWith(copy.home)).toBe(true)
   expect(await git(workspace, 'show', `${commit}:half.txt`)).toBe('made')
-  // The worker's own git found its history through the moved alternates.
-  expect(await git(workspace, 'show', `${commit}:a.txt`)).toContain('Start the project')
+  // The worker's own git found its history through the moved alternates, and the setup had run again.
+  expect(await git(workspace, 'show', `${commit}:a.txt`)).toMatch(/Start the project\ninstalled/)
   expect(copy.calls().filter(({ kind }) => ['intake', 'plan'].includes(kind))).toEqual([])
   const cut = await copy.sql(`select tokens from calls where outcome = 'interrupted' and run_id = $1`, [
     working,

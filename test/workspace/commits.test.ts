@@ -2,8 +2,9 @@
 import { execFileSync } from 'node:child_process'
 import { generateKeyPairSync, randomBytes } from 'node:crypto'
 import { existsSync, readdirSync, symlinkSync, truncateSync, utimesSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { markWorktreesRestored } from '../../server/src/backup/worktrees.ts'
 import { openNotebook } from '../../server/src/workspace/notebook.ts'
 import { WORDS } from '../../server/src/memory/words.ts'
 import { sweepLeftOut } from '../../server/src/workspace/worktree/left-out.ts'
@@ -88,6 +89,7 @@ describe('secrets', () => {
       'app.json': `{"db":"Server=db;Password=${random};"}`,
       'pod.yaml': `- name: MAIL_KEY\n  value: ${random}`,
       'settings.xml': `<password>${random}</password>`,
+      'src/mail.py': `smtp.login(user, password="${random}")`,
       'settings.py': `SECRET_KEY = '${random}'`,
       'db.js': `connect('postgres://app:${random}@db.prod.internal/app')`,
     }
@@ -341,6 +343,20 @@ describe("the setup command's files", () => {
       expect(await repository.isPrepared('w')).toBe(finished)
       expect((await save()).paths).toEqual(['a.txt'])
     }
+  })
+
+  test('after a restore the setup runs again, and the work is still told from its files', async () => {
+    const { path, save, repository } = await prepared()
+    write(path, { 'a.txt': 'work', 'stamp.txt': '3', '.env': 'A=2' })
+    const before = await save()
+    await markWorktreesRestored(resolve(path, '../../..'))
+    expect(await repository.isPrepared('w')).toBe(false)
+    await repository.markPreparing('w')
+    write(path, { 'schema.txt': 'made again' })
+    await repository.markPrepared('w')
+    expect(await repository.isPrepared('w')).toBe(true)
+    expect(before.paths).toEqual(['a.txt', 'stamp.txt'])
+    expect(await save()).toEqual(before)
   })
 
   test('a lock file goes with a new dependency', async () => {

@@ -18,6 +18,7 @@ import { readJournal, updateJournal } from './journal.ts'
 import { loadDatabase, refuseUsedDatabase } from './load.ts'
 import { type Manifest, PARTS, readManifest } from './manifest.ts'
 import { relocateFiles, relocateRows } from './relocate.ts'
+import { markWorktreesRestored } from './worktrees.ts'
 
 export interface Restored {
   manifest: Manifest
@@ -39,6 +40,7 @@ export async function restoreCompany(
   await unpack(file, folder, signal)
   const manifest = await readManifest(folder, file)
   const draft = homeAt(path.join(folder, PARTS.home))
+  await markWorktreesRestored(draft.root)
   await relocateFiles(draft.root, { from: manifest.root, to: home.root }, manifest.links)
   await letPostgresThrough(folder, draft.root)
 

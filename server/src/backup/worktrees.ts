@@ -1,10 +1,11 @@
 // Unfinished work: each task's worktree, with the record that the mirror keeps of it.
-import { mkdir, readFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { z } from 'zod'
 import type { Config } from '../config/config.ts'
 import { namesIn, removeTree, unlessMissing } from '../system/files.ts'
 import { CACHES } from '../workspace/caches.ts'
+import { restoredRecord } from '../workspace/commit/setup-files.ts'
 import { fields, type GitContext, privateVariables, tryGit } from '../workspace/git/git.ts'
 import { viewOf } from '../workspace/mirror/mirror.ts'
 import { type Copying, copyTree } from './copy.ts'
@@ -47,6 +48,12 @@ export async function copyWorktree(config: Config, copying: Copying, worktree: T
   await mkdir(path.join(copying.to, 'worktrees'), { recursive: true, mode: 0o700 })
   await copyTree(copying, folder, (name) => leftOut.has(name))
   await copyTree(copying, records)
+}
+
+/** `root` is a data folder that is being restored. */
+export async function markWorktreesRestored(root: string): Promise<void> {
+  for (const { records, record } of await listTaskWorktrees(root))
+    await writeFile(path.join(root, records, 'source.json'), restoredRecord(record))
 }
 
 export async function dropWorktree(copying: Copying, { folder, records }: TaskWorktree): Promise<void> {

@@ -17,7 +17,7 @@ import { tryGit } from '../git/git.ts'
 import type { IndexEntry } from '../git/index-file.ts'
 import { viewOf } from '../mirror/mirror.ts'
 import { type Snapshot, snapshot } from '../worktree/snapshot.ts'
-import { indexFile, readRecord, recordOf, type SourceRecord, writeRecord } from '../worktree/source-record.ts'
+import { indexFile, readRecord, recordOf, SourceRecord, writeRecord } from '../worktree/source-record.ts'
 import type { Worktree } from '../worktree/worktree.ts'
 import { type Candidate, type Draft, note } from './draft.ts'
 import { sortIgnored } from './ignored.ts'
@@ -46,16 +46,32 @@ const LOCKS: [RegExp, RegExp][] = [
 ]
 
 export function isPrepared(worktree: Worktree): boolean {
-  const prepared = readRecord(worktree)?.prepared
-  return typeof prepared === 'string' || prepared?.finished === true
+  const record = readRecord(worktree)
+  return record !== null && hasBeenSetUp(record)
 }
 
-/** A later plan can bring a setup command to a worktree that holds work already. */
+function hasBeenSetUp({ prepared, isRestored }: SourceRecord): boolean {
+  return !isRestored && (typeof prepared === 'string' || prepared?.finished === true)
+}
+
+/** The text of a worktree's record, as it must be after a restore. */
+export function restoredRecord(text: string): string {
+  const record = SourceRecord.parse(JSON.parse(text))
+  return hasBeenSetUp(record) ? JSON.stringify({ ...record, beforeSetup: null, isRestored: true }) : text
+}
+
+/** Notes which files are work already, as after a restore or when a later plan brings a setup command. True if there are none. */
 export async function markPreparing(worktree: Worktree): Promise<boolean> {
   const record = recordOf(worktree)
   if (record.beforeSetup) return false
   const { found, paths } = await changedIn(worktree, record)
-  await writeRecord(worktree, { ...record, beforeSetup: paths })
+  const earlier = await readPrepared(worktree, record)
+  const work: string[] = []
+  for (const file of paths.filter((each) => !earlier.skipped.some((root) => isUnder(each, root)))) {
+    const left = earlier.files.get(file)
+    if (!left || left !== (await fingerprint(worktree.folder, file))) work.push(file)
+  }
+  await writeRecord(worktree, { ...record, beforeSetup: work })
   return paths.length + found.ignored.length + record.conflicts.length === 0
 }
 
@@ -68,13 +84,14 @@ export async function markPrepared(worktree: Worktree, finished: boolean): Promi
   const skipped = [...groups].flatMap(([top, files]) => (top && files.length > INSTALLATION_FILES ? top : []))
   skipped.push(...found.written.flatMap((file) => (file.entry.size > LIMITS.lfsBytes ? file.path : [])))
 
-  const files: Record<string, string> = {}
+  const earlier = await readPrepared(worktree, record)
+  const files = Object.fromEntries([...earlier.files].filter(([file]) => work.has(file)))
   for (const file of paths.filter(
     (each) => !work.has(each) && !skipped.some((root) => isUnder(each, root)),
   )) {
     files[file] = await fingerprint(worktree.folder, file)
   }
-  await writeRecord(worktree, { ...record, prepared: { files, skipped, finished } })
+  await writeRecord(worktree, { ...record, prepared: { files, skipped, finished }, isRestored: false })
 }
 
 async function changedIn(

@@ -9,7 +9,7 @@ import type { Worktree } from './worktree.ts'
 const Fingerprints = z.record(z.string(), z.string())
 
 /** Written last and removed first, so a worktree without one is half made. */
-const SourceRecord = z.object({
+export const SourceRecord = z.object({
   source: z.object({ base: z.string(), carry: z.string().nullable(), copy: z.array(z.string()) }),
   copied: z.array(z.string()),
   conflicts: z.array(z.string()),
@@ -28,6 +28,8 @@ const SourceRecord = z.object({
     ])
     .nullable()
     .default(null),
+  /** It came from a backup, which holds no ignored files, so the setup command has to run again. */
+  isRestored: z.boolean().optional(),
   /** The choices made so far. A rescue commits by them too. */
   approved: z.array(z.string()).default([]),
   declined: z.array(z.string()).default([]),
