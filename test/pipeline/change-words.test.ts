@@ -21,6 +21,9 @@ test.each([
   'Can you make me a small landing page for my bakery?',
   'Fix the login bug.',
   'Add a dark mode toggle to the settings page',
+  'Make checkout faster',
+  'Can you speed up the search?',
+  '결제 빠르게 해줘',
   '할 일 앱 만들어줘',
   '로그인 버그를 고쳐 주세요',
 ])('%j asks for a change', (text) => expect(asksForChange([text])).toBe(true))
@@ -54,6 +57,8 @@ test.each([
   'Add up the costs of the app',
   'Which is cheaper: build an app, or buy one',
   '앱 이름 만들어줘',
+  'What would make checkout faster?',
+  'Optimise this sentence: we ship fast',
 ])('%j does not', (text) => expect(asksForChange([text])).toBe(false))
 
 test('a request stands through a clarification, unless the chairman takes it back', () => {

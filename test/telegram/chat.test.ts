@@ -121,7 +121,9 @@ test('only the paired account is heard, each update once, through 429s, drops an
     { method: 'getUpdates', fault: 'drop' },
   )
   const update = phone.write('/login ORDER-one 상태를 알려 주세요')
-  expect((await phone.sees(/ORDER-one/)).text).toBe('실행 1\n\n답: ORDER-one [redacted]')
+  expect((await phone.sees(/ORDER-one/)).text).toBe(
+    '실행 1\n\n답: ORDER-one [redacted]\n\n답변만 드렸으며, 바뀐 파일은 없습니다.',
+  )
   const [refused, next] = fake.calls.filter(({ method }) => method === 'sendMessage')
   expect(next.at - refused.at).toBeGreaterThanOrEqual(1990)
 

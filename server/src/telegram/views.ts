@@ -9,7 +9,7 @@ import { showOutcome } from '../domain/shown/decided.ts'
 import { requestState } from '../domain/shown/request.ts'
 import { caveatOf, controlsOf, isLive, showRun } from '../domain/shown/run.ts'
 import { showTask } from '../domain/shown/task.ts'
-import { doubtAbout } from '../domain/text/answer.ts'
+import { ANSWER_WORDS, doubtAbout } from '../domain/text/answer.ts'
 import { choicesOf, choicesText, listChoices } from '../domain/text/choices.ts'
 import { noticeText } from '../domain/text/notices.ts'
 import { permissionText } from '../domain/text/permission.ts'
@@ -43,7 +43,7 @@ export function messageText({ language, say }: Talk, message: MessageRow): strin
       ? Object.values(permissionText(language, permission)).join('\n\n')
       : (Said.safeParse(payload.texts).data?.[language] ?? content)
   const plan = PlanCard.safeParse(payload).data
-  const sources = AnswerPayload.safeParse(payload).data?.sources
+  const answer = AnswerPayload.safeParse(payload).data
   const choices = msg_type === 'approval_request' ? listChoices(choicesOf(language, payload)) : []
   return [
     run_id !== null && say.run(run_id),
@@ -51,7 +51,8 @@ export function messageText({ language, say }: Talk, message: MessageRow): strin
     choices.length > 0 ? own.replace(choicesText(language, payload), '').trimEnd() : own,
     ...(plan ? planExtras(say, plan) : []),
     payload.kind === 'tests' && typeof payload.output === 'string' && payload.output,
-    sources && doubtAbout(language, sources),
+    answer?.sources && doubtAbout(language, answer.sources),
+    answer && ANSWER_WORDS[language].unchanged,
     choices.map(({ label, effect }) => `${label}: ${effect}`).join('\n'),
   ]
     .filter(Boolean)

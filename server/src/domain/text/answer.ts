@@ -4,6 +4,8 @@ import type { Language } from '../runs/run.ts'
 const en = {
   /** The order that has an answer carried out. */
   implement: 'Make the change that this answer describes.',
+  /** Under every answer, since its text may claim otherwise. */
+  unchanged: 'This is only an answer. No file was changed.',
   whichProject: (names: string) => `Which project is this about? There are: ${names}.`,
   noProject:
     'There is no project to look in yet. Add your repository under Projects, or with "echelon project add PATH", and then answer here.',
@@ -17,6 +19,7 @@ export const ANSWER_WORDS: Record<Language, typeof en> = {
   en,
   ko: {
     implement: '이 답변에서 설명한 대로 변경해 주세요.',
+    unchanged: '답변만 드렸으며, 바뀐 파일은 없습니다.',
     whichProject: (names) => `어느 프로젝트에 관한 질문입니까? 등록된 프로젝트: ${names}.`,
     noProject:
       '아직 살펴볼 프로젝트가 없습니다. 프로젝트 화면이나 "echelon project add PATH"로 저장소를 추가하신 뒤 여기에 답해 주세요.',

@@ -48,6 +48,9 @@ const SOFTWARE = [
   ),
   orderOf('fix (an?|the|this|that)', 'bug|crash|tests?'),
   orderOf('(add|implement) (an?|the)', 'button|toggle|endpoint|feature'),
+  orderOf('make(?! (me|us|sure)\\b)', 'faster|quicker|safer|responsive|accessible'),
+  /^((please|(can|could|would) you) )*(speed up|optimi[sz]e|refactor) [^:]*$/i,
+  /(빠르게 (해|만들어)|최적화해|리팩[터토]링해)\s?(줘|줘요|주세요)[.!]?$/,
   /((앱|어플|웹\s?사이트|홈페이지|봇)(을|를| 하나)?\s?(만들어|개발해)|버그[를도]?\s?(고쳐|수정해)|(버튼|기능)[을도]?\s?(추가|구현)해)\s?(줘|줘요|주세요)[.!]?$/,
 ]
 

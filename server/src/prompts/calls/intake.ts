@@ -12,10 +12,10 @@ const ROUTES = bullets(...ROUTE_NAMES.map((name) => `\`${name}\`: ${routeRules(n
 
 const FIELDS = bullets(
   '`title`: the outcome, in a few words that stand alone: say what "it" is.',
-  '`wants`: `change` if any file is to change.',
-  '`sil`: 1 only reads, 2 changes files, 3 touches dependencies, schemas, authentication or much else, 4 is outward or irreversible (deploy, publish, push, pay, send).',
-  '`text`: your answer or question, or a line to say that a plan follows.',
-  '`domain`: for work, one of those below.',
+  '`wants`: `change` if the order, even vaguely, needs a file changed.',
+  '`sil`: 1 only reads, 2 changes files, 3 touches dependencies, schemas, auth or much else, 4 is outward or irreversible (deploy, publish, push, pay, send).',
+  '`text`: your answer or question, or say that a plan follows.',
+  '`domain`: for work, one from below.',
   '`defect`: true if one is reported.',
   '`standing`: the exact sentence, if one sets a rule for all later work.',
 )

@@ -20,6 +20,7 @@ export function AnswerFooter({ message }: { message: MessageRow }): VNode | null
   return (
     <>
       {sources && <CitedLines sources={sources} />}
+      <p class="muted">{ANSWER_WORDS[language.value].unchanged}</p>
       <Implement answer={message.id} />
     </>
   )
