@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { requestText } from '../../server/src/cli/views/request.ts'
+import { NO_SETTINGS } from '../../server/src/domain/projects/project.ts'
 import { languageOf } from '../../server/src/pipeline/phrases/language.ts'
 import { parseStoredRun } from '../../server/src/pipeline/stored/format.ts'
 import { checks, fail, first, OPERATION } from './script.ts'
@@ -65,4 +67,18 @@ test.each([
 test('a run stored by a newer version is refused', () => {
   const { stored } = new Simulator()
   expect(() => parseStoredRun({ ...stored, version: stored.version + 1 })).toThrow(/Upgrade Echelon/)
+})
+
+test('the setup command is listed with the checks, and not counted as one', () => {
+  const sim = new Simulator({ plan: first({ settings: { ...NO_SETTINGS, setup: 'npm ci' } }) }).approve()
+  expect(sim.report.checks.map(({ is_setup }) => is_setup)).toEqual([true, undefined])
+  expect(sim.report.reason).toContain('and 1 check passed')
+  expect(sim.report.proofs[0].detail).toBe('1 check passes.')
+})
+
+test("the card of a plan's only action claims no work", () => {
+  const actions = [{ command: 'git push', reason: 'Ordered' }]
+  const sim = new Simulator({ plan: first({ tasks: [], actions }) }).approve()
+  const text = requestText({ ...sim.posts('approval_request').at(-1), msg_type: 'approval_request' })
+  expect(text).toMatch(/\n\nThis run changes no file\.(\n|$)/)
 })

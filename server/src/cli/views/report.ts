@@ -52,6 +52,7 @@ function headingOf(card: ReportCard): string {
 
 function checkText(check: ReportCard['checks'][number], withOutput: boolean): string {
   const notes = facts(
+    check.is_setup ? 'setup' : null,
     check.outcome === 'unverified' ? null : duration(check.ms / 1000),
     check.baseline && check.baseline !== 'unverified' ? `${check.baseline} before the work` : null,
   )

@@ -45,13 +45,13 @@ export function decisionHint(run: number, { id, payload }: MessageRow): string {
   return section('Decide with one of:', [...lines, ...figure])
 }
 
-function actionText({ by, command, reason, commit, tool, status, reasons }: ActionCard): string {
+function actionText({ by, command, reason, commit, tool, status, reasons, evidence }: ActionCard): string {
   const place = tool ? 'on your tool server' : 'in an empty folder'
   return paragraphs(
     `SIL 4: ${oneLine(by)} asks to run this once, with your credentials, ${commit ? `on commit ${commit.slice(0, 10)}` : place}`,
     indent(`${commandLine(command)}\n${clean(reason)}`),
-    // The run that wants a tool's use may still be at work.
-    tool ? null : clean(`The work is ${status}. ${reasons.en}`),
+    // Only a run with tasks has done work by now.
+    tool ? null : clean(evidence ? `The work is ${status}. ${reasons.en}` : reasons.en),
   )
 }
 

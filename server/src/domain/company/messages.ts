@@ -166,7 +166,9 @@ export const ReportCard = z.object({
   /** The evaluator's, also where it passed the work. */
   findings: z.array(z.string()).default([]),
   /** `baseline` is how the same check came out before any work. */
-  checks: z.array(CheckResult.extend({ baseline: CheckOutcome.nullable() })),
+  checks: z.array(
+    CheckResult.extend({ baseline: CheckOutcome.nullable(), is_setup: z.boolean().optional() }),
+  ),
   actions: z.array(OutwardAction.omit({ request: true, outgoing: true })).default([]),
   bugfix: BugfixFacts.nullable().default(null),
   auto_fixes: z.number(),

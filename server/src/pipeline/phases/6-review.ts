@@ -11,7 +11,7 @@ import { phrases } from '../phrases/language.ts'
 import { outputsText } from '../phrases/texts.ts'
 import { launchFailures } from '../proofs/launch.ts'
 import { proofDoubts } from '../proofs/report.ts'
-import { finalFailures, ownChecks, stillFlaky, unique, withStanding } from '../tasks/checks.ts'
+import { countChecks, finalFailures, ownChecks, stillFlaky, unique, withStanding } from '../tasks/checks.ts'
 import { headOf, moveBase } from '../tasks/merge-queue.ts'
 import { sendBack } from '../tasks/review.ts'
 
@@ -162,16 +162,20 @@ export function leavePending(turn: Turn, why: string): void {
 function giveVerdict(run: Run): void {
   const having = (outcome: CheckResult['outcome']): string[] =>
     run.results.filter((result) => result.outcome === outcome).map(({ command }) => command)
+  const unverified = run.results.filter(({ outcome }) => outcome === 'unverified')
   const tools = unique(
     run.missingTools.filter(({ command }) => having('unverified').includes(command)).map(({ tool }) => tool),
   )
   const doubts = (say: Phrases): string[] => [
-    ...(having('unverified').length > 0 ? [say.couldNotRun(having('unverified').length, tools)] : []),
+    ...(unverified.length > 0 ? [say.couldNotRun(countChecks(run, unverified), tools)] : []),
     ...(having('failed').length > 0 ? [say.stillFailing(having('failed'))] : []),
     ...proofDoubts(say, run),
   ]
   if (doubts(phrases(run)).length > 0) conclude(run, 'unverified', (say) => doubts(say).join(' '))
-  else conclude(run, 'done', (say) => (run.tasks.length > 0 ? say.proved(run.results.length) : say.noCode))
+  else
+    conclude(run, 'done', (say) =>
+      say[run.tasks.length > 0 ? 'proved' : 'noTasks'](countChecks(run, run.results)),
+    )
 }
 
 function lastTask(run: Run): Task {

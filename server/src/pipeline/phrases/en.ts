@@ -1,9 +1,7 @@
 import type { ToolRequest } from '../../domain/office/tool-server.ts'
 import type { ActionCard } from '../../domain/company/messages.ts'
 import type { Language } from '../../domain/runs/run.ts'
-import { figure } from '../../domain/text/numbers.ts'
-
-const checks = (count: number): string => (count === 1 ? '1 check' : `${count} checks`)
+import { counted, figure } from '../../domain/text/numbers.ts'
 
 export const en = {
   language: 'en' as Language,
@@ -85,7 +83,6 @@ export const en = {
     noRemedy:
       'No remedy has passed the four tests. Add a note on what may be changed, or give the order again and waive the protocol.',
   },
-  noCode: 'No code had to change.',
   failingAlready:
     'These standing checks fail before any work. The run goes on, and cannot end as done while they do. If a command is wrong, correct it with "echelon project set".',
 
@@ -126,9 +123,14 @@ export const en = {
   answered: 'Answered. No file was changed, and the answer was not checked.',
   onlyAnswered: 'No file was changed. Your order reads as a request for a change, and it got only an answer.',
   proved: (count: number) =>
-    `The evaluator passed every task, and ${checks(count)} passed on the final commit.`,
+    count > 0
+      ? `The evaluator passed every task, and ${counted(count, 'check')} passed on the final commit.`
+      : 'The evaluator passed every task. There was no check to run.',
+  /** For a plan of outward actions alone. It is shown before they run, and after. */
+  noTasks: (count: number) =>
+    `This run changes no file.${count > 0 ? ` ${counted(count, 'check')} passed on its commit.` : ''}`,
   couldNotRun: (count: number, tools: string[]) =>
-    `${checks(count)} could not run, because this host has no ${tools.join(' or ')}.`,
+    `${count > 0 ? counted(count, 'check') : 'The setup command'} could not run, because this host has no ${tools.join(' or ')}.`,
   stillFailing: (commands: string[]) => `Failing before this run and failing still: ${commands.join('; ')}`,
   nothingChanged: 'Taken together, the tasks changed nothing.',
   planRejected: (note: string | null) => `The chairman rejected the plan.${note ? ` ${note}` : ''}`,

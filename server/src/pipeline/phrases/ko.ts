@@ -80,7 +80,6 @@ export const ko: Phrases = {
     noRemedy:
       '네 가지 검증을 통과한 해결책이 없습니다. 바꿔도 되는 것을 메모로 알려 주시거나, 절차를 생략하라고 다시 지시해 주세요.',
   },
-  noCode: '코드는 바꿀 필요가 없었습니다.',
   failingAlready:
     '작업 전부터 실패하는 상시 검사입니다. 실행은 계속하지만, 이 검사가 실패하는 동안에는 완료로 끝나지 않습니다. 명령이 잘못되었다면 "echelon project set"으로 고쳐 주세요.',
 
@@ -117,9 +116,14 @@ export const ko: Phrases = {
   status: { done: '완료.', unverified: '미검증.', failed: '실패.', cancelled: '취소됨.' },
   answered: '답변했습니다. 바뀐 파일은 없고, 답변은 검증하지 않았습니다.',
   onlyAnswered: '바뀐 파일은 없습니다. 변경을 요청하신 지시로 보이지만 답변만 드렸습니다.',
-  proved: (count) => `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`,
+  proved: (count) =>
+    count > 0
+      ? `평가자가 모든 작업을 통과시켰고, 최종 커밋에서 검사 ${count}개가 통과했습니다.`
+      : '평가자가 모든 작업을 통과시켰습니다. 실행할 검사는 없었습니다.',
+  noTasks: (count) =>
+    `이 실행은 파일을 바꾸지 않습니다.${count > 0 ? ` 해당 커밋에서 검사 ${count}개가 통과했습니다.` : ''}`,
   couldNotRun: (count, tools) =>
-    `이 호스트에 없는 도구(${tools.join(', ')}) 때문에 검사 ${count}개를 실행하지 못했습니다.`,
+    `이 호스트에 없는 도구(${tools.join(', ')}) 때문에 ${count > 0 ? `검사 ${count}개를` : '준비 명령을'} 실행하지 못했습니다.`,
   stillFailing: (commands) => `이번 실행 전부터 실패했고 지금도 실패하는 검사: ${commands.join('; ')}`,
   nothingChanged: '작업을 모두 합쳐 보니 바뀐 것이 없습니다.',
   planRejected: (note) => `회장님이 계획을 거부했습니다.${note ? ` ${note}` : ''}`,

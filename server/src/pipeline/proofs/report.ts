@@ -16,7 +16,7 @@ import type { Phrases } from '../phrases/en.ts'
 import { inBoth, type Wording } from '../phrases/language.ts'
 import { launchText, launchWords } from '../phrases/launch.ts'
 import { proofWords, trialText } from '../phrases/proof.ts'
-import { unique } from '../tasks/checks.ts'
+import { countChecks, unique } from '../tasks/checks.ts'
 import { openFindings } from '../tasks/findings.ts'
 
 type Requirements = ReportCard['requirements']
@@ -94,9 +94,10 @@ function checksProof(run: Run): ReportProof {
     run.results.filter((result) => result.outcome === outcome).map(({ command }) => command)
   const [failed, unverified] = [having('failed'), having('unverified')]
   if (failed.length > 0) return proofOf(run, 'checks', 'fails', (say) => proofWords(say).checksFail(failed))
-  if (unverified.length > 0 || run.results.length === 0)
+  const count = countChecks(run, run.results)
+  if (unverified.length > 0 || count === 0)
     return proofOf(run, 'checks', 'skipped', (say) => proofWords(say).checksUntried(unverified))
-  return proofOf(run, 'checks', 'holds', (say) => proofWords(say).checksPass(run.results.length))
+  return proofOf(run, 'checks', 'holds', (say) => proofWords(say).checksPass(count))
 }
 
 /** Where tasks differ, the first of these that any has speaks for the run. */

@@ -19,6 +19,16 @@ export function ownChecks(task: Task): string[] {
   return [...task.spec.checks, ...task.repairs]
 }
 
+/** The setup command runs with the checks, but a report counts it as one only if the plan also names it as one. */
+export function isOnlySetup(run: Run, command: string): boolean {
+  const { setup, checks } = run.approval?.settings ?? NO_SETTINGS
+  return command === setup && !checks.includes(command) && !isTaskCheck(run, command)
+}
+
+export function countChecks(run: Run, results: CheckResult[]): number {
+  return results.filter(({ command }) => !isOnlySetup(run, command)).length
+}
+
 /** The standing checks, then the given ones. */
 export function withStanding(run: Run, commands: string[]): string[] {
   return unique([...standingChecks(run.approval?.settings ?? NO_SETTINGS), ...commands])

@@ -5,7 +5,7 @@ import type { FileNote } from '../../domain/runs/file-note.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { mergeCommand } from '../../domain/text/change-answers.ts'
-import { unique } from './checks.ts'
+import { isOnlySetup, unique } from './checks.ts'
 import { openFindings } from './findings.ts'
 import { bugfixFacts } from './regression.ts'
 
@@ -66,6 +66,7 @@ export function checkedFacts(run: Run): Pick<ReportCard, 'launch' | 'findings' |
     findings: openFindings(run.tasks),
     checks: results.map(({ left: _left, ...result }) => ({
       ...result,
+      ...(isOnlySetup(run, result.command) && { is_setup: true }),
       baseline: run.baseline.find(({ command }) => command === result.command)?.outcome ?? null,
     })),
   }

@@ -62,7 +62,7 @@ export function Action({ card, message }: { card: ActionCard; message: MessageRo
         ]}
       />
       <p>
-        {card.commit && <StateChip shown={named(card.status)} />} {card.reasons[language.value]}
+        {card.evidence && <StateChip shown={named(card.status)} />} {card.reasons[language.value]}
       </p>
     </>
   )

@@ -12,6 +12,7 @@ type Outcome = Check['outcome'] | ReportCard['actions'][number]['outcome']
 const t = dictionary({
   en: {
     checks: 'Checks',
+    setup: 'Setup command',
     actions: 'Outward actions',
     silent: 'It printed nothing.',
     before: 'Before this work:',
@@ -32,6 +33,7 @@ const t = dictionary({
   },
   ko: {
     checks: '검사',
+    setup: '준비 명령',
     actions: '외부 작업',
     silent: '출력이 없습니다.',
     before: '작업 전 결과:',
@@ -71,7 +73,7 @@ export function Evidence({
       {checks.length > 0 && (
         <section>
           <h3 class="label">
-            {t().checks} · {checks.length}
+            {t().checks} · {checks.filter(({ is_setup }) => !is_setup).length}
           </h3>
           <div class="rows">
             {failuresFirst(checks).map((check) => (
@@ -95,9 +97,9 @@ export function Evidence({
 }
 
 type Props = Pick<Check, 'command' | 'output'> &
-  Partial<Pick<Check, 'baseline' | 'ms'>> & { outcome: Outcome }
+  Partial<Pick<Check, 'baseline' | 'ms' | 'is_setup'>> & { outcome: Outcome }
 
-function Result({ command, outcome, output, baseline, ms = 0 }: Props): VNode {
+function Result({ command, outcome, output, baseline, is_setup, ms = 0 }: Props): VNode {
   const summary = (
     <>
       <span class="chip" data-tone={TONES[outcome] ?? 'neutral'}>
@@ -105,7 +107,10 @@ function Result({ command, outcome, output, baseline, ms = 0 }: Props): VNode {
       </span>
       <span class="grow">
         <Command text={command} />
-        {baseline === 'passed' && outcome === 'passed' && <small class="muted">{t().passedBefore}</small>}
+        {is_setup && <small class="muted">{t().setup}</small>}
+        {!is_setup && baseline === 'passed' && outcome === 'passed' && (
+          <small class="muted">{t().passedBefore}</small>
+        )}
       </span>
       {ms >= 1000 && <small class="muted num">{formatDuration(ms / 1000)}</small>}
     </>
