@@ -1,6 +1,7 @@
 // The pinned Claude Code, interactive in tmux, with a scripted model.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
 import { claudeVariables, projectClis } from '../../scripts/scripted-model/project-clis.ts'
 import { startScriptedModel } from '../../scripts/scripted-model/server.ts'
@@ -64,11 +65,14 @@ withTmux(
     )
     expect((await session('health')).stdout).toMatch(/waits at a dialog.*touch unapproved/s)
     await session('prompt', 'shop', '1')
+    await until(async () => (await company.sql(`select from mail where text = '1'`)).length > 0)
+    // The mail waits for the answer to the question.
+    await sleep(2500)
+    expect(await company.sql(`select state from mail where text = '1'`)).toEqual([{ state: 'waiting' }])
+    await tmux.press('shop', 'Escape')
     await until(
       async () => (await company.sql(`select from mail where text = '1' and state = 'done'`)).length > 0,
     )
-    // The mail is queued above the question, which is still open.
-    await until(async () => /⟨₄⟧.*Do you want to proceed\?\s+❯ 1\. Yes/s.test(await tmux.screen('shop')))
     expect((await session('stop', 'shop')).stdout).toBe('shop: stopped')
     expect(existsSync(path.join(folder, 'unapproved'))).toBe(false)
   },

@@ -108,9 +108,7 @@ withTmux('prompts arrive whole, once and in order, and only when the agent may t
     async () =>
       (await company.sql(`select from mail where text = 'never read' and state = 'stopped'`)).length > 0,
   )
-  expect(await company.sql(`select from messages where content ~ 'removed from the registry'`)).toHaveLength(
-    1,
-  )
+  expect(await company.sql(`select from messages where content ~ 'session was removed'`)).toHaveLength(1)
 })
 
 withTmux(

@@ -125,4 +125,14 @@ test('a second "echelon mcp" of one name is refused until the first ends, whose 
     { state: 'failed' },
     { state: 'done' },
   ])
+
+  // After a reboot, a running process with the reader's id is another program.
+  await company.sql(`update mail set ended_at = '2000-01-01' where state = 'done'`)
+  await until(async () => (await company.sql(`select from mail where state = 'failed'`)).length === 2)
+
+  const session = async (...args: string[]) => String((await company.cli(['session', ...args])).stdout)
+  expect(await session('list')).toMatch(/notes +joined/)
+  expect(await session('remove', 'Notes')).toContain('Removed notes')
+  expect(await session('list')).toContain('No sessions yet')
+  await until(async () => (await company.sql(`select from sessions where state = 'open'`)).length === 0)
 })

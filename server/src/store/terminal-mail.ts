@@ -43,12 +43,12 @@ export async function expectAnswers(sql: Sql, ids: number[], { host, pid }: Read
   await sql.query(text, [ids, host, pid])
 }
 
-export type Owed = Pick<MailRow, 'id' | 'recipient'> & { reader_pid: number }
+export type Owed = Pick<MailRow, 'id' | 'recipient'> & { reader_pid: number; seconds_ago: number }
 
 /** What the terminals of a host were given, and have not answered. */
 export function owedOn(sql: Sql, host: string): Promise<Owed[]> {
   return sql.query(
-    `select id, recipient, reader_pid from public.mail
+    `select id, recipient, reader_pid, extract(epoch from now() - ended_at)::float8 as seconds_ago from public.mail
      where reader_pid is not null and state = 'done' and ${READER_HOST} = $1 order by id`,
     [host],
   )

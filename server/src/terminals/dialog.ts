@@ -1,10 +1,14 @@
-// Tells from its screen that an agent waits for a person. It only informs: no key is pressed on its word.
+// Tells from its screen that an agent waits for a person. That can hold mail back, and never causes a key to be pressed.
 import type { Pane, Tmux } from './tmux.ts'
 
 const LINES = 16
-/** A menu's cursor on a numbered choice, or an offer of Enter. Esc tells nothing: agents offer it while they work. */
-const MENU = /^[\s│]*[❯›] ?\d+\. \S|\benter to (confirm|select|continue)\b/im
+/** A menu's cursor on a numbered choice. */
+const CHOICE = /^[\s│]*[❯›] ?\d+\. \S/m
+const OFFERS_ENTER = /\benter to (confirm|select|continue)\b/i
 const QUESTION = /(\?|[[(]y(es)?\/no?[\])]:?)$/i
+const CURSOR = /^[\s│]*[❯›>]/
+/** Not "esc to interrupt", which an agent offers beside its prompt box while it works. */
+const WAY_OUT = /\besc(ape)? to (cancel|close|clear|exit|go back)\b/i
 
 export function lastLines(screen: string): string {
   const lines = screen.split('\n').map((line) => line.replace(/[─━╌]{4,}/g, '').trimEnd())
@@ -13,7 +17,13 @@ export function lastLines(screen: string): string {
 
 export function dialogOn(screen: string): string | null {
   const lines = lastLines(screen)
-  return MENU.test(lines) || QUESTION.test(lines) ? lines : null
+  return [CHOICE, OFFERS_ENTER, QUESTION].some((sign) => sign.test(lines)) ? lines : null
+}
+
+/** A dialog's text field would show a mail just as the prompt box does, and Enter would submit it as the answer. */
+export function dialogHasKeys(screen: string): boolean {
+  const lines = lastLines(screen).split('\n')
+  return WAY_OUT.test(lines.at(-1) ?? '') || CHOICE.test(lines.findLast((line) => CURSOR.test(line)) ?? '')
 }
 
 /** By the session's name. */

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Config } from '../config/config.ts'
 import { findTerminal, Terminal } from '../domain/office/terminal.ts'
 import { Misuse, Problem } from '../domain/problem.ts'
+import { changeEnrolled } from './enrolled.ts'
 import { requireFolder } from './launch.ts'
 import { freshRecord, saveRecord } from './health-records.ts'
 import { changeRegistry, readSessionsFile, resolveFolder } from './registry.ts'
@@ -42,8 +43,8 @@ export async function importTerminals(config: Config, file: string): Promise<Ter
   return imported
 }
 
-export function removeTerminal({ home, env }: Config, name: string): Promise<void> {
-  return changeRegistry(home, async (sessions) => {
+export async function removeTerminal({ home, env }: Config, name: string): Promise<void> {
+  await changeRegistry(home, async (sessions) => {
     const tmux = openTmux(home, env)
     const pane = await tmux.find(name)
     if (pane?.alive) throw new Problem(`${name} is running. Stop it first: echelon session stop "${name}"`)
@@ -51,6 +52,7 @@ export function removeTerminal({ home, env }: Config, name: string): Promise<voi
     await saveRecord(home, freshRecord(name))
     return sessions.filter((each) => each.name !== name)
   })
+  await changeEnrolled(home, (names) => [...names, name])
 }
 
 /** Matches names only. If prefixes matched too, adding a session could change another. */

@@ -1,9 +1,13 @@
 import { type Config, loadConfig } from '../../config/config.ts'
-import { pickTerminal, type Terminal } from '../../domain/office/terminal.ts'
+import { findTerminal, pickTerminal, type Terminal } from '../../domain/office/terminal.ts'
 import { Problem } from '../../domain/problem.ts'
+import { readEnrolled } from '../../terminals/enrolled.ts'
 import { readRegistry } from '../../terminals/registry.ts'
 import { writeTemplate } from '../../terminals/template.ts'
 import { openTmux, type Tmux } from '../../terminals/tmux.ts'
+import { readOpenTerminals } from '../company/mail.ts'
+import { unlessUnreachable } from '../company/query.ts'
+import { reachCompany } from '../company/reach.ts'
 import { EXIT } from '../exit.ts'
 import { print, warn } from '../terminal/print.ts'
 
@@ -12,6 +16,20 @@ export const AT_DIALOG = 'running, and waits at a dialog'
 export async function openSessions(): Promise<{ config: Config; tmux: Tmux; registry: Terminal[] }> {
   const config = loadConfig()
   return { config, tmux: openTmux(config.home, config.env), registry: await readRegistry(config.home) }
+}
+
+/** Those that joined through "echelon mcp". Only the server knows them. */
+export async function joinedSessions(config: Config): Promise<{ name: string }[]> {
+  const open = (await unlessUnreachable(reachCompany(config).then(readOpenTerminals))) ?? []
+  const enrolled = await readEnrolled(config.home)
+  return open.filter(({ name }) => !enrolled.includes(name))
+}
+
+/** A registered session, or else one that has joined. */
+export async function pickSession(config: Config, wanted: string, registry: Terminal[]): Promise<string> {
+  const session =
+    findTerminal(wanted, registry) ?? pickTerminal(wanted, [...registry, ...(await joinedSessions(config))])
+  return session.name
 }
 
 /** Prints the outcome for each session. A failure does not stop the others. */

@@ -1,7 +1,5 @@
 // Copies the registry into `sessions`, where the office looks names up.
-import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { z } from 'zod'
 import type { Home } from '../../config/home.ts'
 import { asksForAnswer, terminalKey } from '../../domain/office/office.ts'
 import { findTerminal, type Terminal } from '../../domain/office/terminal.ts'
@@ -13,8 +11,7 @@ import { mailbox } from '../../store/mail.ts'
 import { insertAlert } from '../../store/messages.ts'
 import { saveSession, stopTree } from '../../store/sessions.ts'
 import { moveMail } from '../../store/terminal-mail.ts'
-import { makeTerminalsFolder } from '../folder.ts'
-import { readJson, writeJson } from '../../system/json-file.ts'
+import { changeEnrolled, readEnrolled } from '../enrolled.ts'
 import { readRegistry } from '../registry.ts'
 import { reportUnanswered } from './unanswered.ts'
 
@@ -28,7 +25,7 @@ export async function enrolRecipient(home: Home, sql: Sql, recipient: string): P
 }
 
 function closeSession(database: Database, mailer: Mailer, name: string): Promise<void> {
-  const why = 'The session was removed from the registry.'
+  const why = 'The session was removed.'
   return database.transaction(async (sql) => {
     for (const { id } of await mailbox(sql, terminalKey(name), 'delivering'))
       await moveMail(sql, id, 'delivering', 'waiting')
@@ -40,12 +37,10 @@ function closeSession(database: Database, mailer: Mailer, name: string): Promise
 
 /** The result touches the database only when the registry has changed. */
 export function enrolment({ config: { home }, database }: Core, mailer: Mailer): () => Promise<void> {
-  // Tells a session that was removed from one that joined by itself and never was registered.
-  const file = path.join(home.terminals, 'enrolled.json')
   let last: Terminal[] | string = []
   return async () => {
     const registry = await readRegistry(home).catch((error: Problem) => error.message)
-    const enrolled = (await readJson(file, z.array(z.string()))) ?? []
+    const enrolled = await readEnrolled(home)
     if (typeof registry === 'string') {
       if (registry !== last) await insertAlert(database, { content: registry, payload: { kind: 'error' } })
     } else {
@@ -54,8 +49,8 @@ export function enrolment({ config: { home }, database }: Core, mailer: Mailer):
       for (const terminal of registry) await enrol(database, terminal)
       for (const name of enrolled.filter((each) => !names.includes(each)))
         await closeSession(database, mailer, name)
-      await makeTerminalsFolder(home)
-      await writeJson(file, names)
+      // A session may have been removed meanwhile.
+      await changeEnrolled(home, (now) => [...names, ...now.filter((each) => !enrolled.includes(each))])
     }
     last = registry
   }

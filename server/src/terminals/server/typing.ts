@@ -9,7 +9,7 @@ import { terminalPrompt } from '../../prompts/terminal.ts'
 import type { Core } from '../../runtime/context.ts'
 import type { ScramSwitch } from '../../runtime/limits/scram.ts'
 import { moveMail } from '../../store/terminal-mail.ts'
-import { dialogOn } from '../dialog.ts'
+import { dialogHasKeys, dialogOn } from '../dialog.ts'
 import { makeTerminalsFolder } from '../folder.ts'
 import {
   freshProbe,
@@ -144,7 +144,7 @@ async function takesText({ core: { config }, tmux, pane, attempt }: Typing): Pro
   const { opening } = marksOf(attempt.mail)
   const screen = await tmux.screen(name)
   if (!screen.trim() || screen === attempt.refusedBy || !(await readsKeys(pane, config.env))) return false
-  if (await isAtShell(pane, config.env)) return false
+  if (dialogHasKeys(screen) || (await isAtShell(pane, config.env))) return false
   if (!screen.includes(opening)) await tmux.paste(name, `${opening} `)
   if (await shows(tmux, name, opening)) return true
   attempt.refusedBy = screen

@@ -1,4 +1,5 @@
 // Follows a terminal's mail until it is answered, or its reader has ended.
+import { uptime } from 'node:os'
 import { type MailRow, terminalKey } from '../../domain/office/office.ts'
 import { noticeText } from '../../domain/text/notices.ts'
 import type { Mailer } from '../../office/post.ts'
@@ -18,6 +19,9 @@ const GRACE_MS = 3000
 const ENDED =
   'The session ended before it answered. It may have done part of the work, so look before you send it again.'
 
+/** Its reader's process id may now be another program's. */
+const isBeforeBoot = ({ seconds_ago }: Owed): boolean => seconds_ago > uptime()
+
 export function answerWatch(
   { config, database, host }: Core,
   mailer: Mailer,
@@ -25,16 +29,20 @@ export function answerWatch(
 ): () => Promise<void> {
   let goneSince = new Map<number, number>()
 
-  async function isGone({ recipient, reader_pid: pid }: Owed, panes: Pane[]): Promise<boolean> {
+  async function isGone(mail: Owed, panes: Pane[]): Promise<boolean> {
+    const { recipient, reader_pid: pid } = mail
     const pane = panes.find((each) => each.pid === pid && terminalKey(each.name) === recipient)
-    return pane ? !pane.alive || isAtShell(pane, config.env) : !isRunning(pid)
+    return pane ? !pane.alive || isAtShell(pane, config.env) : isBeforeBoot(mail) || !isRunning(pid)
   }
 
   return async () => {
     const owed = await owedOn(database, host.name)
     const panes = owed.length > 0 ? await tmux.panes() : []
     const gone = new Map<number, number>()
-    for (const readers of Map.groupBy(owed, (mail) => `${mail.recipient} ${mail.reader_pid}`).values()) {
+    for (const readers of Map.groupBy(
+      owed,
+      (mail) => `${mail.recipient} ${mail.reader_pid} ${isBeforeBoot(mail)}`,
+    ).values()) {
       if (readers[0] && (await isGone(readers[0], panes)))
         for (const { id } of readers) gone.set(id, goneSince.get(id) ?? Date.now())
     }

@@ -1,6 +1,6 @@
 import { openDialogs } from '../../../terminals/dialog.ts'
 import type { Command } from '../../command.ts'
-import { AT_DIALOG, openSessions } from '../../shared/sessions.ts'
+import { AT_DIALOG, joinedSessions, openSessions } from '../../shared/sessions.ts'
 import { table } from '../../terminal/layout.ts'
 import { type Format, print, printJson } from '../../terminal/print.ts'
 
@@ -9,13 +9,14 @@ export function declare(command: Command): void {
 }
 
 async function listSessions({ json }: Format): Promise<void> {
-  const { tmux, registry } = await openSessions()
+  const { config, tmux, registry } = await openSessions()
   const panes = await tmux.panes()
   const dialogs = await openDialogs(tmux, panes)
-  const rows = [...new Set([...registry, ...panes].map(({ name }) => name))].map((name) => {
+  const joined = await joinedSessions(config)
+  const rows = [...new Set([...registry, ...panes, ...joined].map(({ name }) => name))].map((name) => {
     const terminal = registry.find((each) => each.name === name)
     const pane = panes.find((each) => each.name === name)
-    const state = pane ? (pane.alive ? 'running' : 'dead') : 'stopped'
+    const state = pane ? (pane.alive ? 'running' : 'dead') : terminal ? 'stopped' : 'joined'
     const pid = pane?.alive ? pane.pid : null
     return { name, ...terminal, registered: !!terminal, state, pid, dialog: dialogs.get(name) ?? null }
   })

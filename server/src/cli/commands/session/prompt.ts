@@ -1,14 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { MailPayload, terminalKey } from '../../../domain/office/office.ts'
-import { findTerminal, pickTerminal } from '../../../domain/office/terminal.ts'
+import { findTerminal } from '../../../domain/office/terminal.ts'
 import { Misuse } from '../../../domain/problem.ts'
 import { staysDown } from '../../../terminals/health.ts'
 import type { Command } from '../../command.ts'
-import { readOpenTerminals } from '../../company/mail.ts'
-import { unlessUnreachable } from '../../company/query.ts'
-import { reachCompany } from '../../company/reach.ts'
 import { submit } from '../../company/send.ts'
-import { openSessions } from '../../shared/sessions.ts'
+import { openSessions, pickSession } from '../../shared/sessions.ts'
 import { readOrderText } from '../../terminal/order-text.ts'
 import { print } from '../../terminal/print.ts'
 
@@ -28,8 +25,7 @@ async function promptSession(wanted: string, words: string[], { source }: { sour
   if (!payload) throw new Misuse('The source may hold 100 characters.')
   const { config, tmux, registry } = await openSessions()
   const registered = findTerminal(wanted, registry)
-  const joined = registered ? [] : await unlessUnreachable(reachCompany(config).then(readOpenTerminals))
-  const { name } = registered ?? pickTerminal(wanted, [...registry, ...(joined ?? [])])
+  const name = await pickSession(config, wanted, registry)
   const content = await readOrderText(words)
   const isDown = registered && (await staysDown(config, tmux, registered))
 

@@ -1,7 +1,6 @@
-import { pickTerminal } from '../../../domain/office/terminal.ts'
 import { removeTerminal } from '../../../terminals/register.ts'
 import type { Command } from '../../command.ts'
-import { openSessions } from '../../shared/sessions.ts'
+import { openSessions, pickSession } from '../../shared/sessions.ts'
 import { print } from '../../terminal/print.ts'
 
 export function declare(command: Command): void {
@@ -10,7 +9,7 @@ export function declare(command: Command): void {
 
 async function removeSession(wanted: string): Promise<void> {
   const { config, registry } = await openSessions()
-  const { name } = pickTerminal(wanted, registry)
+  const name = await pickSession(config, wanted, registry)
   await removeTerminal(config, name)
   print(`Removed ${name}. Its project is untouched, and mail that waited for it is dropped.`)
 }
