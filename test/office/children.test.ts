@@ -146,6 +146,8 @@ test("a worker's children write in its worktree at its run's cost, two deep in a
   const run = await company.complete('Make a file', { project: 'shop' })
   expect(run).toMatchObject({ status: 'done', tokens: 110 * company.calls().length })
   expect(company.calls('mail').map(({ writable }) => writable)).toEqual([false, true, true])
+  const paidBy = await company.sql(`select task_id from calls where kind = 'mail' order by started_at`)
+  expect(paidBy.map(({ task_id }) => task_id)).toEqual([null, 'a', 'a'])
   expect(company.calls('evaluate')[0].office).toBeNull()
 })
 

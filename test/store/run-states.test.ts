@@ -2,6 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { advance } from '../../server/src/pipeline/advance.ts'
 import { openDatabase } from '../../server/src/store/database.ts'
+import { deleteWait, listWaits, saveWait } from '../../server/src/store/provider-waits.ts'
 import { loadRun, saveState } from '../../server/src/store/run-states.ts'
 import { Simulator } from '../pipeline/simulator.ts'
 import { startCompany } from '../support/company.ts'
@@ -53,6 +54,19 @@ test('a run is written change by change, and reads right after a rollback and af
   expect(sim.row.status).toBe('done')
   expect(partsWritten.filter((count) => count > 0 && count <= 3).length).toBeGreaterThan(history.length / 2)
   expect(await database.query('select from engine.run_parts')).toEqual([])
+
+  // A host has its own waits for a provider, and those that a restore left on no host.
+  await database.query(
+    `insert into hosts select (jsonb_populate_record(hosts, jsonb_build_object('name', 'other', 'folder_id', gen_random_uuid()))).* from hosts`,
+  )
+  for (const host of ['other', 'gone', 'own'])
+    await saveWait(database, host, { provider: 'claude', hold: { host } as never, strikes: 1 })
+  expect((await listWaits(database, 'own')).map(({ hold }) => hold)).toEqual([
+    { host: 'gone' },
+    { host: 'own' },
+  ])
+  await deleteWait(database, 'own', 'claude')
+  expect(await database.query('select host from engine.provider_waits')).toEqual([{ host: 'other' }])
 
   // A migration by another host changes a table under a prepared statement.
   const read = () => database.query('select * from engine.provider_waits where provider = $1', ['none'])

@@ -10,7 +10,7 @@ import {
   type SessionRow,
 } from '../domain/office/office.ts'
 import { Problem } from '../domain/problem.ts'
-import { taskOfStep } from '../pipeline/core/tasks.ts'
+import { taskOfJob } from '../pipeline/core/tasks.ts'
 import { earlierMail } from '../prompts/mail.ts'
 import { asApproved, chairmansWords } from '../prompts/parts/chairman.ts'
 import { paragraphs } from '../prompts/parts/layout.ts'
@@ -95,7 +95,7 @@ async function toldTo(sql: Transaction, { session, cause }: CallCaller): Promise
   const mail = earlierMail(await historyOf(sql, session, 20))
   if (cause.run_id === null || !session.includes('#')) return mail
   const { context: run } = await loadRun(sql, cause.run_id)
-  const task = taskOfStep(run, run.jobs.find(({ id }) => id === cause.job)?.step ?? null)
+  const task = taskOfJob(run, cause.job)
   return paragraphs(
     chairmansWords(task ? asApproved(run) : run),
     task && `${task.spec.title}\n${task.spec.brief}`,

@@ -80,7 +80,7 @@ export async function openRuntime(
   }
   const workspace = openWorkspace(config.home, config.gitEnv, allSecrets)
 
-  const providerWaits = await openProviderWaits(database, log, provider.billings())
+  const providerWaits = await openProviderWaits(core, provider.billings())
   const routing = openRouting(core, provider, providerWaits, runners)
   const scram = closing(await openScram(database, runners, log))
   const sandbox = await openSandboxWait(core, await probing)

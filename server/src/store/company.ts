@@ -18,6 +18,11 @@ export async function saveReadiness(
   )
 }
 
+export async function storedBilling(sql: Sql, host: string): Promise<Billing[]> {
+  const [company] = await sql.query<{ billing: Billing[] }>('select billing from public.company')
+  return company?.billing.filter((entry) => entry.host === host) ?? []
+}
+
 /** Replaces this host's entries, and drops those of hosts that are forgotten. */
 export async function saveBilling(sql: Sql, host: string, billings: Billing[]): Promise<void> {
   await sql.query(

@@ -73,11 +73,12 @@ export async function withdrawPermission(sql: Transaction, permission: Permissio
   return (await change(sql, removal, [permissionName(permission)])) ?? []
 }
 
-/** Closes the cards about a project that is gone, or a remote that it no longer has. */
+/** Closes the cards about a project that is gone or a remote that it no longer has, and all of them once one host is left. */
 export async function withdrawStaleShares(sql: Transaction): Promise<void> {
   const stale = await sql.query<{ facts: Permission }>(
-    `select facts from public.permissions where state = 'asked' and facts ->> 'topic' = 'share' and not exists (
-       select from public.projects where id::text = facts ->> 'project_id' and remote = facts ->> 'remote')`,
+    `select facts from public.permissions where state = 'asked' and facts ->> 'topic' = 'share'
+     and ((select count(*) from public.hosts) < 2 or not exists (
+       select from public.projects where id::text = facts ->> 'project_id' and remote = facts ->> 'remote'))`,
   )
   for (const { facts } of stale) await withdrawPermission(sql, facts)
 }

@@ -9,18 +9,29 @@ export interface ProviderWait {
   strikes: number
 }
 
-export function listWaits(sql: Sql): Promise<ProviderWait[]> {
-  return sql.query('select provider, hold, strikes from engine.provider_waits')
-}
+/** The waits of the host `$1`, and those of no host, as after a restore. */
+const OWN = '(host = $1 or host not in (select name from public.hosts))'
 
-export async function saveWait(sql: Sql, { provider, hold, strikes }: ProviderWait): Promise<void> {
-  await sql.query(
-    `insert into engine.provider_waits values ($1, $2, $3)
-     on conflict (provider) do update set hold = excluded.hold, strikes = excluded.strikes`,
-    [provider, hold, strikes],
+/** Where two are for one provider, the host's own comes last. */
+export function listWaits(sql: Sql, host: string): Promise<ProviderWait[]> {
+  return sql.query(
+    `select provider, hold, strikes from engine.provider_waits where ${OWN} order by host = $1`,
+    [host],
   )
 }
 
-export async function deleteWait(sql: Sql, provider: string): Promise<void> {
-  await sql.query('delete from engine.provider_waits where provider = $1', [provider])
+export async function saveWait(
+  sql: Sql,
+  host: string,
+  { provider, hold, strikes }: ProviderWait,
+): Promise<void> {
+  await sql.query(
+    `insert into engine.provider_waits (host, provider, hold, strikes) values ($1, $2, $3, $4)
+     on conflict (host, provider) do update set hold = excluded.hold, strikes = excluded.strikes`,
+    [host, provider, hold, strikes],
+  )
+}
+
+export async function deleteWait(sql: Sql, host: string, provider: string): Promise<void> {
+  await sql.query(`delete from engine.provider_waits where ${OWN} and provider = $2`, [host, provider])
 }

@@ -28,6 +28,8 @@ export async function trimOldRun(sql: Transaction, days: number): Promise<boolea
     `update public.messages set parent_id = (select message_id from public.runs where id = $1)
      where parent_id in (select id from public.messages where ${DETAIL}) and (${DETAIL}) is not true`,
     `delete from public.messages where ${DETAIL}`,
+    `update public.messages set payload = payload || '{"trimmed": true}'
+     where id = (select message_id from public.runs where id = $1)`,
     'delete from public.diffs where run_id = $1',
     'delete from public.comparisons where run_id = $1',
     'delete from public.screenshots where run_id = $1',

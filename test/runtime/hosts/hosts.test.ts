@@ -183,6 +183,10 @@ test('nothing is pushed unless the chairman allows it for that project and remot
   await laptop.cli(['project', 'set', 'shop', '--remote', origin])
   await until(async () => (await cards(laptop)).length === 1)
   expect(await git(origin, 'count-objects')).toMatch(/^0 objects/)
+
+  await laptop.stop()
+  await mac.sql(`delete from hosts where name <> 'mac'`)
+  await until(async () => (await cards(mac)).length === 0)
 })
 
 test('a host that is cut off stops its own calls, and cannot merge stale work when it returns', async () => {

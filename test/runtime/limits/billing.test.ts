@@ -11,8 +11,12 @@ const intake = { route: 'direct', sil: 2, title: 'Scripted', text: 'On it.', dom
 
 test('past the plan, calls wait across a restart and a resume until the chairman allows credits', async () => {
   const reset = inSeconds(7200)
+  const used = {
+    'anthropic-ratelimit-unified-7d-utilization': '0.42',
+    'anthropic-ratelimit-unified-7d-reset': String(reset),
+  }
   const { company, model } = await startClaudeCompany(({ kind }) => {
-    if (kind === 'intake') return { reply: intake, headers: claudeOnCredits(reset) }
+    if (kind === 'intake') return { reply: intake, headers: { ...claudeOnCredits(reset), ...used } }
   }, SUBSCRIBED)
   await until(() =>
     /Billed for claude: your subscription.* Not used: ANTHROPIC_API_KEY/.test(company.output()),
@@ -25,12 +29,15 @@ test('past the plan, calls wait across a restart and a resume until the chairman
     until: new Date(reset * 1000).toISOString(),
   })
 
+  const billing = async () => (await company.sql('select billing from company'))[0].billing[0]
+  await until(async () => (await billing()).windows?.length)
   await company.stop('SIGKILL')
   await company.start()
   await company.control('resume', id)
   await until(async () => String((await company.cli(['status'])).stdout).includes('has used up its plan'))
   expect((await company.cli(['approve'])).exitCode).not.toBe(0)
   expect(model.requests).toHaveLength(1)
+  expect((await billing()).windows).toContainEqual(expect.objectContaining({ percent: 42 }))
 
   await company.cli(['approve', '--request', String(card.id)])
   expect((await company.request(id)).payload.kind).toBe('plan')

@@ -7,7 +7,7 @@ const DETAIL = `select run_id from engine.journal union select run_id from diffs
   union select run_id from messages where msg_type = 'handoff' order by 1`
 const KEPT = `select (select jsonb_agg(costs) from costs) as costs, (select jsonb_agg(tasks) from tasks) as tasks,
   (select jsonb_agg(runs) from runs where status = 'done') as runs,
-  (select jsonb_agg(payload || jsonb_build_object(msg_type, content) order by id) from messages
+  (select jsonb_agg(payload - 'trimmed' || jsonb_build_object(msg_type, content) order by id) from messages
     where msg_type not in ('handoff', 'sitrep')) as conversation`
 
 test('old runs lose their detail, and keep their report, their costs and their use as a start for more', async () => {
@@ -38,6 +38,7 @@ test('old runs lose their detail, and keep their report, their costs and their u
   await until(async () => (await company.sql(DETAIL)).length === 1)
   expect(await company.sql(DETAIL)).toEqual([{ run_id: waiting }])
   expect(await company.sql(KEPT)).toEqual(before)
+  expect((await company.cli(['show', String(old.id)])).stdout).toContain('have been removed')
   const { context } = await loadRun({ query: (text, values) => company.sql(text, values) } as Sql, old.id)
   expect(context).toMatchObject({ sections: [], ending: { status: 'done' }, tasks: [{ summary: 'Wrote a' }] })
 

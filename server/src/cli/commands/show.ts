@@ -1,6 +1,6 @@
 import { ReportCard } from '../../domain/company/messages.ts'
 import { withSpending } from '../../domain/shown/figures.ts'
-import { isLive, showRun } from '../../domain/shown/run.ts'
+import { isLive, isTrimmed, showRun } from '../../domain/shown/run.ts'
 import type { Command } from '../command.ts'
 import { findChange } from '../company/changes.ts'
 import { reachCompany } from '../company/reach.ts'
@@ -45,6 +45,8 @@ async function show(id: number, { json }: Format): Promise<void> {
   const { detail } = showRun('en', run, around)
   const why = report || isLive(run) ? detail : run.reason
   print(clean([runLine(run, around), why, run.workspace].filter(Boolean).join('\n')))
+  if (isTrimmed(messages))
+    print('Its logs, diffs and messages between agents have been removed (ECHELON_KEEP_DAYS).')
   const busy = underWayLines(run, around)
   if (busy.length > 0) part('Under way', busy.join('\n'))
   const failures = report ? [] : [...(await readFailures(db, id)).values()]

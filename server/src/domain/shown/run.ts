@@ -21,6 +21,10 @@ export type RunControl = 'pause' | 'resume' | 'cancel'
 /** A model call in flight, or a step that the server is carrying out. */
 export type UnderWay = Omit<OpenStep, 'job' | 'hold'> & { key: string; call?: CallRow }
 
+/** Whether the run that has these messages is so old that its detail has been removed. */
+export const isTrimmed = (messages: MessageRow[]): boolean =>
+  messages.some(({ msg_type, payload }) => msg_type === 'user_message' && payload.trimmed === true)
+
 export const LIVE_STATUSES: Status[] = ['queued', 'active', 'waiting', 'paused']
 
 export function isLive({ status }: Pick<RunRow, 'status'>): boolean {

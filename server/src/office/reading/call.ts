@@ -4,6 +4,7 @@ import { Chain, type MailRow, type SessionRow } from '../../domain/office/office
 import { Problem } from '../../domain/problem.ts'
 import { replySchema } from '../../domain/runs/replies.ts'
 import type { Outcome } from '../../pipeline/core/events.ts'
+import { taskOfJob } from '../../pipeline/core/tasks.ts'
 import { earlierMail, mailPrompt } from '../../prompts/mail.ts'
 import { paragraphs } from '../../prompts/parts/layout.ts'
 import { LARGEST } from '../../runtime/calls/conversation.ts'
@@ -92,6 +93,7 @@ async function planOf(
     root,
     tools,
     task: null,
+    paidBy: run ? taskOfJob(run, cause.job)?.spec.id : undefined,
     schema: replySchema('mail'),
     tokens,
     office: { chain: cause, accessFor: (call) => accessFor(call, rights) },

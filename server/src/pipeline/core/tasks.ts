@@ -12,6 +12,10 @@ export function taskOfStep(run: Run, step: Step | null): Task | undefined {
   return findTask(run, taskKeyOf(step))
 }
 
+export function taskOfJob(run: Run, job: number | null): Task | undefined {
+  return taskOfStep(run, run.jobs.find(({ id }) => id === job)?.step ?? null)
+}
+
 /** The task that a step is for, or whose andon it judges. */
 export function taskConcerned(run: Run, step: Step): Task | undefined {
   const judged = step.kind === 'andon' ? run.andons.find(({ id }) => id === step.andon)?.step : step

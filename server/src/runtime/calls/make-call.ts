@@ -48,6 +48,8 @@ export interface CallPlan extends Pick<
   scope?: Scope | undefined
   /** What `cwd` is a checkout of. */
   commit?: string | null
+  /** For mail or a child that follows from a task's call: the id of the task that pays for it. */
+  paidBy?: string | undefined
   /** The most that it may spend. */
   tokens: number
   /** Null for a call that has no tools of the office. */
@@ -95,7 +97,7 @@ async function specOf(
     await openCall(sql, {
       id,
       run_id: run?.id ?? null,
-      task_id: task?.id ?? null,
+      task_id: task?.id ?? plan.paidBy ?? null,
       agent_id: agent.id,
       kind,
       writable,

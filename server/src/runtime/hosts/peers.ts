@@ -29,6 +29,7 @@ export function openPeers(parts: TakeoverParts): Pick<Coalesced, 'request' | 'cl
   const warn = warning(log, 'A round among the hosts failed')
   let pushed = new Set<string>()
   let stuck = new Map<string, number>()
+  let wasAlone = false
   const figures = coalesce(async () => {
     await countOthers(core, runners)
     await markOfflineRuns(database)
@@ -38,17 +39,19 @@ export function openPeers(parts: TakeoverParts): Pick<Coalesced, 'request' | 'cl
     for (const dead of hosts.filter((other) => other.silent_seconds > other.lease_seconds))
       await takeOver(parts, dead, hosts)
     stuck = await bringAllHome(core, workspace, stuck)
-    await database.transaction(withdrawStaleShares)
     pushed = await pushMissing(core, workspace, pushed)
   }, warn)
+  const cards = coalesce(() => database.transaction(withdrawStaleShares), warn)
   return {
     request() {
+      if (host.hasPeers || !wasAlone) cards.request()
+      wasAlone = !host.hasPeers
       if (!host.hasPeers) return
       figures.request()
       moves.request()
     },
     async close() {
-      await Promise.all([figures.close(), moves.close()])
+      await Promise.all([figures.close(), moves.close(), cards.close()])
     },
   }
 }

@@ -30,9 +30,9 @@ export interface Overages {
 /** It is stored beside the provider's other trouble, which may come and go meanwhile. */
 const keyOf = (provider: string): string => `${provider} overage`
 
-export async function openOverages(database: Database, billings: Billing[]): Promise<Overages> {
+export async function openOverages(database: Database, host: string, billings: Billing[]): Promise<Overages> {
   const limits = new Map<string, { hold: OverageHold; allowed: boolean }>()
-  for (const { hold } of await listWaits(database))
+  for (const { hold } of await listWaits(database, host))
     if (hold.cause === 'overage') limits.set(hold.provider, { hold, allowed: false })
 
   const isOver = ({ provider, until }: OverageHold): boolean =>
@@ -47,7 +47,7 @@ export async function openOverages(database: Database, billings: Billing[]): Pro
     'granted'
   async function remove(sql: Transaction, { provider, until }: OverageHold): Promise<void> {
     await withdrawPermission(sql, { topic: 'overage', provider, until })
-    await deleteWait(sql, keyOf(provider))
+    await deleteWait(sql, host, keyOf(provider))
   }
 
   async function note(provider: string, resetsAt: number, run: number | null): Promise<void> {
@@ -58,7 +58,7 @@ export async function openOverages(database: Database, billings: Billing[]): Pro
     const hold: OverageHold = { cause: 'overage', provider, until: new Date(resetsAt).toISOString() }
     const allowed = await database.transaction(async (sql) => {
       if (before) await remove(sql, before)
-      await saveWait(sql, { provider: keyOf(provider), hold, strikes: 1 })
+      await saveWait(sql, host, { provider: keyOf(provider), hold, strikes: 1 })
       return isAllowed(sql, hold, run)
     })
     limits.set(provider, { hold, allowed })

@@ -1,11 +1,10 @@
 // When a call meets a provider's limit, every call to that provider waits, and none of it counts as an error.
-import type { Logger } from 'pino'
 import type { Failure } from '../../adapters/contract.ts'
 import type { Billing } from '../../domain/company/billing.ts'
 import type { Hold, ProviderHold } from '../../domain/company/notices.ts'
 import { tellChairman } from '../../store/company.ts'
-import type { Database } from '../../store/database.ts'
 import { deleteWait, listWaits, saveWait } from '../../store/provider-waits.ts'
+import type { Core } from '../context.ts'
 import { openOverages, type Overages } from './overage.ts'
 
 /** Unless the provider names a time, the wait doubles from `first` to `longest`. The chairman is told at `tellAt`. */
@@ -47,12 +46,11 @@ export interface ProviderWaits {
 }
 
 export async function openProviderWaits(
-  database: Database,
-  log: Logger,
+  { database, host, log }: Core,
   billings: Billing[],
 ): Promise<ProviderWaits> {
-  const overages = await openOverages(database, billings)
-  const stored = (await listWaits(database)).filter(({ hold }) => hold.cause !== 'overage')
+  const overages = await openOverages(database, host.name, billings)
+  const stored = (await listWaits(database, host.name)).filter(({ hold }) => hold.cause !== 'overage')
   const waits = new Map(stored.map((wait) => [wait.provider, wait]))
   const standIns = new Map<string, string>()
   const endWaits = (wanted: (hold: ProviderHold) => boolean): void => {
@@ -90,7 +88,7 @@ export async function openProviderWaits(
       log.warn(hold, 'Calls wait for the provider')
       await database
         .transaction(async (sql) => {
-          await saveWait(sql, { provider, hold, strikes })
+          await saveWait(sql, host.name, { provider, hold, strikes })
           if (!current && (strikes === tellAt || waitMs > WORTH_TELLING_MS)) await tellChairman(sql, hold)
         })
         .catch((error: unknown) => {
@@ -104,7 +102,7 @@ export async function openProviderWaits(
     async noteSuccess(provider) {
       if (holdOn(provider) || !waits.delete(provider)) return
       standIns.delete(provider)
-      await deleteWait(database, provider)
+      await deleteWait(database, host.name, provider)
     },
     retryNow: () => endWaits(() => true),
   }

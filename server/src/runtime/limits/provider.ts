@@ -6,10 +6,11 @@ import type { Adapter, Readiness } from '../../adapters/contract.ts'
 import { loadAdapter } from '../../adapters/registry.ts'
 import type { AdapterSettings } from '../../config/adapter-settings.ts'
 import type { Config } from '../../config/config.ts'
+import { identityOf } from '../../config/host-name.ts'
 import type { AdapterName, Rank } from '../../domain/agents/agent.ts'
 import { type Billing, mergeWindows, type PlanWindow } from '../../domain/company/billing.ts'
 import type { Hold } from '../../domain/company/notices.ts'
-import { saveReadiness, tellChairman } from '../../store/company.ts'
+import { saveReadiness, storedBilling, tellChairman } from '../../store/company.ts'
 import type { Sql } from '../../store/database.ts'
 import { repeat, warning } from '../../system/coalesce.ts'
 
@@ -79,6 +80,11 @@ export async function openProvider(config: Config, database: Sql, log: Logger): 
   const readiness = await findUsual()
   for (const billing of await otherBillings(config, [...billings.keys()]))
     billings.set(billing.adapter, billing)
+  // What a plan had used before a restart stands until the next call, unless the payer has changed.
+  for (const { adapter, payer, name, windows } of await storedBilling(database, identityOf(config).name)) {
+    const now = billings.get(adapter)
+    if (windows && now?.payer === payer && now.name === name) plans.set(adapter, windows)
+  }
   const probing = repeat(
     PROBE_MS,
     async () => {

@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import type { Proposal } from '../../../src/domain/runs/council.ts'
 import type { Delegation, Reply } from '../../../src/domain/runs/replies.ts'
 import type { MessageRow } from '../../../src/domain/company/rows.ts'
+import { isTrimmed } from '../../../src/domain/shown/run.ts'
 import { textOf } from '../message-text.ts'
 import { messagesOfRun } from '../data/messages.ts'
 import { dictionary } from '../i18n.ts'
@@ -31,6 +32,7 @@ const t = dictionary({
     debate: 'Debate',
     handoffs: 'Handoffs',
     logs: 'Logs of its calls and commands',
+    trimmed: 'This run is old, so its logs, diffs and messages between agents have been removed.',
     hops: 'Reports up the chain',
     hop: (hop: number) => `Hop ${hop}`,
     situation: 'Situation',
@@ -55,6 +57,7 @@ const t = dictionary({
     debate: '토론',
     handoffs: '인계',
     logs: '호출과 명령의 로그',
+    trimmed: '오래된 실행이어서 로그, 변경 내역, 에이전트 간 메시지가 삭제되었습니다.',
     hops: '보고 경로',
     hop: (hop) => `${hop}단계`,
     situation: '상황',
@@ -106,6 +109,7 @@ export function Chain({ run }: { run: number }): VNode {
   return (
     <div>
       {state === 'failed' && <p class="fault">{words().unreadable}</p>}
+      {isTrimmed(messagesOfRun(run)) && <p class="muted">{t().trimmed}</p>}
       {part(
         t().bugfix,
         steps.length,
