@@ -57,10 +57,19 @@ test.each([
     { 'requirements.txt': 'django', 'manage.py': '' },
     [`${VENV} -r requirements.txt`, '.venv/bin/python manage.py test'],
   ],
-  [{ 'go.mod': 'module a\nrequire b v1' }, ['go mod download', 'go vet ./...', 'go test ./...']],
+  [
+    { 'go.mod': 'module a\nrequire b v1' },
+    ['go mod download && (go vet ./...; go test -exec true ./... || true)', 'go vet ./...', 'go test ./...'],
+  ],
   [{ 'Cargo.toml': '[workspace]', 'Cargo.lock': '' }, ['cargo fetch --locked', 'cargo test --workspace']],
-  [{ 'pom.xml': '', mvnw: '', 'build.gradle': '' }, [null, './mvnw -B verify']],
-  [{ 'build.gradle.kts': '', gradlew: '' }, [null, './gradlew --no-daemon check']],
+  [
+    { 'pom.xml': '', mvnw: '', 'build.gradle': '' },
+    ['./mvnw -B --fail-never dependency:go-offline', './mvnw -B verify'],
+  ],
+  [
+    { 'build.gradle.kts': '', gradlew: '' },
+    ['(./gradlew --no-daemon testClasses || true)', './gradlew --no-daemon check'],
+  ],
   [
     { Makefile: 'lint test: build\n\t./run $@\nbuild:\n\tcc a.c' },
     [null, 'make build', 'make lint', 'make test'],

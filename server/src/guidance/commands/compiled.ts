@@ -11,10 +11,16 @@ const check = (purpose: Check['purpose'], ...words: string[]): Check => ({
   purpose,
 })
 
+/**
+ * Only a setup command fills the caches that checks start with, so it compiles too.
+ * Code that does not compile is for a check to report.
+ */
+const GO_SETUP = 'go mod download && (go vet ./...; go test -exec true ./... || true)'
+
 export function goTool(files: Files): Tool | null {
   if (!has(files, 'go.mod')) return null
   return {
-    setup: /^require\b/m.test(textOf(files, 'go.mod')) ? 'go mod download' : null,
+    setup: GO_SETUP,
     checks: [check('lint', 'go', 'vet', './...'), check('test', 'go', 'test', './...')],
     checkFor(words) {
       const [program, verb] = words
@@ -50,6 +56,7 @@ const JVM = [
     program: 'mvn',
     wrapper: 'mvnw',
     options: ['-B'],
+    fetches: (start: string) => `${start} --fail-never dependency:go-offline`,
     goals: ['verify', 'test', 'package'],
   },
   {
@@ -57,19 +64,20 @@ const JVM = [
     program: 'gradle',
     wrapper: 'gradlew',
     options: ['--no-daemon'],
+    fetches: (start: string) => `(${start} testClasses || true)`,
     goals: ['check', 'test', 'build'],
   },
 ]
 
-/** Both fetch what they need as they build. A project that has both is built with the first. */
+/** A project that has both is built with the first. */
 export function jvmTool(files: Files): Tool | null {
-  for (const { manifests, program, wrapper, options, goals } of JVM) {
+  for (const { manifests, program, wrapper, options, fetches, goals } of JVM) {
     const manifest = manifests.find((name) => has(files, name))
     if (!manifest) continue
-    const run = (goal: string): Check =>
-      check('test', has(files, wrapper) ? `./${wrapper}` : program, ...options, goal)
+    const start = [has(files, wrapper) ? `./${wrapper}` : program, ...options]
+    const run = (goal: string): Check => check('test', ...start, goal)
     return {
-      setup: null,
+      setup: fetches(shellWords(start)),
       checks: goals.slice(0, 1).map(run),
       checkFor([name, ...args]) {
         const goal = goals.find((each) => args.includes(each))
