@@ -134,9 +134,12 @@ test('what the CI runs on each change decides the checks', async () => {
     '.github/workflows/live.yml': workflow('push', { environment: 'live', ...steps('npm run lint') }),
   }
   expect(await offered(files)).toEqual(['npm ci', 'npm run check:types', 'npm test'])
-  expect(await offered({ 'pom.xml': '', ...ci('mvn -B test deploy') })).toEqual([null, 'mvn -B test'])
+  expect(await offered({ 'pom.xml': '', ...ci('mvn -B test deploy') })).toEqual([
+    expect.stringContaining('go-offline'),
+    'mvn -B test',
+  ])
   expect(await offered({ 'go.mod': '', Makefile: 'test:\n\tgo test -race', ...ci('make test') })).toEqual([
-    null,
+    expect.stringContaining('go mod download'),
     'go vet ./...',
     'make test',
   ])
