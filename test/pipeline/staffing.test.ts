@@ -51,6 +51,19 @@ test('a writer needs no check, and may change only documents at the declared pat
   expect(sim.report).toMatchObject({ status: 'done', auto_fixes: 2, files: ['guide/a.md'] })
 })
 
+test("code that was given to a writer goes to a developer, on a plan that needs the chairman's approval", () => {
+  const sim = new Simulator({
+    intake: () => ({ domain: 'docs' }),
+    plan: first({ tasks: [task('cart')] }, { tasks: [], needs_code: true }, { tasks: [task('cart')] }),
+    work: first({ accept: false }, { accept: false }),
+    andon: () => ({ action: 'replan' }),
+  }).approve()
+  expect(sim.row.status).toBe('waiting')
+  const owners = sim.posts('approval_request').map(({ payload }) => payload.tasks[0].owner)
+  expect(owners).toEqual(['writer', 'general-dev'])
+  expect(sim.approve().row.status).toBe('done')
+})
+
 test('the Council debates its agenda, and drops a proposal like one that was rejected', () => {
   const proposals = ['Add a search box!', 'Add a search bar'].map((order) => ({
     title: order,

@@ -99,6 +99,7 @@ export const Replies = {
     actions: Actions,
     requirements: z.array(Requirement).max(200).nullish(),
     proof: FixProof.nullish(),
+    needs_code: z.boolean().nullish(),
   }),
   work: z.object({
     accept: Accept,

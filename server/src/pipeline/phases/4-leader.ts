@@ -1,11 +1,12 @@
 // Phase 4. Leaders plan one after another, so that each can depend on the tasks planned before.
+import { GENERAL_DOMAIN } from '../../domain/agents/agent.ts'
 import type { Reply } from '../../domain/runs/replies.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Section } from '../../domain/runs/section.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from '../andon/handoff.ts'
 import { askAgain } from '../andon/retry.ts'
 import { costProblems } from '../core/budget.ts'
-import { sectionOf } from '../core/chain.ts'
+import { addSection, sectionOf, whoCovers } from '../core/chain.ts'
 import { issue } from '../core/jobs.ts'
 import type { Taker, Turn } from '../core/turn.ts'
 import { proposedSettings } from '../requests/plan.ts'
@@ -29,6 +30,7 @@ export const takePlan: Taker<'plan'> = (turn, reply, { domain }, job) => {
   const { run } = turn
   const section = sectionOf(run, domain)
   if (!section) throw new Error(`Run ${run.id} has no section for ${domain}`)
+  if (reply.needs_code && canHandToDeveloper(run, section)) return handToDeveloper(turn, section)
   if (!reply.accept) return rejectHandoff(turn, job, handoffOf(section), reply.reason)
   if (reply.tasks.length + reply.actions.length === 0 && isOnlyQuestion(run)) return turnToResearch(turn)
   const proves = mustProve(run, domain)
@@ -50,6 +52,19 @@ export const takePlan: Taker<'plan'> = (turn, reply, { domain }, job) => {
   section.settings = reply.settings ?? section.settings
   section.planned = true
   run.settings = proposedSettings(run)
+  planNextSection(turn)
+}
+
+function canHandToDeveloper(run: Run, { worker }: Section): boolean {
+  return writesDocuments(run, worker) && !writesDocuments(run, whoCovers(run, 'worker', GENERAL_DOMAIN))
+}
+
+/** The section joins the general domain. An approval names its domains, so none for documents comes to cover code. */
+function handToDeveloper(turn: Turn, { domain, officer, objective }: Section): void {
+  const { run } = turn
+  run.sections = run.sections.filter((section) => section.domain !== domain)
+  addSection(run, officer, { domain: GENERAL_DOMAIN, objective })
+  for (const section of run.sections) if (section.domain === GENERAL_DOMAIN) section.planned = false
   planNextSection(turn)
 }
 

@@ -51,7 +51,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       run.revision &&
         "Your tasks revise the earlier change, and their checks take the place of its own. List again each of those that should still hold. An order only to push or deploy it needs no task: the actions run on that change's commit.",
       isForDocuments &&
-        `Your worker, ${section.worker}, writes documents (${DOCUMENT_ENDINGS}) and no other file. Give each task the \`paths\` that they go in. It needs criteria, and no check.`,
+        `Your worker, ${section.worker}, writes documents (${DOCUMENT_ENDINGS}) and no other file. Give each task the \`paths\` that they go in. It needs criteria, and no check. If the section needs code, set \`needs_code\` and give no task: a developer then gets it.`,
       limitsForLeader(run, section.worker),
       run.order.budget !== null &&
         `The chairman set the whole run's budget at ${run.order.budget} tokens, and ${run.tokens} are spent.`,
@@ -63,6 +63,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       !proves && 'proof',
       !mayAct && 'actions',
       !isForDocuments && 'tasks.paths',
+      !isForDocuments && 'needs_code',
       ...(briefing.isOffline ? ['copy', 'read', 'hosts', 'ports'] : []).map((field) => `settings.${field}`),
     ],
   }
