@@ -199,8 +199,9 @@ describe('a budget', () => {
   ])('below what is spent is refused on a %s card, which is asked again', (_, start) => {
     const sim = start()
     const [{ budget, order }, [request], { kind }] = [sim.run, sim.row.requests, card(sim)]
+    const { calls } = sim.run
     sim.decide('approve', { budget: 1000 }).play()
-    expect(sim.run).toMatchObject({ budget, order })
+    expect(sim.run).toMatchObject({ budget, order, calls })
     expect(sim.posts('alert').at(-1)).toMatchObject({ parent: request, payload: { refused: true } })
     expect(sim.row.requests).toEqual([sim.posts('approval_request').at(-1).id])
     expect([card(sim).kind, sim.row.requests.includes(request)]).toEqual([kind, false])

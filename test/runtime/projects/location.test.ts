@@ -77,9 +77,11 @@ test('a run follows a folder that is moved while its worker works, and a branch 
   await company.decide(run)
   await until(() => company.calls('work')[0])
   renameSync(before, after)
+  company.release('moved')
+  expect((await company.request(run)).content).toContain("echelon project set 'my shop' --path")
   expect((await company.cli(['project', 'set', 'my shop', '--path', after])).exitCode).toBe(0)
   await git(after, 'branch', '-m', 'trunk')
-  company.release('moved')
+  await company.decide(run)
 
   expect((await company.request(run)).content).toContain("echelon project set 'my shop' --branch")
   expect((await company.cli(['project', 'set', 'my shop', '--branch', 'trunk'])).exitCode).toBe(0)

@@ -38,7 +38,7 @@ const ServerStep = z.discriminatedUnion('kind', [
     /** Takes no result from an earlier run. */
     afresh: z.boolean().optional(),
   }),
-  /** Commits a worktree again, after the chairman has decided on its held files. */
+  /** Commits a worktree without its worker: after the chairman has decided on held files, or when the first try failed. */
   z.object({ kind: z.literal('commit'), task }),
   z.object({ kind: z.literal('check_task'), task, ...checks }),
   z.object({ kind: z.literal('prove'), task }),

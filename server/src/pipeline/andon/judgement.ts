@@ -71,6 +71,8 @@ function decideHeld(
   // After a move to another host there is no worktree left to commit.
   if (verdict === 'revise' || task?.setback?.cause !== 'held') return retry(turn, andon, step, note ?? '')
   task[verdict === 'approve' ? 'approved' : 'declined'].push(...task.setback.files.map(({ id }) => id))
+  // If other files are held now, the worker has not heard of them.
+  task.setback = null
   close(turn.run, andon)
   issue(turn, { kind: 'commit', task: task.key })
 }

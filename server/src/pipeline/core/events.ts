@@ -32,7 +32,8 @@ interface Made {
 
 /** What each kind of step gives back. */
 export type Results = { [Kind in Exclude<CallKind, 'work' | 'research'>]: Reply<Kind> } & {
-  work: Reply<'work'> & Made
+  /** It has no `change` when the server could not commit the worktree yet. */
+  work: Reply<'work'> & Partial<Made>
   research: Reply<'research'> & { cited: Citation[] }
   commit: Made
   open_project: {
@@ -48,9 +49,9 @@ export type Results = { [Kind in Exclude<CallKind, 'work' | 'research'>]: Reply<
   vet_plan: Pick<Run, 'missingTools' | 'standing' | 'noSandbox' | 'cautions' | 'hooks'>
   check_baseline: CheckResult[]
   check_task: CheckResult[]
-  /** `patches` are those of the files that the chairman has to decide on. */
   launch: Launch
   launch_final: Launch
+  /** `patches` are those of the files that the chairman has to decide on. */
   prove: { proof: TaskProof; patches: FilePatch[] }
   await_merges: Record<string, never>
   check_merge: CheckResult[]

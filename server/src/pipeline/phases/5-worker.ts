@@ -76,7 +76,9 @@ export const takeWork: Taker<'work'> = (turn, reply, call, job) => {
   if (task.files.length === 0) task.summary = reply.summary
   task.message = reply.commit_message?.trim() || task.message
   task.actions = reply.actions
-  takeChange(turn, task, reply)
+  const { change, checklist } = reply
+  if (change) takeChange(turn, task, { change, checklist })
+  else issue(turn, { kind: 'commit', task: task.key })
 }
 
 /** The likeliest cause is an earlier check that the revision contradicts, which only a new plan can replace. */
@@ -88,10 +90,7 @@ function planInstead(turn: Turn, task: Task, reason: string): void {
 }
 
 export const takeCommit: Taker<'commit'> = (turn, made, step) => {
-  const task = taskByKey(turn.run, step.task)
-  // The chairman has decided on the held files. If others are held now, the worker has not heard of them.
-  task.setback = null
-  takeChange(turn, task, made)
+  takeChange(turn, taskByKey(turn.run, step.task), made)
 }
 
 function takeChange(turn: Turn, task: Task, { change, checklist }: Results['commit']): void {
