@@ -51,7 +51,7 @@ export function Plan({ card }: { card: PlanCard }): VNode {
       <Requirements card={card} />
       <section>
         <h3 class="label">
-          {t().checks} · {card.checks.length}
+          {t().checks} · {card.checks.filter((command) => command !== card.settings.setup).length}
         </h3>
         <ul class="commands">
           {card.checks.map((command) => (
