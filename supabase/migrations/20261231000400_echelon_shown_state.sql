@@ -10,21 +10,13 @@ alter table public.runs
 alter table public.tasks add column earlier_tokens bigint not null default 0;
 alter table public.calls add column estimated boolean not null default false;
 
-update public.runs set
-  actions = jsonb_path_query_array(payload, '$.actions[*].outcome'),
-  change_id = (payload #>> '{change,run_id}')::bigint
+update public.runs set actions = jsonb_path_query_array(payload, '$.actions[*].outcome')
 from public.messages where run_id = runs.id and msg_type = 'report' and key like 'echelon:%';
 
 update public.runs set unpriced = counted.calls
 from (select run_id, count(*) as calls from public.calls
   where cost_usd is null and tokens > 0 and ended_at is not null group by run_id) as counted
 where run_id = runs.id;
-
-create or replace view public.costs with (security_invoker) as
-  select date_trunc('hour', started_at) as hour, run_id, agent_id, count(*) as calls, sum(tokens)::bigint as tokens,
-    sum(cost_usd) as cost_usd, count(*) filter (where cost_usd is null and tokens > 0) as unpriced,
-    count(*) filter (where estimated) as estimated
-  from public.calls group by 1, 2, 3;
 
 -- The calls that an estimate is worked out from.
 create index calls_priced on public.calls (adapter, coalesce(model, ''), started_at)

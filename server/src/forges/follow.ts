@@ -4,6 +4,7 @@ import { changeBranch, type ChangeRow } from '../domain/projects/change.ts'
 import type { PullRequestRow } from '../domain/projects/pull-request.ts'
 import { prInBoth } from '../domain/text/pull-request.ts'
 import { alterChanges, readChanges } from '../runtime/changes/current.ts'
+import { tell } from '../runtime/tell.ts'
 import { changesById, liveRunsAbout } from '../store/changes.ts'
 import { projectById } from '../store/projects.ts'
 import { savePullRequest } from '../store/pull-requests.ts'
@@ -12,7 +13,6 @@ import type { PullRequest } from './contract.ts'
 import { lastArrived } from './leaving.ts'
 import { proposeRevision } from './revisions.ts'
 import { type ForgeParts, type Target, targetOf } from './target.ts'
-import { tell } from './tell.ts'
 
 export async function lookAt(parts: ForgeParts, row: PullRequestRow): Promise<void> {
   const { database } = parts.core

@@ -3,13 +3,13 @@ import { textsOf } from '../domain/problem.ts'
 import { type PrAnswer, PrPayload } from '../domain/projects/pull-request.ts'
 import { prInBoth } from '../domain/text/pull-request.ts'
 import { Refusal } from '../runtime/changes/refusal.ts'
+import { tell } from '../runtime/tell.ts'
 import { changeOfRun } from '../store/changes.ts'
 import { Outage } from '../store/database.ts'
 import { findMessage } from '../store/messages.ts'
 import { deletePrRequest } from '../store/pull-requests.ts'
 import { publish, type PublishParts } from './publish.ts'
 import { PrRefusal } from './refusal.ts'
-import { tell } from './tell.ts'
 
 export async function answerRequest(parts: PublishParts, id: number): Promise<void> {
   const { core } = parts

@@ -6,6 +6,7 @@ import { PrPayload, type PullRequestRow } from '../domain/projects/pull-request.
 import { MOST_QUOTES, type Quote } from '../domain/runs/quote.ts'
 import { PR_WORDS, prInBoth } from '../domain/text/pull-request.ts'
 import { isOver } from '../pipeline/stored/rows.ts'
+import { tell } from '../runtime/tell.ts'
 import { changesById, liveRunsAbout } from '../store/changes.ts'
 import { chairmansLanguage } from '../store/company.ts'
 import { Outage, type Transaction } from '../store/database.ts'
@@ -18,7 +19,6 @@ import { askAbout, closeCard } from './cards.ts'
 import type { PullRequest } from './contract.ts'
 import { publish, type PublishParts } from './publish.ts'
 import type { ForgeParts, OnForge } from './target.ts'
-import { tell } from './tell.ts'
 
 /** Of all the quotes of one proposal, which a message's payload must hold at three bytes a character. */
 const QUOTED_CHARACTERS = 50_000

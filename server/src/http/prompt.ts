@@ -8,9 +8,8 @@ import { pickTerminal, routeByPrefix } from '../domain/office/terminal.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import type { Core } from '../runtime/context.ts'
 import { Outage } from '../store/database.ts'
-import { insertOrder } from '../store/messages.ts'
+import { insertOrder, messageWithKey } from '../store/messages.ts'
 import { listTerminals } from '../store/sessions.ts'
-import { messageIdOf } from '../store/terminal-mail.ts'
 import { isSameKey } from '../supabase/keys.ts'
 import { readRegistry } from '../terminals/registry.ts'
 import { refuse } from './routes.ts'
@@ -79,5 +78,8 @@ async function store(
     payload,
   })
   wake()
-  return Response.json({ id: await messageIdOf(database, key), session: routed.name }, { status: 202 })
+  return Response.json(
+    { id: (await messageWithKey(database, key))?.id, session: routed.name },
+    { status: 202 },
+  )
 }

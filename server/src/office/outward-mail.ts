@@ -11,7 +11,7 @@ import { fence } from '../prompts/parts/layout.ts'
 import { chairmansLanguage } from '../store/company.ts'
 import type { Sql, Transaction } from '../store/database.ts'
 import { answerTo, insertMail, type NewMail } from '../store/mail.ts'
-import { insertOfficeMessage } from '../store/messages.ts'
+import { insertAgentMessage } from '../store/messages.ts'
 import { seekPermission } from '../store/permissions.ts'
 import { findSession } from '../store/sessions.ts'
 import { countHeld } from '../store/terminal-mail.ts'
@@ -53,7 +53,7 @@ async function showAllowed(sql: Transaction, mail: MailRow): Promise<void> {
     en: `Sent to ${to}, which you have opened to agents' mail:\n\n${fence(text)}`,
     ko: `에이전트의 메일을 허용하신 ${to}에 보냈습니다:\n\n${fence(text)}`,
   }
-  await insertOfficeMessage(sql, {
+  await insertAgentMessage(sql, {
     // Under the message that began the chain, it would be taken for the answer.
     parent: null,
     run: mail.run_id,

@@ -8,7 +8,7 @@ import type { Core } from '../runtime/context.ts'
 import { tellChairman } from '../store/company.ts'
 import type { Transaction } from '../store/database.ts'
 import { insertMail, mailsInChain, markMail, type NewMail } from '../store/mail.ts'
-import { insertOfficeMessage } from '../store/messages.ts'
+import { insertAgentMessage } from '../store/messages.ts'
 import { findSession, reopenChild } from '../store/sessions.ts'
 import { isOutward, postOutward } from './outward-mail.ts'
 
@@ -118,5 +118,5 @@ async function showChairman(
 ): Promise<void> {
   const from = (await findSession(sql, session))?.agent_id ?? session
   const payload = { mail_id: mail.id, session }
-  await insertOfficeMessage(sql, { parent: mail.message_id, run: mail.run_id, from, content, payload })
+  await insertAgentMessage(sql, { parent: mail.message_id, run: mail.run_id, from, content, payload })
 }

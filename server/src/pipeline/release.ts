@@ -3,6 +3,7 @@ import { isCall, type Job } from '../domain/runs/job.ts'
 import type { Run } from '../domain/runs/run.ts'
 import { pullAndon, pullBudgetAndon } from './andon/pull.ts'
 import { isOverBudget, isTaskOverBudget } from './core/budget.ts'
+import { budgetAndon } from './core/jobs.ts'
 import { mayBeReplaced } from './core/replan.ts'
 import { taskConcerned, taskOfStep } from './core/tasks.ts'
 import type { Turn } from './core/turn.ts'
@@ -10,7 +11,7 @@ import { passOn } from './phases/7-report.ts'
 
 export function isHeld(run: Run, job: Job): boolean {
   if (awaitsPlan(run, job)) return true
-  return run.paused || (isCall(job.step) && run.andons.some(({ cause }) => cause === 'run_budget'))
+  return run.paused || (isCall(job.step) && budgetAndon(run) !== undefined)
 }
 
 function awaitsPlan(run: Run, { step }: Job): boolean {

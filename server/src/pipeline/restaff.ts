@@ -5,7 +5,7 @@ import type { Run } from '../domain/runs/run.ts'
 import { escalate } from './andon/pull.ts'
 import { hasRank, sectionOf, whoCovers, workerOr } from './core/chain.ts'
 import type { EventOf } from './core/events.ts'
-import { issue, withdraw, withdrawJob } from './core/jobs.ts'
+import { issue, openSteps, withdraw, withdrawJob } from './core/jobs.ts'
 import { taskByKey } from './core/tasks.ts'
 import { plain, post, type Turn } from './core/turn.ts'
 import { passOn } from './phases/7-report.ts'
@@ -103,9 +103,7 @@ function reassignObjectives(turn: Turn, formerRank: FormerRank, handOver: HandOv
 
   run.delegations.push({ officer: CEO, objective })
   for (const { officer } of left) handOver(officer, CEO)
-  const directing = [...run.jobs, ...run.andons].some(
-    ({ step }) => step?.kind === 'directive' && formerRank(step.agent),
-  )
+  const directing = openSteps(run).some((step) => step.kind === 'directive' && formerRank(step.agent))
   if (!directing) return
   withdraw(turn, (step) => step.kind === 'directive' && (step.agent === CEO || !!formerRank(step.agent)))
   issue(turn, { kind: 'directive', agent: CEO })

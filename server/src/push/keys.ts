@@ -1,10 +1,10 @@
 import type { VapidKeys } from 'web-push'
-import type { Database } from '../store/database.ts'
+import { type Database, takeLock } from '../store/database.ts'
 
 /** Made at the first start. They live in the database, so that every host and a restored backup sign alike. */
 export function loadVapidKeys(database: Database): Promise<VapidKeys> {
   return database.transaction(async (sql) => {
-    await sql.query(`select pg_advisory_xact_lock(hashtext('echelon push keys'))`)
+    await takeLock(sql, 'echelon push keys')
     const [stored] = await sql.query<VapidKeys>(
       'select public_key as "publicKey", private_key as "privateKey" from public.push_key, engine.push_secret',
     )

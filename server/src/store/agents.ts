@@ -1,13 +1,13 @@
 import type { Version, VersionSource } from '../domain/agents/agent-rows.ts'
 import type { AgentFiles } from '../domain/agents/staffing.ts'
-import type { Sql, Transaction } from './database.ts'
+import { type Sql, takeLock, type Transaction } from './database.ts'
 import { LIVE } from './runs.ts'
 
 const VERSION = 'agent_id, version, kept.files, kept.profile, kept.retired'
 
 /** Changes of staff take turns, so that two cannot each leave the other as the last of a rank. */
 export async function lockStaff(sql: Transaction): Promise<void> {
-  await sql.query(`select pg_advisory_xact_lock(hashtext('echelon.staff'))`)
+  await takeLock(sql, 'echelon.staff')
 }
 
 /** Retired agents too. */

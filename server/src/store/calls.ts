@@ -79,16 +79,9 @@ export async function forgetCall(sql: Sql, id: string): Promise<void> {
   await sql.write('delete from public.calls where id = $1', [id])
 }
 
-export async function adapterOfCall(sql: Sql, id: string): Promise<string> {
-  const [call] = await sql.query<{ adapter: string }>('select adapter from public.calls where id = $1', [id])
-  return call?.adapter ?? ''
-}
-
-export async function modelOfCall(sql: Sql, id: string): Promise<string | null> {
-  const [call] = await sql.query<{ model: string | null }>('select model from public.calls where id = $1', [
-    id,
-  ])
-  return call?.model ?? null
+export async function providerOfCall(sql: Sql, id: string): Promise<Pick<CallRow, 'adapter' | 'model'>> {
+  const text = 'select adapter, model from public.calls where id = $1'
+  return (await sql.query<CallRow>(text, [id]))[0] ?? { adapter: '', model: null }
 }
 
 export async function isCallOpen(sql: Sql, id: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { ChangeRequest, ChangeRow } from '../domain/projects/change.ts'
 import type { Sql } from './database.ts'
 import { loadRun } from './run-states.ts'
-import { LIVE } from './runs.ts'
+import { LIVE, runExists } from './runs.ts'
 
 const COLUMNS = Object.keys(ChangeRow.shape).filter((name) => name !== 'run_id')
 
@@ -27,8 +27,7 @@ export function changesById(sql: Sql, runs: number[]): Promise<ChangeRow[]> {
 export async function changeOfRun(sql: Sql, run: number): Promise<ChangeRow | undefined> {
   const [own] = await selectChanges(sql, 'where $1 in (run_id, latest_run_id)', [run])
   if (own) return own
-  if ((await sql.query('select from engine.run_states where run_id = $1', [run])).length === 0)
-    return undefined
+  if (!(await runExists(sql, run))) return undefined
   const { change } = (await loadRun(sql, run)).context
   return change ? (await changesById(sql, [change.run_id]))[0] : undefined
 }

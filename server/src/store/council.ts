@@ -1,5 +1,5 @@
+import { ANDON_AT } from '../domain/runs/budget.ts'
 import type { Council } from '../domain/runs/council.ts'
-import type { Said } from '../domain/runs/run.ts'
 import type { Sql } from './database.ts'
 import { LIVE } from './runs.ts'
 
@@ -48,7 +48,7 @@ export function newsSince(sql: Sql, { project_id, at }: Mark): Promise<News[]> {
 /** What Councils have spent since then, counting those that still sit at their whole allowance. */
 export async function councilTokens(sql: Sql, since: Date): Promise<number> {
   const [row] = await sql.query<{ tokens: number }>(
-    `select coalesce(sum(case when status in ('queued', 'active') then greatest(tokens, budget_tokens * 1.5) else tokens end), 0)::bigint as tokens
+    `select coalesce(sum(case when status in ('queued', 'active') then greatest(tokens, budget_tokens * ${ANDON_AT}) else tokens end), 0)::bigint as tokens
      from public.runs where route = 'council' and created_at >= $1`,
     [since],
   )
@@ -64,13 +64,4 @@ export function closedProposals(sql: Sql): Promise<Council['closed']> {
     where route = 'council' and request.msg_type = 'approval_request' and request.payload ->> 'kind' = 'proposal'
       and (decision.content = 'reject' or requests @> to_jsonb(request.id))
     order by request.id desc limit 1000`)
-}
-
-/** The message under which a Council that nobody asked for sits. */
-export async function insertSummons(sql: Sql, content: string, texts: Said): Promise<number> {
-  const [row] = await sql.query<{ id: number }>(
-    `insert into public.messages (msg_type, content, payload) values ('agent_message', $1, $2) returning id`,
-    [content, { council: true, texts }],
-  )
-  return Number(row?.id)
 }

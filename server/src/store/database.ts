@@ -83,6 +83,11 @@ export function openDatabase(url: string, patienceMs?: number): Database {
   }
 }
 
+/** Waits for any other transaction that holds the lock of this name, and holds it until this one ends. */
+export async function takeLock(sql: Sql, name: string): Promise<void> {
+  await sql.query('select pg_advisory_xact_lock(hashtext($1))', [name])
+}
+
 /** Statements go out in order, and those of one tick in one packet. The first failure stands for all that follow it. */
 function pipelineOn(client: pg.PoolClient): Sql & { written: () => Promise<unknown> } {
   const { stream } = client.connection

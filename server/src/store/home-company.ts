@@ -1,19 +1,18 @@
 // Which company a home serves: on the embedded Supabase or a hosted one, and in which database.
 // Its folders are named after the database's ids, so two companies would take each other's for their own.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import type { Config } from '../config/config.ts'
 import { Problem } from '../domain/problem.ts'
 import type { Home } from '../config/home.ts'
 import { identityOf } from '../config/host-name.ts'
+import { namesInSync } from '../system/paths.ts'
 import { writeWholeSync } from '../system/write-whole.ts'
 import type { Sql } from './database.ts'
 
 type Settings = Pick<Config, 'home' | 'hosted'>
 
 const kindOf = ({ hosted }: Settings): string => (hosted ? 'hosted' : 'embedded')
-
-const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : [])
 
 function noted(home: Home): { kind?: string; uid?: string } {
   const [kind, uid] = existsSync(home.kind) ? readFileSync(home.kind, 'utf8').trim().split(' ') : []
@@ -42,7 +41,7 @@ export function settleKind(config: Config): void {
 
 function refuseOtherKind(config: Config): void {
   const mismatch = kindMismatch(config)
-  if (mismatch && namesIn(config.home.mirrors).length > 0) throw new Problem(mismatch)
+  if (mismatch && namesInSync(config.home.mirrors).length > 0) throw new Problem(mismatch)
 }
 
 /** A home may change its database, too, until it has worked on a project. */
@@ -54,7 +53,7 @@ export async function settleCompany(config: Config, sql: Sql): Promise<void> {
 
 export async function refuseOtherCompany(config: Config, sql: Sql): Promise<void> {
   const { home } = config
-  if (namesIn(home.mirrors).length === 0) return
+  if (namesInSync(home.mirrors).length === 0) return
   refuseOtherKind(config)
   const { uid } = noted(home)
   if (uid ? uid === (await companyUid(sql)) : !config.hosted || (await hasWorkedFor(config, sql))) return
@@ -80,7 +79,9 @@ async function hasWorkedFor(config: Config, sql: Sql): Promise<boolean> {
   const { home } = config
   // A restored home that was never started is no host yet.
   if (!existsSync(home.host)) return (await sql.query('select from public.projects limit 1')).length > 0
-  const commits = namesIn(home.mirrors).flatMap((name) => namesIn(path.join(home.mirrors, name, 'refs/kept')))
+  const commits = namesInSync(home.mirrors).flatMap((name) =>
+    namesInSync(path.join(home.mirrors, name, 'refs/kept')),
+  )
   const signs = await sql.query(
     `select from public.hosts where folder_id = $1 union all select from public.runs where commit = any ($2) limit 1`,
     [identityOf(config).folderId, commits],

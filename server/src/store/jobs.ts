@@ -5,7 +5,7 @@ import { PgBoss } from 'pg-boss'
 import type { Logger } from 'pino'
 import { z } from 'zod'
 import { type JobRef, jobKey } from '../domain/runs/job.ts'
-import type { Database, Sql, Transaction } from './database.ts'
+import { type Database, type Sql, takeLock, type Transaction } from './database.ts'
 
 const QUEUE_PREFIX = 'jobs/'
 
@@ -144,7 +144,7 @@ export async function openJobQueue(
     holds: async (sql, id) => (await boss.touch(queue, id, on(sql))).affected > 0,
     complete: async (sql, id) => (await boss.complete(queue, id, null, on(sql))).affected > 0,
     async adopt(sql, hosts) {
-      await sql.query(`select pg_advisory_xact_lock(hashtext('echelon queue'))`)
+      await takeLock(sql, 'echelon queue')
       const wanted = hosts.map((host) => QUEUE_PREFIX + host)
       const names = (await boss.getQueues()).map(({ name }) => name)
       for (const name of wanted) if (!names.includes(name)) await boss.createQueue(name, QUEUE)
@@ -197,7 +197,7 @@ async function startBoss(database: Database, useListenNotify: boolean, log: Logg
   boss.on('error', (error) => log.warn({ err: error }, 'The job queue met an error'))
   // Two servers that start together would both try to make its schema.
   await database.transaction(async (sql) => {
-    await sql.query(`select pg_advisory_xact_lock(hashtext('echelon queue'))`)
+    await takeLock(sql, 'echelon queue')
     await boss.start()
   })
   return boss

@@ -41,21 +41,22 @@ export async function insertAlert(sql: Sql, { content, payload, parent, run, key
   )
 }
 
-interface OfficeMessage extends Pick<MessageRow, 'content' | 'payload'> {
-  parent: number | null
-  run: number | null
+interface AgentMessage extends Pick<MessageRow, 'content' | 'payload'> {
   from: string
+  parent?: number | null
+  run?: number | null
+  key?: string
 }
 
-/** What a session of the office says to the chairman. Returns the row's id. */
-export async function insertOfficeMessage(
+/** An `agent_message` that no run's pipeline posts. Returns the row's id. */
+export async function insertAgentMessage(
   sql: Sql,
-  { parent, run, from, content, payload }: OfficeMessage,
+  { parent, run, from, content, payload, key }: AgentMessage,
 ): Promise<number> {
   const [row] = await sql.query<{ id: number }>(
-    `insert into public.messages (parent_id, run_id, agent_id, msg_type, content, payload)
-     values (coalesce($1, (select message_id from public.runs where id = $2)), $2, $3, 'agent_message', $4, $5) returning id`,
-    [parent, run, from, content, payload],
+    `insert into public.messages (parent_id, run_id, agent_id, msg_type, content, payload, key)
+     values (coalesce($1, (select message_id from public.runs where id = $2)), $2, $3, 'agent_message', $4, $5, $6) returning id`,
+    [parent, run, from, content, payload, key],
   )
   return row?.id ?? 0
 }

@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import path from 'node:path'
 import { Problem } from '../domain/problem.ts'
 import { MIGRATIONS } from '../system/installation.ts'
-import type { Transaction } from './database.ts'
+import { takeLock, type Transaction } from './database.ts'
 
 export async function listMigrations(): Promise<{ version: string; name: string; file: string }[]> {
   return (await readdir(MIGRATIONS)).sort().flatMap((file) => {
@@ -13,7 +13,7 @@ export async function listMigrations(): Promise<{ version: string; name: string;
 }
 
 export async function lockMigrations(sql: Transaction): Promise<void> {
-  await sql.query(`select pg_advisory_xact_lock(hashtext('echelon migrations'))`)
+  await takeLock(sql, 'echelon migrations')
 }
 
 /** To be called in a transaction. `only` limits it to these versions. */

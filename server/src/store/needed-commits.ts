@@ -13,10 +13,3 @@ export function commitsOfChanges(sql: Sql, project: number): Promise<{ ids: stri
     [project],
   )
 }
-
-/** Such a run's commits are about to become a change. */
-export async function hasUnconvertedRuns(sql: Sql, project: number): Promise<boolean> {
-  const text =
-    'select from public.runs join engine.unconverted_runs on run_id = id where project_id = $1 limit 1'
-  return (await sql.query(text, [project])).length > 0
-}

@@ -7,7 +7,7 @@ import {
   type PermissionState,
 } from '../domain/company/permission.ts'
 import { chairmansLanguage } from './company.ts'
-import type { Sql, Transaction } from './database.ts'
+import { type Sql, takeLock, type Transaction } from './database.ts'
 
 const ASK = `
   with card as (
@@ -97,7 +97,7 @@ async function change(sql: Transaction, statement: string, values: unknown[]): P
 }
 
 function lockPermissions(sql: Transaction): Promise<void> {
-  return sql.write(`select pg_advisory_xact_lock(hashtext('echelon permissions'))`)
+  return takeLock(sql, 'echelon permissions')
 }
 
 function listOpen(sql: Sql): Promise<void> {

@@ -2,7 +2,7 @@ import type { Location, ProjectSettings } from '../domain/projects/project.ts'
 import type { Size } from '../domain/runs/replies.ts'
 import { ProjectRow } from '../domain/company/rows.ts'
 import type { Site } from '../workspace/contract.ts'
-import type { Sql } from './database.ts'
+import { type Sql, takeLock } from './database.ts'
 import { LIVE } from './runs.ts'
 
 async function selectProjects(sql: Sql, where: string, values: unknown[]): Promise<ProjectRow[]> {
@@ -34,7 +34,7 @@ export async function projectMadeFor(sql: Sql, run: number): Promise<ProjectRow 
 
 /** Holds off other makers of projects until the transaction ends, and gives the next project's id. */
 export async function reserveProjectId(sql: Sql): Promise<number> {
-  await sql.query(`select pg_advisory_xact_lock(hashtext('echelon projects'))`)
+  await takeLock(sql, 'echelon projects')
   const [row] = await sql.query(`select nextval(pg_get_serial_sequence('public.projects', 'id')) as id`)
   return Number(row?.id)
 }

@@ -11,6 +11,8 @@ const APART: (keyof Run)[] = [
   'decisions',
   'roster',
   'memory',
+  'answered',
+  'quoted',
   'bugfix',
   'earlier',
   'opord',

@@ -1,5 +1,6 @@
 import type { ScheduleRow } from '../domain/office/schedule.ts'
 import type { Sql, Transaction } from './database.ts'
+import { LIVE } from './runs.ts'
 
 export type DueSchedule = ScheduleRow & { due_at: string; now: string }
 
@@ -27,7 +28,7 @@ export async function isStillOpen(sql: Sql, message: number | null): Promise<boo
     `select from engine.inbox where message_id = $1
      union all select from public.mail where message_id = $1 and state in ('held', 'waiting', 'delivering')
      union all select from public.runs join public.messages as root on root.id = runs.message_id
-       where status in ('queued', 'active', 'waiting', 'paused') and (root.id = $1 or exists (
+       where ${LIVE} and (root.id = $1 or exists (
          select from public.mail where mail.message_id = $1 and to_jsonb(mail.id) = root.payload -> 'mail_id'
        ))
      limit 1`,

@@ -87,7 +87,3 @@ export function heldToSettle(sql: Sql): Promise<HeldMail[]> {
      order by id for no key update of mail`,
   )
 }
-
-export async function messageIdOf(sql: Sql, key: string): Promise<number | undefined> {
-  return (await sql.query<{ id: number }>('select id from public.messages where key = $1', [key]))[0]?.id
-}

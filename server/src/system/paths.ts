@@ -8,10 +8,15 @@ import {
   realpathSync,
   type Stats,
 } from 'node:fs'
+import { homedir } from 'node:os'
 import path from 'node:path'
 import { unlessFailing } from './unless-failing.ts'
 
 const MOST_LINKS = 40
+
+export function expandHome(given: string, home: string = homedir()): string {
+  return given.replace(/^~(?=$|\/)/, () => home)
+}
 
 export function isWithin(file: string, folder: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep)

@@ -8,7 +8,7 @@ import type { Core } from '../runtime/context.ts'
 import { storeAttachments } from '../store/attachments.ts'
 import { chairmansLanguage } from '../store/company.ts'
 import { Outage, type Transaction } from '../store/database.ts'
-import { insertOfficeMessage, insertOrder } from '../store/messages.ts'
+import { insertAgentMessage, insertOrder } from '../store/messages.ts'
 import type { Bot } from './bot.ts'
 import { talkWith } from './context.ts'
 import { groupsOf, mayGoOn } from './groups.ts'
@@ -103,7 +103,7 @@ async function takeCode(
   const language = await chairmansLanguage(core.database)
   const isPaired = await core.database.transaction(async (sql) => {
     if (!(await pair(sql, { bot: id, account: chat.id }, name, code))) return false
-    await insertOfficeMessage(sql, {
+    await insertAgentMessage(sql, {
       parent: null,
       run: null,
       from: CEO,

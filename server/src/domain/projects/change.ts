@@ -50,6 +50,9 @@ export function shownRange({ state, onto, commit, base, head }: ChangeRow): { ba
   return state === 'pending' && onto !== commit ? { base: onto, head: commit } : { base, head }
 }
 
+export const isDropped = ({ state }: Pick<ChangeRow, 'state'>): boolean =>
+  state === 'discarded' || state === 'undone'
+
 export const ChangeAction = z.enum(['accept', 'discard', 'undo'])
 export type ChangeAction = z.infer<typeof ChangeAction>
 

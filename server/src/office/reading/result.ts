@@ -9,7 +9,7 @@ import { chairmansLanguage, tellChairman } from '../../store/company.ts'
 import type { Transaction } from '../../store/database.ts'
 import type { QueuedJob } from '../../store/jobs.ts'
 import { mailbox, mailOfCall, markMail, requestInChain } from '../../store/mail.ts'
-import { insertAlert, insertOfficeMessage } from '../../store/messages.ts'
+import { insertAlert, insertAgentMessage } from '../../store/messages.ts'
 import { projectById } from '../../store/projects.ts'
 import { childrenAtWork, findSession, setSessionCall } from '../../store/sessions.ts'
 import { finishChild, type StopParts, stopSession } from '../children.ts'
@@ -145,7 +145,7 @@ async function draftActions(
 ): Promise<void> {
   const by = session.agent_id ?? ''
   const content = actions.map(({ reason }) => reason).join('\n') || text
-  const root = await insertOfficeMessage(sql, {
+  const root = await insertAgentMessage(sql, {
     parent: null,
     run: null,
     from: by,

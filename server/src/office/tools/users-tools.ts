@@ -6,8 +6,9 @@ import { Problem } from '../../domain/problem.ts'
 import type { OutwardAction } from '../../domain/runs/outward-action.ts'
 import { inBoth } from '../../pipeline/phrases/language.ts'
 import { chairmansLanguage } from '../../store/company.ts'
+import { insertAgentMessage } from '../../store/messages.ts'
 import { loadRun } from '../../store/run-states.ts'
-import { draftsUnder, insertDraft } from '../../store/tool-drafts.ts'
+import { draftsUnder } from '../../store/tool-drafts.ts'
 import { serversFor } from '../../tool-servers/registry.ts'
 import type { CallCaller } from '../caller.ts'
 import type { Office } from '../office.ts'
@@ -93,7 +94,7 @@ async function draft(
       throw new Problem(`This work has asked for ${TOOL_LIMITS.drafts} outward uses, which is the most.`)
     const language = await chairmansLanguage(sql)
     const reason = inBoth((say) => say.action.toolWanted(agent, tool, cause.run_id))[language]
-    const root = await insertDraft(sql, { key, from: agent, content: reason })
+    const root = await insertAgentMessage(sql, { key, from: agent, content: reason, payload: {} })
     const order = {
       text: reason,
       project: null,

@@ -3,15 +3,15 @@ import { CEO, CHAIRMAN } from '../../domain/agents/agent.ts'
 import type { AndonCard } from '../../domain/company/messages.ts'
 import { isCall, type Step } from '../../domain/runs/job.ts'
 import type { Andon, AndonCause, Run } from '../../domain/runs/run.ts'
+import { stepName } from '../../domain/shown/words.ts'
 import { choicesText } from '../../domain/text/choices.ts'
 import { usualRaise } from '../core/budget.ts'
 import { superiorsOf } from '../core/chain.ts'
-import { abandon, issue } from '../core/jobs.ts'
+import { abandon, budgetAndon, issue } from '../core/jobs.ts'
 import { taskOfStep } from '../core/tasks.ts'
 import { askChairman, nextId, post, type Turn } from '../core/turn.ts'
 import type { Phrases } from '../phrases/en.ts'
 import { inBoth, type Wording } from '../phrases/language.ts'
-import { STEP_NAMES } from '../phrases/steps.ts'
 
 const RETRIES_ALLOWED = 2
 
@@ -37,7 +37,7 @@ export function pullAndon(turn: Turn, cause: AndonCause, step: Step | null, why:
 /** Only the chairman raises a run's budget, so this one goes straight up, and every call stops meanwhile. */
 export function pullBudgetAndon(turn: Turn): void {
   const { run } = turn
-  if (run.andons.some(({ cause }) => cause === 'run_budget')) return
+  if (budgetAndon(run)) return
   for (const job of run.jobs) {
     if (job.released && isCall(job.step)) turn.effects.push({ type: 'stop_job', job: job.id })
   }
@@ -96,8 +96,7 @@ export function plannerAbove(run: Run, step: Step, judge: string): 'leader' | 'c
 
 /** One line: what is stuck, and why. */
 export function andonHeadline(say: Phrases, run: Run, { cause, step }: Andon): string {
-  const subject =
-    taskOfStep(run, step)?.spec.title ?? (step ? STEP_NAMES[step.kind][say.language] : run.title)
+  const subject = taskOfStep(run, step)?.spec.title ?? (step ? stepName(say.language, step.kind) : run.title)
   return say.andon[cause](subject)
 }
 

@@ -1,5 +1,5 @@
 import { isBackgroundBaseline, isCall, type Job, type Step, taskKeyOf } from '../../domain/runs/job.ts'
-import type { EndStatus, Run } from '../../domain/runs/run.ts'
+import { type Andon, type EndStatus, type Run } from '../../domain/runs/run.ts'
 import { inBoth, type Wording } from '../phrases/language.ts'
 import { nextId, type Turn } from './turn.ts'
 
@@ -28,6 +28,11 @@ export function withdrawJob({ run, effects }: Turn, { id, step, released }: Job)
   run.withdrawn.push(id)
   if (isCall(step)) (run.withdrawnCalls ??= {})[id] = step
   effects.push({ type: 'stop_job', job: id })
+}
+
+/** While it is open, no model call of the run starts. */
+export function budgetAndon(run: Run): Andon | undefined {
+  return run.andons.find(({ cause }) => cause === 'run_budget')
 }
 
 /** Every step that is asked for and not done. */

@@ -1,7 +1,8 @@
 import { CHAIRMAN } from '../../domain/agents/agent.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
-import { sendTo } from './jobs.ts'
+import { sectionOf } from './chain.ts'
+import { openSteps, sendTo } from './jobs.ts'
 import { isSame, plain, type Turn } from './turn.ts'
 
 function noteWhy(run: Run, from: string, reason: string): void {
@@ -36,9 +37,9 @@ export function replacePlan(turn: Turn, from: string, reason: string): void {
 }
 
 /** The plan that is being made has not kept this task as it is, or has yet to say. */
-export function mayBeReplaced({ replan, sections }: Run, { spec, domain }: Task): boolean {
-  if (replan === null) return false
-  const section = sections.find((one) => one.domain === domain)
+export function mayBeReplaced(run: Run, { spec, domain }: Task): boolean {
+  if (run.replan === null) return false
+  const section = sectionOf(run, domain)
   return !section?.planned || !section.tasks.some((kept) => kept.id === spec.id && isSame(kept, spec))
 }
 
@@ -51,7 +52,7 @@ export function redoOpord(turn: Turn, from: string, reason: string): void {
 }
 
 function hasReachedLeaders(run: Run): boolean {
-  const directing = [...run.jobs, ...run.andons].some(({ step }) => step?.kind === 'directive')
+  const directing = openSteps(run).some(({ kind }) => kind === 'directive')
   // No amendment skips a step of the bugfix protocol.
   const diagnosing = run.route === 'bugfix' && !run.bugfix?.chosen
   return run.project !== null && run.sections.length > 0 && !directing && !diagnosing

@@ -42,7 +42,6 @@ export const en = {
     unaltered: (change: number) => `This run has not altered change ${change}.`,
   },
 
-  noSandbox: 'Commands will run with no sandbox, and can reach all that you can.',
   actionRequest: ({ by, command, reason, commit, reasons, tool }: ActionCard) =>
     `SIL 4: ${by} asks to run this once, with your credentials, ${commit ? `on commit ${commit.slice(0, 10)}` : tool ? 'on your tool server' : 'in an empty folder'}.\n$ ${command}\n${reason}\n\n${reasons.en}`,
   action: {

@@ -39,7 +39,6 @@ export const ko: Phrases = {
     unaltered: (change) => `이 실행은 변경 ${change}을(를) 바꾸지 않았습니다.`,
   },
 
-  noSandbox: '명령이 샌드박스 없이 실행되어, 회장님이 접근할 수 있는 모든 것에 접근할 수 있습니다.',
   actionRequest: ({ by, command, reason, commit, reasons, tool }) =>
     `SIL 4: ${by} 요청입니다. ${commit ? `커밋 ${commit.slice(0, 10)}` : tool ? '도구 서버' : '빈 폴더'}에서 회장님의 자격 증명으로 다음 명령을 한 번 실행합니다.\n$ ${command}\n${reason}\n\n${reasons.ko}`,
   action: {

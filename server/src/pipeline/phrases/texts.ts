@@ -6,6 +6,7 @@ import type { Setback } from '../../domain/runs/task.ts'
 import { amendmentHeading, amendmentLines } from '../../domain/text/amendment.ts'
 import { cautionLines } from '../../domain/text/caution.ts'
 import { noteText, reportLines } from '../../domain/text/file-note.ts'
+import { PLAN_WORDS } from '../../domain/text/plan.ts'
 import { declarationLines, openingLines, PROOF_WORDS, requirementLines } from '../../domain/text/proof.ts'
 import { keptText } from '../../domain/text/review.ts'
 import type { Phrases } from './en.ts'
@@ -36,7 +37,7 @@ export function planText(say: Phrases, card: PlanCard): string {
     [say.checksHeading, ...card.checks.map(check)].join('\n'),
     ...(card.cautions.length > 0 ? [cautionLines(say.language, card.cautions).join('\n')] : []),
     ...(card.settings.run ? [`${launchWords(say).planned}\n$ ${card.settings.run}`] : []),
-    ...(card.no_sandbox ? [`${say.noSandbox} ${card.no_sandbox}`] : []),
+    ...(card.no_sandbox ? [`${PLAN_WORDS[say.language].noSandbox} ${card.no_sandbox}`] : []),
   ].join('\n\n')
 }
 

@@ -12,11 +12,12 @@ import {
   VERDICTS,
 } from '../../domain/runs/proof.ts'
 import type { Run, Said } from '../../domain/runs/run.ts'
+import { unique } from '../../domain/unique.ts'
 import type { Phrases } from '../phrases/en.ts'
 import { inBoth, type Wording } from '../phrases/language.ts'
 import { launchText, launchWords } from '../phrases/launch.ts'
 import { proofWords, trialText } from '../phrases/proof.ts'
-import { countChecks, unique } from '../tasks/checks.ts'
+import { countChecks } from '../tasks/checks.ts'
 import { openFindings } from '../tasks/findings.ts'
 
 type Requirements = ReportCard['requirements']

@@ -1,5 +1,6 @@
 // What the chairman's messages do to a run, in whatever phase they find it.
 import { CEO, CHAIRMAN } from '../../domain/agents/agent.ts'
+import { withoutQuotes } from '../../domain/review/comments.ts'
 import { taskKeyOf } from '../../domain/runs/job.ts'
 import { hasOwnSteps, type RouteWith } from '../../domain/runs/routes.ts'
 import type { Run } from '../../domain/runs/run.ts'
@@ -8,7 +9,7 @@ import { decideAndon, reopenAndons } from '../andon/judgement.ts'
 import { askAboutAndon } from '../andon/pull.ts'
 import { raiseBudget, setBudget } from '../core/budget.ts'
 import type { EventOf } from '../core/events.ts'
-import { abandon, isCommitted, issue, sendTo, withdraw } from '../core/jobs.ts'
+import { abandon, budgetAndon, isCommitted, issue, sendTo, withdraw } from '../core/jobs.ts'
 import { redoPlan } from '../core/replan.ts'
 import { silOfWords } from '../core/sil.ts'
 import { post, type Turn } from '../core/turn.ts'
@@ -70,7 +71,7 @@ export function takeReply(turn: Turn, { text, budget }: EventOf<'replied'>): voi
   if (question === null) amend(turn, text)
 
   // Otherwise an agent's next message is the answer.
-  const overBudget = run.andons.find(({ cause }) => cause === 'run_budget')
+  const overBudget = budgetAndon(run)
   if (overBudget) acknowledge(turn, (say) => say.heard.budget, overBudget.request)
   else if (run.paused) acknowledge(turn, (say) => say.heard.paused, null)
 }
@@ -86,7 +87,7 @@ function amend(turn: Turn, text: string): void {
   if (hasOwnSteps(run.route)) return RESTARTS[run.route](turn)
   reopenAndons(turn, text)
   redoPlan(turn, CHAIRMAN, text)
-  run.sil = Math.max(run.sil, silOfWords(text))
+  run.sil = Math.max(run.sil, silOfWords(withoutQuotes(text)))
   markPending(run)
 }
 
@@ -98,7 +99,7 @@ function markPending({ decisions, earlierPlan }: Run): void {
 
 /** A figure in a reply settles an open budget card too. */
 function nameBudget(run: Run, figure: number): void {
-  if (!run.andons.some(({ cause }) => cause === 'run_budget')) return setBudget(run, figure)
+  if (!budgetAndon(run)) return setBudget(run, figure)
   run.andons = run.andons.filter(({ cause }) => cause !== 'run_budget')
   raiseBudget(run, figure)
 }

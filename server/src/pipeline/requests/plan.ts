@@ -5,9 +5,10 @@ import { unseenPaths } from '../../domain/runs/caution.ts'
 import type { Reply, TaskSpec } from '../../domain/runs/replies.ts'
 import type { Approval, Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
+import { unique } from '../../domain/unique.ts'
 import { runBudget, taskBudget } from '../core/budget.ts'
 import { isSame } from '../core/turn.ts'
-import { standingChecks, unique } from '../tasks/checks.ts'
+import { standingChecks } from '../tasks/checks.ts'
 import { bugfixFacts } from '../tasks/regression.ts'
 
 export type PlannedTask = Pick<Task, 'spec' | 'domain' | 'leader' | 'worker'>

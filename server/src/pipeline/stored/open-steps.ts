@@ -4,6 +4,7 @@ import { isCall, type Job, type Step } from '../../domain/runs/job.ts'
 import type { OpenStep, StepHold, Withdrawal } from '../../domain/runs/open-step.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Happening } from '../core/events.ts'
+import { budgetAndon } from '../core/jobs.ts'
 import { taskOfStep } from '../core/tasks.ts'
 import { isHeld } from '../release.ts'
 import { openRequests } from '../requests/open.ts'
@@ -35,7 +36,7 @@ function describe(run: Run, step: Step): OpenStep {
 
 function holdOf(run: Run, job: Job): StepHold {
   if (run.paused) return 'paused'
-  if (run.andons.some(({ cause }) => cause === 'run_budget')) return 'budget'
+  if (budgetAndon(run)) return 'budget'
   return isHeld(run, job) ? 'plan' : 'slot'
 }
 

@@ -3,12 +3,9 @@ import { NO_SETTINGS, type ProjectSettings } from '../../domain/projects/project
 import type { Baseline, CheckResult } from '../../domain/runs/check.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
+import { unique } from '../../domain/unique.ts'
 import { peek } from '../core/turn.ts'
 import { lacksItsSubject } from './absent.ts'
-
-export function unique<Item>(items: Item[]): Item[] {
-  return [...new Set(items)]
-}
 
 /** The setup command comes first, and has to succeed like any check. */
 export function standingChecks({ setup, checks }: ProjectSettings): string[] {

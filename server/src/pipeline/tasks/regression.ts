@@ -2,7 +2,7 @@
 import type { BugfixFacts, FixProof } from '../../domain/runs/bugfix.ts'
 import type { TaskSpec } from '../../domain/runs/replies.ts'
 import type { Run } from '../../domain/runs/run.ts'
-import { unique } from './checks.ts'
+import { unique } from '../../domain/unique.ts'
 
 /** Of a bugfix's sections, the first holds the fix. */
 export function mustProve(run: Run, domain: string): boolean {

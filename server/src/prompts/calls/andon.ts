@@ -1,7 +1,10 @@
 import { CEO } from '../../domain/agents/agent.ts'
-import { isCall, type Step, type StepOf, taskKeyOf } from '../../domain/runs/job.ts'
+import { isCall, type Step, type StepOf } from '../../domain/runs/job.ts'
 import type { AndonCause, Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
+import { retryKey } from '../../pipeline/andon/pull.ts'
+import { sectionOf } from '../../pipeline/core/chain.ts'
+import { taskOfStep, workStep } from '../../pipeline/core/tasks.ts'
 import type { Briefing, Request } from '../parts/briefing.ts'
 import { delegations } from '../parts/delegation.ts'
 import {
@@ -32,7 +35,7 @@ export function andonRequest({ run }: Briefing, call: StepOf<'andon'>): Request 
   const andon = run.andons.find(({ id }) => id === call.andon)
   if (!andon) throw new Error(`Run ${run.id} has no andon with the id ${call.andon}`)
   const { cause, detail, step, opinions } = andon
-  const task = run.tasks.find(({ key }) => key === taskKeyOf(step))
+  const task = taskOfStep(run, step)
   return {
     title: 'Decide what happens to stuck work',
     facts: [
@@ -73,7 +76,7 @@ function stuckTask(run: Run, task: Task): string {
     headed("The task's checks", quoteList(task.spec.checks.map((command) => `$ ${command}`))),
     headed(
       'The work so far',
-      `Tokens spent: ${task.spent}, against a budget of ${task.budget}. Automatic fixes: ${task.autoFixes}. Retries granted: ${run.retries[`task ${task.spec.id}`] ?? 0}.`,
+      `Tokens spent: ${task.spent}, against a budget of ${task.budget}. Automatic fixes: ${task.autoFixes}. Retries granted: ${run.retries[retryKey(run, workStep(task))] ?? 0}.`,
       task.summary && `The worker's own account:\n${quote(task.summary)}`,
     ),
   )
@@ -81,6 +84,6 @@ function stuckTask(run: Run, task: Task): string {
 
 function stuckRequest(run: Run, step: Step | null): string {
   if (step?.kind !== 'plan') return delegations(run)
-  const section = run.sections.find(({ domain }) => domain === step.domain)
+  const section = sectionOf(run, step.domain)
   return headed('The section to be planned', quote(section?.objective ?? ''))
 }

@@ -1,10 +1,10 @@
 // The worker's summary is left out on purpose: the evaluator judges the work, not its author's account of it.
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { StepOf } from '../../domain/runs/job.ts'
-import { approvedSettings, type Run } from '../../domain/runs/run.ts'
+import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { taskByKey } from '../../pipeline/core/tasks.ts'
-import { isAwaited, ownChecks } from '../../pipeline/tasks/checks.ts'
+import { isAwaited, isOnlySetup, ownChecks } from '../../pipeline/tasks/checks.ts'
 import type { Briefing, Request } from '../parts/briefing.ts'
 import { quoteDiff } from '../parts/diff.ts'
 import { launchFacts } from '../parts/launch.ts'
@@ -30,9 +30,8 @@ export function evaluateRequest(briefing: Briefing, call: StepOf<'evaluate'>): R
   const task = taskByKey(run, call.task)
   const others = run.tasks.filter(({ key }) => key !== task.key).map(({ spec }) => oneLine(spec.title))
   const { notes } = task
-  const { setup } = approvedSettings(run)
   const results = task.results.filter(
-    ({ command, outcome }) => command !== setup || outcome !== 'passed' || ownChecks(task).includes(command),
+    ({ command, outcome }) => outcome !== 'passed' || !isOnlySetup(run, command),
   )
   const printed = results.filter(({ outcome, output }) => outcome !== 'unverified' && output.trim())
   return {

@@ -1,4 +1,5 @@
 import type { StepOf } from '../../domain/runs/job.ts'
+import { sectionOf } from '../../pipeline/core/chain.ts'
 import { DOCUMENT_ENDINGS, writesDocuments } from '../../pipeline/tasks/documents.ts'
 import { mustProve } from '../../pipeline/tasks/regression.ts'
 import { actionsText, mayDraftActions } from '../parts/actions.ts'
@@ -23,7 +24,7 @@ const FIELDS = bullets(
 
 export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Request {
   const { run } = briefing
-  const section = run.sections.find((candidate) => candidate.domain === domain)
+  const section = sectionOf(run, domain)
   if (!section) throw new Error(`Run ${run.id} has no section for ${domain}`)
   const isEmpty = briefing.repository?.files.length === 0
   const isForDocuments = writesDocuments(run, section.worker)

@@ -1,4 +1,5 @@
 // What a call is told of the answers and the change that the order is about.
+import { isDropped } from '../../domain/projects/change.ts'
 import type { Earlier } from '../../domain/runs/revision.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Briefing } from './briefing.ts'
@@ -59,7 +60,7 @@ export function earlierConversation({ earlier }: Run): string {
 
 /** For those who decide how it is revised. */
 export function earlierScope({ earlier }: Run): string {
-  if (!earlier || earlier.state === 'discarded' || earlier.state === 'undone') return ''
+  if (!earlier || isDropped(earlier)) return ''
   return headed(
     "The earlier change's files, and the checks that were approved for it",
     quoteList(earlier.files.map(oneLine), BOUNDS.files),

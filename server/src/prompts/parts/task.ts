@@ -2,7 +2,8 @@ import { plainText } from '../../domain/excerpt.ts'
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
-import { ownChecks, unique, withStanding } from '../../pipeline/tasks/checks.ts'
+import { unique } from '../../domain/unique.ts'
+import { ownChecks, withStanding } from '../../pipeline/tasks/checks.ts'
 import { BOUNDS, fairShare, fence, headed, named, paragraphs, quoteList, quoteOutput } from './layout.ts'
 
 export function specification({ spec }: Task): string {

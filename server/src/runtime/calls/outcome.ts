@@ -4,7 +4,7 @@ import { mapStrings, storable } from '../../domain/clean.ts'
 import { type CallKind, Replies, type Reply } from '../../domain/runs/replies.ts'
 import type { JobFailure, Outcome } from '../../pipeline/core/events.ts'
 import type { Staff } from '../../staff/staff.ts'
-import { adapterOfCall, modelOfCall } from '../../store/calls.ts'
+import { providerOfCall } from '../../store/calls.ts'
 import { tellChairman } from '../../store/company.ts'
 import { forgetConversation } from '../../store/conversations.ts'
 import type { Core } from '../context.ts'
@@ -36,9 +36,13 @@ export async function outcomeOf(
 ): Promise<Outcome> {
   const { database, redact } = core
   const outcome = mapStrings(end.outcome, (text) => redact(storable(text)))
-  const adapter = (): Promise<string> => adapterOfCall(database, id)
-  const nameFor = async (limit: { ofModel?: boolean }): Promise<string> =>
-    ofModel(await adapter(), limit.ofModel ? await modelOfCall(database, id) : null)
+  // Most calls end with no need of the ledger's row, so it is read only when asked for.
+  let row: ReturnType<typeof providerOfCall> | undefined
+  const nameFor = async (limit: { ofModel?: boolean }): Promise<string> => {
+    const { adapter, model } = await (row ??= providerOfCall(database, id))
+    return ofModel(adapter, limit.ofModel ? model : null)
+  }
+  const adapter = (): Promise<string> => nameFor({})
   if (end.windows) provider.notePlan(await adapter(), end.windows)
   const stated = !outcome.ok && outcome.failure.reason === 'overage' ? outcome.failure : undefined
   const resetsAt = end.overage?.resetsAt ?? stated?.retryAt

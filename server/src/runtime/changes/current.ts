@@ -1,9 +1,8 @@
 // A project's changes as they stand, once what the user has done in git is taken in. All that reads or alters them goes through here.
 import { isDeepStrictEqual } from 'node:util'
-import { CEO } from '../../domain/agents/agent.ts'
 import type { ProjectRow } from '../../domain/company/rows.ts'
 import { Problem } from '../../domain/problem.ts'
-import { type ChangeRow, shownRange } from '../../domain/projects/change.ts'
+import { type ChangeRow, isDropped, shownRange } from '../../domain/projects/change.ts'
 import { integrationBranchOf } from '../../domain/projects/project.ts'
 import { type Answer, answerInBoth } from '../../domain/text/change-answers.ts'
 import {
@@ -15,10 +14,8 @@ import {
   unconvertedRuns,
 } from '../../store/changes.ts'
 import { updatePhase } from '../../store/costs.ts'
-import { chairmansLanguage } from '../../store/company.ts'
 import type { Sql } from '../../store/database.ts'
 import { saveComparisons, saveDiffs } from '../../store/diffs.ts'
-import { insertOfficeMessage } from '../../store/messages.ts'
 import { lockProject, projectById, saveTip } from '../../store/projects.ts'
 import { loadRun } from '../../store/run-states.ts'
 import { inOrder } from '../../system/in-order.ts'
@@ -27,6 +24,7 @@ import type { Repository, Workspace } from '../../workspace/contract.ts'
 import type { Core } from '../context.ts'
 import { Cutoff } from '../jobs/supervise.ts'
 import { publishNotes } from '../projects/memory.ts'
+import { tell } from '../tell.ts'
 import { diffRows } from './diffs.ts'
 import { compareRevisions } from './since.ts'
 
@@ -87,7 +85,7 @@ async function sync({ core, workspace }: ChangeParts, id: number): Promise<Curre
     acceptedChanges(database, id, BRANCHES_KEPT),
   ])
   const { changes, stack, isBehind } = await opened.repository.branches.sync(stored.flat(), (news) =>
-    store(core, opened, news.changes, noticesOf(project, news)),
+    store(core, opened, news.changes, noticesOf(core, project, news)),
   )
   if (config.hosted && !project.home && project.tip !== stack.tip) {
     await database.transaction(async (sql) => {
@@ -148,7 +146,7 @@ async function store(
       for (const run of new Set([run_id, latest_run_id])) await saveDiffs(sql, run, rows)
     for (const [run_id, rows] of since) await saveComparisons(sql, { run_id, kind: 'since' }, rows)
     await also?.(sql)
-    if (altered.some(({ state }) => state === 'discarded' || state === 'undone')) {
+    if (altered.some(isDropped)) {
       await updatePhase(sql, project.id)
       await publishNotes(core, sql, project.id)
     }
@@ -156,7 +154,7 @@ async function store(
   })
 }
 
-function noticesOf(project: ProjectRow, { changes, noticed }: News): Also | undefined {
+function noticesOf(core: Core, project: ProjectRow, { changes, noticed }: News): Also | undefined {
   const { discarded = [], revised = [], setAside } = noticed
   const notices: [run: number | null, Answer][] = []
   for (const change of changes) {
@@ -166,17 +164,7 @@ function noticesOf(project: ProjectRow, { changes, noticed }: News): Also | unde
   if (setAside) notices.push([null, (say) => say.setAside(integrationBranchOf(project), setAside)])
   if (notices.length === 0) return undefined
   return async (sql) => {
-    const language = await chairmansLanguage(sql)
-    for (const [run, notice] of notices) {
-      const texts = answerInBoth(notice)
-      await insertOfficeMessage(sql, {
-        parent: null,
-        run,
-        from: CEO,
-        content: texts[language],
-        payload: { texts },
-      })
-    }
+    for (const [run, notice] of notices) await tell(core, sql, { texts: answerInBoth(notice), run })
   }
 }
 

@@ -1,5 +1,5 @@
 // Turns a run's work into a change: first it catches up with the project, and once it has passed there it is stored.
-import { changeBranch, type ChangeRow, withNeeds } from '../../domain/projects/change.ts'
+import { changeBranch, type ChangeRow, isDropped, withNeeds } from '../../domain/projects/change.ts'
 import { DeliveredChange, type Run } from '../../domain/runs/run.ts'
 import type { Results } from '../../pipeline/core/events.ts'
 import { changeOfRun, nextPosition } from '../../store/changes.ts'
@@ -24,8 +24,7 @@ export async function catchUp(parts: ChangeParts, run: Run, head: string): Promi
   const revision = revised ? run.revision : null
   const found = { tip: now.stack.tip, pending: pending.map((change) => change.head) }
   const about = run.revision ? await changeOfRun(parts.core.database, run.revision.change) : undefined
-  if (about?.state === 'discarded' || about?.state === 'undone')
-    return { ok: false, dropped: about.run_id, base: found.tip, revision }
+  if (about && isDropped(about)) return { ok: false, dropped: about.run_id, base: found.tip, revision }
   if (run.tasks.length === 0) {
     // A plan of outward actions alone carries no pending work but the change that it is about.
     const commit = about?.state === 'pending' ? commitOnOffer(about) : found.tip

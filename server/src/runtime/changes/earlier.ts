@@ -2,8 +2,8 @@
 import type { ChangeRow } from '../../domain/projects/change.ts'
 import { NO_SETTINGS } from '../../domain/projects/project.ts'
 import { Earlier } from '../../domain/runs/revision.ts'
+import { unique } from '../../domain/unique.ts'
 import { wordsOf } from '../../pipeline/core/chairman-words.ts'
-import { unique } from '../../pipeline/tasks/checks.ts'
 import type { Sql } from '../../store/database.ts'
 import { loadRun } from '../../store/run-states.ts'
 

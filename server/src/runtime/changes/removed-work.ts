@@ -1,6 +1,6 @@
 // While a run works or waits, the chairman may remove the change that it revises, or work that its outward action holds.
 import { randomUUID } from 'node:crypto'
-import type { ChangeRow } from '../../domain/projects/change.ts'
+import { type ChangeRow, isDropped } from '../../domain/projects/change.ts'
 import { onlyAnswers } from '../../domain/runs/routes.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { type Answer, answerInBoth } from '../../domain/text/change-answers.ts'
@@ -55,6 +55,5 @@ async function removalFor(parts: ChangeParts, run: Run): Promise<Happening | nul
   }
   if (!run.revision || onlyAnswers(run.route) || isCommitted(run)) return null
   const [change] = await changesById(parts.core.database, [run.revision.change])
-  const isRemoved = change?.state === 'discarded' || change?.state === 'undone'
-  return isRemoved ? { type: 'change_dropped', change: change.run_id } : null
+  return change && isDropped(change) ? { type: 'change_dropped', change: change.run_id } : null
 }

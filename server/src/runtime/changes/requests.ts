@@ -1,6 +1,4 @@
 // The chairman's requests to accept, discard or undo. A project's are carried out one by one, and each gets one answer.
-import { CEO } from '../../domain/agents/agent.ts'
-import { mapStrings, storable } from '../../domain/clean.ts'
 import type { MessageRow } from '../../domain/company/rows.ts'
 import { messageOf } from '../../domain/problem.ts'
 import type { ChangeAction, ChangeAnswer, ChangeRequest, Named } from '../../domain/projects/change.ts'
@@ -8,22 +6,22 @@ import type { ChangeJob } from '../../domain/runs/job.ts'
 import type { Said } from '../../domain/runs/run.ts'
 import { answerInBoth } from '../../domain/text/change-answers.ts'
 import { changeOfRun, deleteRequest, insertRequest, oldestRequest } from '../../store/changes.ts'
-import { chairmansLanguage } from '../../store/company.ts'
 import { Outage, type Transaction } from '../../store/database.ts'
 import type { JobQueue } from '../../store/jobs.ts'
-import { findMessage, insertAlert, insertOfficeMessage } from '../../store/messages.ts'
+import { findMessage } from '../../store/messages.ts'
 import { lockProject } from '../../store/projects.ts'
 import { warning } from '../../system/coalesce.ts'
 import type { Core } from '../context.ts'
 import { openLane } from '../jobs/lanes.ts'
 import type { Owner } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
+import { tell } from '../tell.ts'
 import { Refusal } from './refusal.ts'
 import { type RemovalParts, tellRunsOfRemovals } from './removed-work.ts'
 import { settle } from './settle.ts'
 import type { TrialParts } from './trial.ts'
 
-interface Answered {
+interface RequestResult {
   message: number
   texts: Said
   answer: ChangeAnswer
@@ -57,7 +55,7 @@ export async function takeRequest(
 
 export function changeOwner(
   parts: TrialParts & RemovalParts & { queue: JobQueue },
-): Owner<ChangeJob, Answered> {
+): Owner<ChangeJob, RequestResult> {
   const { core, queue } = parts
   const lane = openLane(Math.max(core.config.slots, 2))
   return {
@@ -98,19 +96,17 @@ function answerOf({ action, changes }: ChangeRequest, done: boolean, needs: numb
   return { action, done, changes: [...new Set(changes.map(({ run_id }) => run_id))], needs }
 }
 
-function refused(request: ChangeRequest & { message: number }, cause: unknown): Answered {
+function refused(request: ChangeRequest & { message: number }, cause: unknown): RequestResult {
   const { texts, needs } = cause instanceof Refusal ? cause : new Refusal(() => messageOf(cause))
   return { message: request.message, texts, answer: answerOf(request, false, needs) }
 }
 
-async function answer({ redact }: Core, sql: Transaction, answered: Answered): Promise<void> {
-  const parent = await findMessage(sql, answered.message)
-  await deleteRequest(sql, answered.message)
-  if (!parent) return
-  const texts = mapStrings(answered.texts, (text) => storable(redact(text)))
-  const content = texts[await chairmansLanguage(sql)]
-  const payload = { ...answered.answer, texts }
-  if (payload.done)
-    await insertOfficeMessage(sql, { parent: parent.id, run: parent.run_id, from: CEO, content, payload })
-  else await insertAlert(sql, { parent, content, payload: { ...payload, kind: 'error' } })
+async function answer(
+  core: Core,
+  sql: Transaction,
+  { message, texts, answer: payload }: RequestResult,
+): Promise<void> {
+  const parent = await findMessage(sql, message)
+  await deleteRequest(sql, message)
+  if (parent) await tell(core, sql, { texts, run: parent.run_id, parent, payload, isFault: !payload.done })
 }

@@ -1,4 +1,5 @@
 // Work that was not merged is put on a branch before its worktree is removed.
+import { changeBranch } from '../../domain/projects/change.ts'
 import type { ComparisonRow } from '../../domain/review/comparison.ts'
 import type { KeptBranch } from '../../domain/runs/kept-branch.ts'
 import type { Run } from '../../domain/runs/run.ts'
@@ -48,7 +49,7 @@ type Work = Omit<KeptBranch, 'changes'>
 
 async function keepMerged(repository: Repository, { id, base, head, revision }: Run): Promise<Work[]> {
   if (base === null || head === null || [base, revision?.unrevised].includes(head)) return []
-  const branch = await repository.keep(`echelon/run-${id}`, head)
+  const branch = await repository.keep(changeBranch(id), head)
   return [{ branch, holds: 'merged', task: null, base, commit: head }]
 }
 

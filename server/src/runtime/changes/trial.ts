@@ -1,13 +1,14 @@
 // Checks a commit before the user's branch moves to it. Only commands that the chairman has approved are run.
 import type { ChangeRow } from '../../domain/projects/change.ts'
-import { NO_SETTINGS, Project } from '../../domain/projects/project.ts'
 import { type CheckResult, isPass } from '../../domain/runs/check.ts'
-import type { Run } from '../../domain/runs/run.ts'
-import { ownChecks, standingChecks, unique } from '../../pipeline/tasks/checks.ts'
+import { approvedSettings, type Run } from '../../domain/runs/run.ts'
+import { unique } from '../../domain/unique.ts'
+import { ownChecks, standingChecks } from '../../pipeline/tasks/checks.ts'
 import { loadRun } from '../../store/run-states.ts'
 import type { Attempt } from '../jobs/owner.ts'
 import { shellIdOf } from '../jobs/supervise.ts'
 import type { ScramSwitch } from '../limits/scram.ts'
+import { withProjectAsItIs } from '../projects/project.ts'
 import { knownResults, type ResultParts, resultsOf } from '../proofs/results.ts'
 import type { Current } from './current.ts'
 import { Refusal } from './refusal.ts'
@@ -34,13 +35,9 @@ export async function openTrial(
   for (const { latest_run_id } of changes)
     runs.push((await loadRun(parts.core.database, latest_run_id)).context)
   const last = runs.at(-1)
-  if (!last?.project || !last.approval) throw new Error('A change has no approved run')
-  const settings = project.settings ?? NO_SETTINGS
-  const run: Run = {
-    ...last,
-    project: { ...last.project, ...Project.parse(project) },
-    approval: { ...last.approval, settings },
-  }
+  if (!last) throw new Error('There is no change to try')
+  const run = withProjectAsItIs(last, project)
+  const settings = approvedSettings(run)
 
   const isNeeded = (run: number | undefined): boolean => changes.some(({ needs }) => needs.includes(run ?? 0))
   const checksOf = (some: Run[]): string[] =>

@@ -18,7 +18,7 @@ import { loadRun } from '../../store/run-states.ts'
 import { coalesce, type Coalesced, warning } from '../../system/coalesce.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import type { Core } from '../context.ts'
-import { dayMeter, othersMeter } from '../limits/meters.ts'
+import { dayMeter, othersMeter, startOfToday } from '../limits/meters.ts'
 import { commitsOf, share } from '../projects/share.ts'
 import { receive, takeOver, type TakeoverParts } from './takeover.ts'
 
@@ -77,7 +77,7 @@ async function pushMissing(core: Core, workspace: Workspace, known: Set<string>)
 async function countOthers({ config, database, host }: Core, runners: Runners): Promise<void> {
   if (config.dailyTokens === null) return
   const [day, others] = [dayMeter(), othersMeter()]
-  const spent = await spentElsewhere(database, host.name, new Date(new Date().setHours(0, 0, 0, 0)))
+  const spent = await spentElsewhere(database, host.name, startOfToday())
   const news = spent - runners.readMeter(others)
   for (const meter of [day, others]) runners.addToMeter(meter, news)
 }

@@ -1,21 +1,18 @@
 // The controls `project_add` and `project_set`. Each gets one reply, whose `done` says how it went.
 import type { z } from 'zod'
-import { CEO } from '../../domain/agents/agent.ts'
-import { mapStrings, storable } from '../../domain/clean.ts'
 import type { MessageRow, ProjectRow } from '../../domain/company/rows.ts'
 import { Problem } from '../../domain/problem.ts'
 import { placeOf } from '../../domain/projects/project.ts'
 import type { ProjectAdd, ProjectSet } from '../../domain/projects/requests.ts'
 import type { Said } from '../../domain/runs/run.ts'
 import { ProjectProblem, projectTexts } from '../../domain/text/project.ts'
-import { chairmansLanguage } from '../../store/company.ts'
 import type { Transaction } from '../../store/database.ts'
-import { insertAlert, insertOfficeMessage } from '../../store/messages.ts'
 import { listProjects, lockProject, registerProject, updateProject } from '../../store/projects.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import type { Core } from '../context.ts'
 import { knownProject } from '../projects/project.ts'
 import { projectToAdd, projectUpdate, type Registry } from '../projects/register.ts'
+import { tell } from '../tell.ts'
 
 interface Parts {
   core: Core
@@ -28,7 +25,7 @@ export function addProject(
   message: MessageRow,
   wanted: z.infer<typeof ProjectAdd>,
 ): Promise<void> {
-  return answer(sql, message, async () => {
+  return answer(parts.core, sql, message, async () => {
     const row = await projectToAdd(await registryOf(parts, sql, wanted.host), wanted)
     const project = await registerProject(sql, row)
     return [project, projectTexts((say) => say.added(project.name, placeOf(project), project.branch))]
@@ -41,7 +38,7 @@ export function setProject(
   message: MessageRow,
   { project: wanted, host, ...edit }: z.infer<typeof ProjectSet>,
 ): Promise<void> {
-  return answer(sql, message, async () => {
+  return answer(parts.core, sql, message, async () => {
     if (Object.keys(edit).length === 0) throw new ProjectProblem((say) => say.nothingToSet)
     const id = typeof wanted === 'number' ? wanted : (await knownProject(sql, wanted)).id
     const project = await lockProject(sql, id)
@@ -65,28 +62,16 @@ async function registryOf(
 }
 
 async function answer(
+  core: Core,
   sql: Transaction,
   parent: MessageRow,
   act: () => Promise<[ProjectRow, Said]>,
 ): Promise<void> {
-  const language = await chairmansLanguage(sql)
   try {
     const [{ id }, texts] = await act()
-    const payload = { done: true, project_id: id, texts }
-    await insertOfficeMessage(sql, {
-      parent: parent.id,
-      run: null,
-      from: CEO,
-      content: texts[language],
-      payload,
-    })
+    await tell(core, sql, { texts, run: null, parent, payload: { done: true, project_id: id } })
   } catch (error) {
     if (!(error instanceof ProjectProblem)) throw error
-    const texts = mapStrings(error.texts, storable)
-    await insertAlert(sql, {
-      parent,
-      content: texts[language],
-      payload: { kind: 'error', done: false, texts },
-    })
+    await tell(core, sql, { texts: error.texts, run: null, parent, payload: { done: false }, isFault: true })
   }
 }

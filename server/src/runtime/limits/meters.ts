@@ -9,6 +9,8 @@ export const runMeter = (run: number): string => `run-${run}`
 /** Calls of one chain of mail that run side by side see each other's spending in it. */
 export const chainMeter = (chain: string): string => `chain-${chain}`
 
+export const startOfToday = (): Date => new Date(new Date().setHours(0, 0, 0, 0))
+
 /** The whole company's tokens for one local day. */
 export function dayMeter(): string {
   const now = new Date()

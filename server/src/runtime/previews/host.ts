@@ -1,4 +1,5 @@
 // Runs the one preview that this host's row asks for, and stops it when it is no longer wanted.
+import { isDropped } from '../../domain/projects/change.ts'
 import { closeLogs } from '../../store/logs.ts'
 import {
   closeLeftPreviews,
@@ -8,7 +9,6 @@ import {
   stopPreviews,
 } from '../../store/previews.ts'
 import { repeat, warning } from '../../system/coalesce.ts'
-import { isWithdrawn } from './request.ts'
 import { type PreviewParts, runPreview } from './run.ts'
 
 /** How often a preview that runs is compared with its change. With none, nothing is read. */
@@ -87,7 +87,7 @@ export async function openPreviews(parts: PreviewParts): Promise<{ close(): Prom
 }
 
 function stopFor({ change, revision, devices }: LivePreview, devicesBefore: string[]): Stop | undefined {
-  if (!change || isWithdrawn(change)) return { reason: 'discarded' }
+  if (!change || isDropped(change)) return { reason: 'discarded' }
   if (change.revision !== revision) return { reason: 'revised' }
   return devicesBefore.every((id) => devices.includes(id)) ? undefined : { reason: 'signed_out' }
 }

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import type { MessageRow } from '../../domain/company/rows.ts'
 import { Problem } from '../../domain/problem.ts'
-import type { ChangeRow } from '../../domain/projects/change.ts'
+import { type ChangeRow, isDropped } from '../../domain/projects/change.ts'
 import type { StopReason } from '../../domain/projects/preview.ts'
 import { changeOfRun } from '../../store/changes.ts'
 import { isHalted } from '../../store/company.ts'
@@ -42,9 +42,6 @@ async function request(core: Core, sql: Transaction, { id }: MessageRow, change:
   await savePreview(sql, preview)
 }
 
-export const isWithdrawn = ({ state }: Pick<ChangeRow, 'state'>): boolean =>
-  state === 'discarded' || state === 'undone'
-
 async function refusalOf(
   core: Core,
   sql: Transaction,
@@ -52,7 +49,7 @@ async function refusalOf(
   host: string,
   command: string | null,
 ): Promise<StopReason | null> {
-  if (isWithdrawn(change)) return 'discarded'
+  if (isDropped(change)) return 'discarded'
   if (!command) return 'no_command'
   if (await isHalted(sql)) return 'scram'
   const isThere =

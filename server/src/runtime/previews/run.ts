@@ -6,7 +6,6 @@ import { lanAddresses, listenAddresses } from '../../config/lan.ts'
 import { storable } from '../../domain/clean.ts'
 import { messageOf, Problem } from '../../domain/problem.ts'
 import type { PreviewLink } from '../../domain/projects/preview.ts'
-import { Project } from '../../domain/projects/project.ts'
 import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import type { PreviewResult, Serving, ShellSpec } from '../../runner/contract.ts'
 import { entrancePath } from '../../runner/preview/entrance.ts'
@@ -20,6 +19,7 @@ import { shellLogging } from '../jobs/logging.ts'
 import type { CheckAttempt } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
 import { jobWorktree, removeJobFolder, repositoryOf } from '../projects/folders.ts'
+import { withProjectAsItIs } from '../projects/project.ts'
 import { pageOpenedBy, preparationsOf } from '../proofs/launch.ts'
 import { shellSpec } from '../proofs/shell-spec.ts'
 
@@ -69,21 +69,15 @@ async function serve(parts: PreviewParts, wanted: LivePreview, signal: AbortSign
   }
 }
 
-/** The run that delivered the change, with the project's place and settings as they are now. */
 async function subjectOf(
   { core: { database } }: PreviewParts,
   { run_id }: LivePreview,
 ): Promise<{ run: Run; commit: string }> {
   const change = await changeOfRun(database, run_id)
   const project = change && (await projectById(database, change.project_id))
-  const last = change && (await loadRun(database, change.latest_run_id)).context
-  if (!project?.settings || !last?.project || !last.approval || !change)
-    throw new Problem('Its project is gone.')
-  const approval = { ...last.approval, settings: project.settings }
-  return {
-    run: { ...last, project: { ...last.project, ...Project.parse(project) }, approval },
-    commit: change.commit,
-  }
+  if (!change || !project) throw new Problem('Its project is gone.')
+  const { context } = await loadRun(database, change.latest_run_id)
+  return { run: withProjectAsItIs(context, project), commit: change.commit }
 }
 
 async function specOf(

@@ -1,12 +1,7 @@
-import { homedir } from 'node:os'
 import path from 'node:path'
 import type { ProjectRow } from '../../domain/company/rows.ts'
 import { placeOf } from '../../domain/projects/project.ts'
-import { isWithin, resolved } from '../../system/paths.ts'
-
-export function expandHome(given: string, home: string = homedir()): string {
-  return given.replace(/^~(?=$|\/)/, () => home)
-}
+import { expandHome, isWithin, resolved } from '../../system/paths.ts'
 
 /** The innermost project that a whole path leads into. */
 export function projectAt(projects: ProjectRow[], given: string, home?: string): ProjectRow | undefined {

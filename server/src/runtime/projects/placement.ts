@@ -1,7 +1,8 @@
 // Which host does a run's jobs: any until it has a project, and from then on the project's.
 import { rankHosts } from '../../domain/company/host.ts'
 import type { Run } from '../../domain/runs/run.ts'
-import type { Sql } from '../../store/database.ts'
+import { wordsOf } from '../../pipeline/core/chairman-words.ts'
+import { type Sql, takeLock } from '../../store/database.ts'
 import { hostOfRun, listHosts, putRunOn } from '../../store/hosts.ts'
 import { lockProject } from '../../store/projects.ts'
 import type { Core, Host } from '../context.ts'
@@ -28,11 +29,11 @@ export async function firstHost(sql: Sql, host: Host, provider: Provider): Promi
 
 async function bestHost(sql: Sql, run: Run): Promise<string | undefined> {
   // Orders that come together are placed one by one, so each sees the load of the last.
-  await sql.query(`select pg_advisory_xact_lock(hashtext('echelon placement'))`)
+  await takeLock(sql, 'echelon placement')
   const here = await hostOfRun(sql, run.id)
   const hosts = (await listHosts(sql)).map((host) => ({
     ...host,
     runs: host.runs - Number(host.name === here),
   }))
-  return rankHosts(hosts, [run.order.text, ...run.decisions.map(({ text }) => text)].join('\n'))[0]?.name
+  return rankHosts(hosts, wordsOf(run).join('\n'))[0]?.name
 }

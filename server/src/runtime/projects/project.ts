@@ -3,6 +3,7 @@ import type { ProjectRow } from '../../domain/company/rows.ts'
 import { nearest, plainName } from '../../domain/names.ts'
 import { Problem } from '../../domain/problem.ts'
 import { looksLikePath } from '../../domain/projects/naming.ts'
+import { NO_SETTINGS, Project } from '../../domain/projects/project.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { ProjectProblem } from '../../domain/text/project.ts'
 import type { Sql } from '../../store/database.ts'
@@ -61,4 +62,14 @@ export function makeProject({ database, host }: Core, workspace: Workspace, run:
     for (let copy = 2; await projectByName(sql, name); copy++) name = `${wanted}-${copy}`
     return insertProject(sql, { id, name, host: host.name, ...(await workspace.create(id, name)) }, run.id)
   })
+}
+
+/** A run that has delivered, with the project's place and settings as they are now, for running its commands again. */
+export function withProjectAsItIs(run: Run, project: ProjectRow): Run {
+  if (!run.project || !run.approval) throw new Error(`Run ${run.id} has no approved plan`)
+  return {
+    ...run,
+    project: { ...run.project, ...Project.parse(project) },
+    approval: { ...run.approval, settings: project.settings ?? NO_SETTINGS },
+  }
 }

@@ -19,8 +19,9 @@ import { projectTexts, type ProjectWording } from '../../domain/text/project.ts'
 import { wordsOf } from '../../pipeline/core/chairman-words.ts'
 import { withFittingRoute } from '../../pipeline/routes/answer.ts'
 import { listProjects } from '../../store/projects.ts'
+import { expandHome } from '../../system/paths.ts'
 import type { Core } from '../context.ts'
-import { expandHome, projectAt } from './at-path.ts'
+import { projectAt } from './at-path.ts'
 
 type Intake = Reply<'intake'>
 

@@ -1,9 +1,9 @@
 // The step that proves a task.
 import type { StepOf } from '../../domain/runs/job.ts'
+import { unique } from '../../domain/unique.ts'
 import type { Results } from '../../pipeline/core/events.ts'
 import { taskByKey } from '../../pipeline/core/tasks.ts'
 import { subjectOf } from '../../pipeline/proofs/subject.ts'
-import { unique } from '../../pipeline/tasks/checks.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { partOf } from '../jobs/supervise.ts'
 import { repositoryOf } from '../projects/folders.ts'

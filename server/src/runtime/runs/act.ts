@@ -9,7 +9,6 @@ import type { Workspace } from '../../workspace/contract.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { Refusal } from '../changes/refusal.ts'
 import { findRemovedWork } from '../changes/removed-work.ts'
-import type { Core } from '../context.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { Cutoff, shellIdOf, type Supervisor } from '../jobs/supervise.ts'
 import { jobWorktree, openScratch, removeJobFolder, repositoryOf } from '../projects/folders.ts'
@@ -19,7 +18,6 @@ import { type ToolParts, useTool } from './use-tool.ts'
 const UNKNOWN: Results['act'] = { outcome: 'unknown', output: '' }
 
 export interface ActParts extends ToolParts {
-  core: Core
   workspace: Workspace
   runners: Runners
   supervisor: Supervisor

@@ -7,6 +7,7 @@ import type { HookFile } from '../../domain/projects/guidance.ts'
 import type { Call } from '../../domain/runs/job.ts'
 import type { Run } from '../../domain/runs/run.ts'
 import { assignedSecrets } from '../../guards/leaks.ts'
+import { MASK } from '../../guards/secrets.ts'
 import { citationsIn } from '../../guidance/citations.ts'
 import { filesAt } from '../../guidance/commit-files.ts'
 import { digestOf, hooksOf } from '../../guidance/hooks.ts'
@@ -167,10 +168,7 @@ async function newHooks(core: Core, repository: Repository, run: Run, commit: st
 }
 
 function withoutSecrets(redact: Core['redact'], script: string): string {
-  return assignedSecrets(script).reduce(
-    (rest, secret) => rest.replaceAll(secret, '[redacted]'),
-    redact(script),
-  )
+  return assignedSecrets(script).reduce((rest, secret) => rest.replaceAll(secret, MASK), redact(script))
 }
 
 /** The evaluator of a task that carries the change sees all of it in that task's diff. */

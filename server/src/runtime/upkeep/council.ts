@@ -1,20 +1,16 @@
 // Convenes the Council when a project has news. Looking for news calls no model.
+import { CEO } from '../../domain/agents/agent.ts'
 import { storable } from '../../domain/clean.ts'
 import { ANDON_AT } from '../../domain/runs/budget.ts'
 import { inBoth } from '../../pipeline/phrases/language.ts'
 import { chairmansLanguage } from '../../store/company.ts'
-import {
-  councilTokens,
-  insertSummons,
-  listMarks,
-  type Mark,
-  newsSince,
-  saveMark,
-} from '../../store/council.ts'
+import { councilTokens, listMarks, type Mark, newsSince, saveMark } from '../../store/council.ts'
+import { insertAgentMessage } from '../../store/messages.ts'
 import { projectById } from '../../store/projects.ts'
 import { type Coalesced, repeat, warning } from '../../system/coalesce.ts'
 import { foreignCommits } from '../../workspace/user/foreign-commits.ts'
 import type { Core } from '../context.ts'
+import { startOfToday } from '../limits/meters.ts'
 import type { Runs } from '../runs/transition.ts'
 
 const ROUND_MS = 60_000
@@ -47,8 +43,7 @@ async function consider({ config, database, host, redact }: Core, runs: Runs, ma
   if (news.length === 0 || (Math.min(...ages) < config.council.quietMs && Math.max(...ages) < SCHEDULE_MS))
     return
 
-  const left =
-    config.council.tokens - (await councilTokens(database, new Date(new Date().setHours(0, 0, 0, 0))))
+  const left = config.council.tokens - (await councilTokens(database, startOfToday()))
   if (left < LEAST_TOKENS) return
   const text = storable(redact(news.map((item) => `- ${item.text.replaceAll('\n', ' ')}`).join('\n')))
   await database.transaction(async (sql) => {
@@ -65,6 +60,7 @@ async function consider({ config, database, host, redact }: Core, runs: Runs, ma
       route: 'council',
       convened: true,
     } as const
-    await runs.start(sql, await insertSummons(sql, texts[language], texts), order, { language })
+    const said = { from: CEO, content: texts[language], payload: { council: true, texts } }
+    await runs.start(sql, await insertAgentMessage(sql, said), order, { language })
   })
 }

@@ -1,6 +1,7 @@
 // Prunes each project's mirror of what no change or live run needs.
 import type { ProjectRow } from '../../domain/company/rows.ts'
-import { commitsOfChanges, hasUnconvertedRuns } from '../../store/needed-commits.ts'
+import { unconvertedRuns } from '../../store/changes.ts'
+import { commitsOfChanges } from '../../store/needed-commits.ts'
 import type { Sql } from '../../store/database.ts'
 import { projectsOn } from '../../store/projects.ts'
 import { loadRun } from '../../store/run-states.ts'
@@ -17,7 +18,8 @@ export function openPruning({ config, database, host, log }: Core, workspace: Wo
   const warn = warning(log, 'A mirror is not pruned until the next round')
   async function pruneAll(signal: AbortSignal): Promise<void> {
     for (const project of await projectsOn(database, host.name)) {
-      if (signal.aborted || (await hasUnconvertedRuns(database, project.id))) continue
+      // The commits of an unconverted run are about to become a change.
+      if (signal.aborted || (await unconvertedRuns(database, project.id)).length > 0) continue
       const lock = tryLock(config.home.historyLock)
       if (!lock) return
       await workspace

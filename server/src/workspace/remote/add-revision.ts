@@ -21,7 +21,7 @@ export async function addRevision(mirror: Mirror, addition: Addition): Promise<M
   const parents = (await isAncestor(mirror, onto, head)) ? [head] : [head, onto]
   if (merged.tree === there.tree && parents.length === 1) return { ok: true, commit: head }
   const time = Math.max(revised.time, there.time)
-  const message = messageOf(revised.message, revision)
+  const message = revisionMessage(revised.message, revision)
   return {
     ok: true,
     commit: await writeCommit(mirror, { ...revised, tree: merged.tree, parents, time, message }),
@@ -43,7 +43,7 @@ async function withMergedWork(mirror: Mirror, { earlier, commit, tip }: Addition
 }
 
 /** The body is about the whole change. The subject and the trailers are kept, since the repository may check them. */
-function messageOf(whole: string, revision: number): string {
+function revisionMessage(whole: string, revision: number): string {
   const [subject, ...paragraphs] = whole.trim().split('\n\n')
   const trailers = paragraphs.at(-1)?.match(/^[\w-]+-(by|id): .*$/gim) ?? []
   return [subject, `Revision ${revision} of this change.`, trailers.join('\n')].join('\n\n')

@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
 import { Problem } from '../../domain/problem.ts'
 import { ProjectProblem } from '../../domain/text/project.ts'
 import { unlessMissing } from '../../system/files.ts'
+import { expandHome } from '../../system/paths.ts'
 import type { Inspected } from '../contract.ts'
 import { MANIFEST } from '../git/manifests.ts'
 import { fields, git, type GitContext, gitSearch, tryGit, userVariables } from '../git/git.ts'
@@ -14,7 +14,7 @@ const SHA1_LENGTH = 40
 
 /** The root of the checkout that a path is in, and the way from there to it. */
 export async function findCheckout(given: string, env: Variables): Promise<{ root: string; folder: string }> {
-  const place = path.resolve(given.replace(/^~(?=$|\/)/, () => env.HOME ?? homedir()))
+  const place = path.resolve(expandHome(given, env.HOME))
   if (!(await unlessMissing(stat(place)))?.isDirectory()) {
     throw new ProjectProblem((say) => say.noFolder(place))
   }

@@ -3,6 +3,7 @@ import { readFile, stat } from 'node:fs/promises'
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
 import { unlessMissing } from '../../system/files.ts'
+import { expandHome } from '../../system/paths.ts'
 import { BYTES, joined } from '../git/files.ts'
 import { fields, git, gitBytes, type GitContext, userVariables, withVariables } from '../git/git.ts'
 import { unreadable, type UserRepository } from './user-repository.ts'
@@ -46,13 +47,7 @@ export async function readRules(checkout: string, gitDir: string, variables: Var
   const home = env.HOME ?? ''
   const rulesIn = async (setting: string, usual: string, own: string): Promise<string> => {
     const global = config.get(setting) ?? path.join(env.XDG_CONFIG_HOME || `${home}/.config`, 'git', usual)
-    const files = [
-      path.resolve(
-        checkout,
-        global.replace(/^~(?=\/)/, () => home),
-      ),
-      `${gitDir}/info/${own}`,
-    ]
+    const files = [path.resolve(checkout, expandHome(global, home)), `${gitDir}/info/${own}`]
     return (await Promise.all(files.map((file) => textAt(file, BYTES)))).map((text) => `${text}\n`).join('')
   }
   return {

@@ -1,0 +1,3 @@
+export function unique<Item>(items: Item[]): Item[] {
+  return [...new Set(items)]
+}
