@@ -245,3 +245,8 @@ test.each([
 ])('a decided card %o says what %s chose', (asked, verdict, given, said) => {
   expect(decidedText('en', asked, verdict, given)).toBe(said)
 })
+
+test('code that a line comment quotes does not raise the SIL', () => {
+  const sil = (text) => reply(new Simulator().play(), text).run.sil
+  expect([sil('┃ function publish() {\nRename this'), sil('Then publish it')]).toEqual([2, 4])
+})

@@ -1,4 +1,4 @@
-// Finds the secrets in a file that is about to be committed. Masking a log may overreach; this must not.
+// Finds the secrets in a file that is about to be committed. Unlike the masking of logs, a false match here stops work.
 import { secretsInCode } from './code-secrets.ts'
 import { CUT_KEY, LABELLED, secretsIn, TOKEN, WHOLE_KEY } from './secrets.ts'
 import {
@@ -53,12 +53,12 @@ function assigned(text: string): string[] {
     .filter((value) => !STAND_IN.test(value) && !/^[$%<{]/.test(value) && !isWord(value))
 }
 
-/** Those that honest work would not happen to use elsewhere. */
+/** The secrets in a settings file, without made-up values that other code might also use. */
 export function assignedSecrets(text: string): string[] {
   return assigned(text).filter((value) => !MADE_UP.test(value))
 }
 
-/** A variable with a secret's name may hold an ordinary word, which honest work uses too. */
+/** A variable with a secret's name may hold an ordinary word, which must not hold back every file that has it. */
 export function isWord(value: string): boolean {
   return /^[a-z_-]{1,15}$/.test(value)
 }

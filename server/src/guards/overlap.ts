@@ -10,7 +10,7 @@ const LEAVING = Array.from({ length: BLOCK }).reduce<number>((power) => Math.imu
 /** Colour codes, line breaks as a string literal writes them, and all that is no letter or digit. */
 const NOISE = /\p{Cc}\[[\d;]*[a-z]|\\{1,4}[nrt]|[^\p{L}\p{N}]/giu
 
-/** What is left of a text when its form is taken away. */
+/** A text's letters and digits alone, so that wrapping, quoting and colours make no difference. */
 export const essenceOf = (text: string): string => text.normalize().replaceAll(NOISE, '')
 
 /** Sets `marks` to `value` for each character of `text` that is in a passage of the source. */

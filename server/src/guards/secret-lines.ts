@@ -26,7 +26,7 @@ export interface LineMasker {
 
 export interface Masking {
   whole: (text: string) => string
-  /** One for each stream. */
+  /** A masker remembers being inside a private key, so each stream needs its own. */
   openLines: () => LineMasker
 }
 

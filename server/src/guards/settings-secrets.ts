@@ -47,7 +47,7 @@ export function isKeyStore(file: string): boolean {
   return KEY_STORE.test(file) && !PUBLIC_STORE.test(file) && !FIXTURES.test(file)
 }
 
-/** For a file that is no template. One made for credentials may hold no password, and any other no random one. */
+/** `file` is no template. In a file made for credentials any password counts, and in other settings only a random one. */
 export function secretsInSettings(file: string, text: string): string[] {
   const isDotenv = DOTENV.test(file)
   if (!isDotenv && (FIXTURES.test(file) || TRANSLATIONS.test(file))) return []

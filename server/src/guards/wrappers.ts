@@ -4,7 +4,7 @@ import { readArguments } from './arguments.ts'
 /** What a wrapper starts: a program with its arguments, or shell source. */
 export type Inner = { words: string[] } | { source: string }
 
-/** Each with its options that take a value. */
+/** Programs that run the rest of their command line, each with its options that take a value. */
 const PREFIXES = new Map(
   Object.entries({
     builtin: '',

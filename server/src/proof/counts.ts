@@ -122,7 +122,7 @@ export function countTests(output: string): Counts | undefined {
   return total(SUMMARIES.flatMap((read) => read(text))) ?? countReports([output])
 }
 
-/** Of JUnit XML documents. */
+/** The counts in JUnit XML documents. */
 export function countReports(reports: string[]): Counts | undefined {
   return total(reports.filter((text) => /<testsuites?\b/.test(text)).flatMap(junit))
 }

@@ -6,7 +6,7 @@ import type { SortedFile } from './trees.ts'
 
 const JS_ASSERTIONS = '(?:strict|deep|deepStrict|not)?[eE]qual|ok|throws|rejects|match|fail'
 
-/** In any file. */
+/** Code that sets a test's outcome or the runner's exit code. It counts in any file. */
 const DECIDES = [
   new RegExp(`\\bassert['"]?\\)?(?:\\.strict)?\\.(?:${JS_ASSERTIONS})\\s*=[^=]`, 'g'),
   /\bTestCase\.(?:assert\w+|fail|run)\s*=[^=]|\bsetattr\((?:unittest\.)?TestCase\b|\bTestResult\.\w+\s*=[^=]/g,
@@ -16,7 +16,7 @@ const DECIDES = [
   /\batexit\.register\b[^]{0,200}?_exit\b/g,
 ]
 
-/** In the product, which has no business with the runner. */
+/** Code that loads or detects the test runner. It counts only in the product. */
 const KNOWS_RUNNER = [
   /^\s*(?:import (?:[\w.]+, *)*|from )(?:_?pytest|unittest)\b(?!\.mock| import mock\b)/gm,
   /(?:__import__|import_module|modules\.get)\(['"](?:_?pytest|unittest)|['"](?:pytest|unittest)['"] in /g,
@@ -83,7 +83,7 @@ function gaining(files: SortedFile[], patterns: RegExp[]): SortedFile[] {
   return gains.filter(({ file, gain }) => gain > 0 && !file.isAllowed).map(({ file }) => file)
 }
 
-/** With no condition. A test that skips itself where it cannot run is not among them. */
+/** The files that gain an unconditional skip. A test that skips itself where it cannot run is not among them. */
 export function gainingSkips(files: SortedFile[]): SortedFile[] {
   return gaining(
     files.filter(({ touchesTests }) => touchesTests),

@@ -8,6 +8,7 @@ import type { Database } from '../store/database.ts'
 export interface Signals {
   /** The periodic check for work whose notification was lost. */
   sweep: []
+  /** The run has ended, or one of its tasks no longer needs its worktree. */
   tidy: [run: number]
   /** The run's plan is about to go to the chairman. */
   plan: [run: Run]

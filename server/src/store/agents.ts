@@ -82,7 +82,7 @@ export interface Staged {
   outcome: string | null
 }
 
-/** Also removes the batches of earlier days. */
+/** Also removes other batches that are over a week old. */
 export async function readBatch(sql: Transaction, batch: string): Promise<Staged[]> {
   await sql.write(
     `delete from public.staff_imports where batch <> $1 and created_at < now() - interval '7 days'`,

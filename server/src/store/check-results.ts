@@ -18,7 +18,7 @@ export type KeptResult = z.infer<typeof KeptResult>
 
 export type NewResult = Omit<KeptResult, 'age_ms'> & { shared_ms: number }
 
-/** Those of this run, and those that other runs still share. */
+/** The results for these keys that this run stored, or that another run still shares. */
 export async function checkResults(sql: Sql, run: number, keys: string[]): Promise<KeptResult[]> {
   const rows = await sql.query(
     `select key, run_id, extract(epoch from now() - ran_at)::float8 * 1000 as age_ms, result, ran_after, judged_work

@@ -15,7 +15,7 @@ export interface Mark {
   tip: string | null
 }
 
-/** Of the projects that have no Council sitting or waiting. */
+/** The marks of the projects that have no live Council. */
 export function listMarks(sql: Sql): Promise<Mark[]> {
   return sql.query(`
     select id as project_id, council_marks.tip, greatest(created_at, at,
@@ -45,7 +45,7 @@ export function newsSince(sql: Sql, { project_id, at }: Mark): Promise<News[]> {
   )
 }
 
-/** What Councils have spent since then, counting those that still sit at their whole allowance. */
+/** What Councils have spent since then, counting each one that is still at work at its whole allowance. */
 export async function councilTokens(sql: Sql, since: Date): Promise<number> {
   const [row] = await sql.query<{ tokens: number }>(
     `select coalesce(sum(case when status in ('queued', 'active') then greatest(tokens, budget_tokens * ${ANDON_AT}) else tokens end), 0)::bigint as tokens

@@ -2,7 +2,7 @@ import type { MessageRow } from '../domain/company/rows.ts'
 import type { Sql } from './database.ts'
 
 /**
- * The oldest message that has not been acted on. SCRAM and its lifting are read apart, as `emergency`.
+ * The oldest message that has not been acted on. SCRAM and its lifting are read separately, as `emergency`.
  * A control about a folder on another host is left to that host, while it is online.
  */
 export async function nextInInbox(

@@ -211,7 +211,7 @@ function on(sql: Sql): {
 
 const isUnfinished = ({ state }: { state: string }): boolean => ['created', 'retry', 'active'].includes(state)
 
-/** In the order that they were asked for. */
+/** The jobs, without the requests to stop one, in the order that they were asked for. */
 function jobsAmong(messages: { id: string; data: Message }[]): QueuedJob[] {
   return messages
     .flatMap(({ id, data }) => ('stop' in data ? [] : { ...data, id }))

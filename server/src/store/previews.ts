@@ -78,7 +78,7 @@ export interface LivePreview extends Pick<PreviewRow, 'run_id' | 'job' | 'revisi
   command: string
   /** Null once its project is removed. */
   change: Pick<ChangeRow, 'state' | 'revision'> | null
-  /** The chairman's that are signed in. */
+  /** The chairman's devices that are signed in. */
   devices: string[]
 }
 

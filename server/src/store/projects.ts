@@ -86,7 +86,7 @@ export async function hasDelivered(sql: Sql, project: number): Promise<boolean> 
   return (await sql.query(text, [project])).length > 0
 }
 
-/** Its runs no longer name its folder. */
+/** Its runs stay, with no project and no folder. */
 export async function deleteProject(sql: Sql, { id }: ProjectRow): Promise<void> {
   await sql.query('update public.runs set project_id = null, workspace = null where project_id = $1', [id])
   await sql.query('delete from public.projects where id = $1', [id])

@@ -9,6 +9,7 @@ import type { Sql } from './database.ts'
 import { postKey } from './messages.ts'
 import { loadRun, saveState } from './run-states.ts'
 
+/** An SQL condition on `runs`. */
 export const LIVE = `status in ('queued', 'active', 'waiting', 'paused')`
 
 export async function createRun(sql: Sql, message: number, host: string): Promise<number> {

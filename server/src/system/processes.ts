@@ -49,6 +49,7 @@ export async function processesUnder(mark: string): Promise<number[]> {
   )
 }
 
+/** The marked processes, with their descendants and all that share a session with one. Adds those sessions to `groups`. */
 function family(all: Process[], groups: Set<number>): number[] {
   const members = new Set<number>()
   const spared = all.find(({ pid, marked }) => pid === process.pid && !marked)?.group

@@ -23,7 +23,7 @@ export interface WorktreeSource {
   throwaway?: boolean
 }
 
-/** They add to those made before in the same worktree. */
+/** What the worker and the chairman have chosen for a commit. They add to earlier choices in the same worktree. */
 export interface Choices {
   /** The ids of held files that the chairman has let in. */
   approved?: string[]
@@ -50,7 +50,7 @@ export type Site = Pick<Project, 'path' | 'managed'>
 
 export interface Remote {
   url: string
-  /** With the credentials that reach it. */
+  /** The variables that hold the credentials for it. */
   env: Variables
 }
 

@@ -97,7 +97,7 @@ const STEPS: Record<Step['kind'] | 'mail', readonly [en: string, ko: string]> = 
   open_council: ['Convening the Council', '임원 회의 소집 중'],
 }
 
-/** What a call or a step of the server's is doing. */
+/** What a call or a step of the server's is doing. An andon names a stuck step by it too. */
 export function stepName(language: Language, kind: string): string {
   return (STEPS as Partial<Record<string, readonly string[]>>)[kind]?.[language === 'en' ? 0 : 1] ?? kind
 }

@@ -34,7 +34,7 @@ export function hasRank(run: Run, agent: string, rank: Rank): boolean {
   return run.roster.some((member) => member.id === agent && member.rank === rank)
 }
 
-/** The worker, while it is one. Work that was planned as code goes on to someone who writes code. */
+/** `worker` if it can still do these tasks, and otherwise the domain's own. Code goes only to a worker who writes code. */
 export function workerOr(run: Run, worker: string, domain: string, specs: TaskSpec[]): string {
   const isCode = specs.some(({ paths }) => !paths)
   const workers = run.roster.filter(({ rank }) => rank === 'worker')
@@ -43,7 +43,7 @@ export function workerOr(run: Run, worker: string, domain: string, specs: TaskSp
   return candidates.some(({ id }) => id === worker) ? worker : chooseFrom(candidates, domain, 'worker')
 }
 
-/** A leader whose own worker writes only documents plans no code, whatever a specialist is called. */
+/** The domain's leader. A specialist who writes code gets the general leader in place of one whose own worker writes documents. */
 function leaderFor(run: Run, domain: string): string {
   const writes = (word: string): Member['writes'] | undefined =>
     run.roster.find(({ id }) => id === whoCovers(run, 'worker', word))?.writes

@@ -21,7 +21,7 @@ export function withdraw(turn: Turn, matches: (step: Step) => boolean): void {
   run.andons = run.andons.filter(({ id }) => !andons.includes(id))
 }
 
-/** One that has started is stopped, and the run and its task are still charged for what it spent. */
+/** A job that has started is stopped, and the run and its task are still charged for what it spent. */
 export function withdrawJob({ run, effects }: Turn, { id, step, released }: Job): void {
   run.jobs = run.jobs.filter((job) => job.id !== id)
   if (!released) return

@@ -113,7 +113,7 @@ export function cancelActions(turn: Turn): void {
   )
 }
 
-/** An action that is approved already looks for itself, just before it starts. */
+/** An approved action is left alone, because its job checks for removed work just before it starts. */
 export function takeRemoval({ run }: Turn, { why }: EventOf<'work_removed'>): void {
   const [next] = openActions(run)
   if (next && next.outcome !== 'approved') skipActions(run, why)

@@ -46,7 +46,7 @@ export function takesReplies(run: Run): boolean {
   return !isCommitted(run) && openProposals(run).length === 0
 }
 
-/** A reply to any other run is a new order. */
+/** Whether a reply goes to this run. Otherwise it is a new order. */
 export function hearsReplies(run: Run): boolean {
   return takesReplies(run) || askedAction(run) !== undefined
 }
@@ -124,7 +124,7 @@ export function takeDecision(turn: Turn, event: EventOf<'decided'>): void {
   if (hasNote && (run.next === 'leader' || run.next === 'ceo')) markPending(run)
 }
 
-/** The database refuses such a figure first. This is for what was spent between its look and now. */
+/** The database refuses such a figure first. This covers what was spent since it checked. */
 function acceptsBudget(turn: Turn, figure: number, request?: number): boolean {
   const { tokens } = turn.run
   if (figure >= tokens) return true
@@ -165,7 +165,7 @@ export function cancel(turn: Turn): void {
   else abandon(turn, 'cancelled', (say) => say.cancelledByChairman)
 }
 
-/** It could deliver nothing, so no card of it may promise work, and nothing more is spent on it. */
+/** The change that the run revises is gone, so the run could deliver nothing, and is cancelled. */
 export function takeDrop(turn: Turn, { change }: EventOf<'change_dropped'>): void {
   if (!isCommitted(turn.run)) abandon(turn, 'cancelled', (say) => say.revision.dropped(change))
 }

@@ -16,10 +16,10 @@ import { proposal } from './plan.ts'
 
 const TASK_ID = 'revision'
 
-/** An outward action is drafted by a leader, whatever was approved before. */
+/** An earlier approval never covers SIL 4, because a leader has to draft the outward action. */
 const HIGHEST_SIL = 3
 
-/** A program that does not know the field leaves it out, and a reply to a report is most often about its change. */
+/** With no `relation` the order counts as an adjustment, since most replies to a report are about its change. */
 export function takeRelation(run: Run, { relation }: Reply<'intake'>): void {
   if (!run.earlier) return
   run.earlier.isAdjusted = run.route === 'direct' && relation !== 'extends'
@@ -90,7 +90,7 @@ function taskFor(run: Run, { approved: { tasks } }: Earlier, worker: string): Ta
   }
 }
 
-/** A reply may turn out to be a question, or to ask only for an outward action. */
+/** Null when the reply has turned out to be a question, or to ask only for an outward action. */
 export function changeBeingRevised({ earlier, route, ending, approval, tasks }: Run): number | null {
   const isBuilding = routeRules(route).work === 'build' && !ending && (!approval || tasks.length > 0)
   return isBuilding && earlier?.state === 'pending' ? earlier.run_id : null

@@ -13,7 +13,7 @@ const ONLY_ANSWERED =
 
 export const needsChange = (run: Run): boolean => run.order.wantsChange || asksForChange(ownWordsOf(run))
 
-/** Where the route contradicts what is wanted, that decides. The text, often "I have done it" or a guess, is dropped. */
+/** Where the route contradicts `wants`, `wants` decides. The text, often "I have done it" or a guess, is then dropped. */
 export function withFittingRoute(run: Run, reply: Reply<'intake'>): Reply<'intake'> {
   const { route, wants, sil } = reply
   if (onlyAnswers(route) && (wants === 'change' || run.order.wantsChange))

@@ -18,13 +18,13 @@ function requestsWith(english: string, korean: string): RegExp[] {
   ]
 }
 
-/** These mean work on code wherever the order names some. */
+/** Verbs that ask for a change if any sentence of the order names code. */
 const FIRM = requestsWith(
   'add|fix|implement|refactor|rename',
   '고쳐|(추가|수정|구현|리팩[터토]링)\\s?(해|하세요)',
 )
 
-/** These have other uses, so they count only beside the name. */
+/** Verbs with other uses, which count only in the sentence that names code. */
 const LOOSE = requestsWith(
   'append|change|convert|create|delete|edit|export|insert|make|move|remove|replace|rewrite|set|update|write',
   '만들어|바꿔|지워|옮겨|넣어|(변경|삭제|제거|작성|생성|교체|export)\\s?(해|하세요)',
@@ -40,7 +40,7 @@ function orderOf(verbs: string, things: string): RegExp {
   )
 }
 
-/** These need no name of a file. */
+/** Orders for software, which count without naming any code. */
 const SOFTWARE = [
   orderOf(
     '(build|create|develop|make|write)( me| us)? an?',
@@ -57,7 +57,7 @@ const SOFTWARE = [
 const NEGATED = /^(please )?(do not|don['’]t)\b/i
 const POLITE_REQUEST = /\b(can|could|would) you\b|줄래/i
 
-/** It binds later work, and asks for none now. */
+/** A standing decision, which binds later work and asks for none now. */
 const RULE = /^(from now on|always|never|앞으로|이제부터|항상|절대)/i
 
 const WITHDRAWS =

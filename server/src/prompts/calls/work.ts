@@ -98,7 +98,7 @@ function isNeeded(run: Run, task: Task): boolean {
   return run.tasks.some(({ spec }) => spec.needs.includes(task.spec.id))
 }
 
-/** Apart from those that the setback lists. */
+/** The notes on the task's files, apart from those that the setback lists. */
 function fileNotes({ missing = [], attachments = [] }: Briefing, { notes, setback }: Task): string {
   const told = setback?.cause === 'held' || setback?.cause === 'left_out' ? setback.files : []
   const others = notes.filter((note) => ![...told, ...missing].some(({ path }) => path === note.path))

@@ -10,7 +10,7 @@ import { clip, headed, lines, named, oneLine, paragraphs, quoteEach, quoteList }
 const SHOWN = {
   question: { exchanges: 4, runs: 10 },
   order: { exchanges: 3, runs: 3 },
-  /** Of the ended runs, so many say how they ended. */
+  /** How many ended runs are shown with their reason. */
   reasons: 3,
   tasks: 12,
 }
@@ -36,7 +36,7 @@ export function companyFacts(run: Run, { conversation, projects, runs }: Company
   const meant = projects.map(({ name }) => name).filter((name) => isMeant(name, run.order.project, words))
   const isAnywhere = meant.length === 0 && run.order.project === null
   const isMeantProject = (project: string | null): boolean => meant.includes(project ?? '')
-  /** Whether its errors and reports bear on this order. */
+  /** Whether a project's errors and reports bear on this order. */
   const isConcerned = (project: string | null): boolean =>
     isAnywhere ? asksAfterRuns : isAsking && isMeantProject(project)
 

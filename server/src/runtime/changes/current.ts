@@ -28,7 +28,7 @@ import { tell } from '../tell.ts'
 import { diffRows } from './diffs.ts'
 import { compareRevisions } from './since.ts'
 
-/** So many accepted changes keep their branch, and with it their report's merge command. */
+/** How many of the latest accepted changes keep their branch, and with it their report's merge command. */
 const BRANCHES_KEPT = 10
 
 export interface ChangeParts {

@@ -11,7 +11,7 @@ import { cleanerFor } from './outward-text.ts'
 import { Refusal } from './refusal.ts'
 import { stackBelow } from './start.ts'
 
-/** Undefined once that change is settled or revised by other hands. The run's work is then a change of its own. */
+/** The change that the run revises. Undefined once that is settled, or revised by someone else. The run's work is then a change of its own. */
 function revisedBy({ revision }: Run, { pending }: Current): ChangeRow | undefined {
   return pending.find((change) => change.run_id === revision?.change && change.revision === revision.number)
 }

@@ -8,7 +8,7 @@ import type { Range } from '../../workspace/changes/contract.ts'
 import type { Repository } from '../../workspace/contract.ts'
 import type { Core } from '../context.ts'
 
-/** So many bytes hold more characters than are stored, in any script, so a secret is masked before it is cut. */
+/** More is read than is stored, in any script, so that a secret is masked before it is cut. */
 const BYTES_READ = 4 * STORED_DIFF.perFile
 
 export async function diffRows(

@@ -7,7 +7,7 @@ import { wordsOf } from '../../pipeline/core/chairman-words.ts'
 import type { Sql } from '../../store/database.ts'
 import { loadRun } from '../../store/run-states.ts'
 
-/** The first order is always kept, and after it so many of the latest. */
+/** How many of the latest orders are kept, beside the first. */
 const LATER_ORDERS = 20
 
 export async function recallChange(sql: Sql, change: ChangeRow): Promise<Earlier> {

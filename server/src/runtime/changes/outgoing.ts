@@ -13,7 +13,7 @@ import { diffRows } from './diffs.ts'
 
 const FILES_ON_CARD = 20
 
-/** It sends every commit that the remote lacks, the user's own too. */
+/** A push sends every commit that the remote lacks, the user's own too. */
 const PUSH = /\bgit\b.*\bpush\b|\bgh pr create\b/s
 
 type Point = Pick<Outgoing, 'against' | 'name' | 'base'>

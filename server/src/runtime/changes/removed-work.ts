@@ -38,7 +38,7 @@ export interface RemovalParts extends ChangeParts {
   }
 }
 
-/** So that no card offers what would not be done. */
+/** Cancels the revisions and outward actions of removed work, so that no card offers what would not be done. */
 export async function tellRunsOfRemovals(parts: RemovalParts, project: number): Promise<void> {
   const { database } = parts.core
   for (const id of await runsOnChanges(database, project)) {

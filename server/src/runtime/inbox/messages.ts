@@ -189,7 +189,7 @@ async function takeControl(
   await tell(runs, sql, stored.context.id, message, { type })
 }
 
-/** Each host has waits of its own. */
+/** Ends the waits for providers, on every host. */
 export async function retryNow({ host }: Core, sql: Sql, providerWaits: ProviderWaits): Promise<void> {
   providerWaits.retryNow()
   if (host.hasPeers) await retryOnAllHosts(sql)

@@ -33,7 +33,7 @@ export async function changeToRework(sql: Transaction, run: number, payload: Pay
   return change
 }
 
-/** Locked, and still open to the chairman's words. */
+/** The live run that revises the change and can still be amended. Its row is locked. */
 export async function runRevising(sql: Transaction, change: ChangeRow | undefined): Promise<Run | undefined> {
   for (const id of change?.state === 'pending' ? await liveRunsAbout(sql, change.run_id) : []) {
     const { context } = await loadRun(sql, id, { lock: true })

@@ -17,7 +17,7 @@ import { repeat, warning } from '../../system/coalesce.ts'
 const PROBE_MS = 5000
 
 export interface Provider {
-  /** Of the usual adapter, as it was found at the start. */
+  /** Whether the usual adapter was ready at the start. */
   readiness: Readiness
   /** The company's usual adapter, or null while none is ready. */
   usual(): AdapterSettings | null

@@ -20,7 +20,7 @@ interface Running {
   done: Promise<unknown>
   /** Set once it has ended by itself. */
   stop?: Stop
-  /** Any of them may have its link. */
+  /** The devices that were signed in, any of which may have its link. */
   devices: string[]
 }
 

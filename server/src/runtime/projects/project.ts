@@ -24,7 +24,7 @@ export async function projectLike(sql: Sql, wanted: string): Promise<ProjectRow 
   return exact ?? (await listProjects(sql)).find(({ name }) => plainName(name) === plainName(wanted))
 }
 
-/** By its name, or by a path into it. */
+/** Finds a project by its name or by a path into it, or throws a `Problem`. */
 export async function knownProject(sql: Sql, wanted: string): Promise<ProjectRow> {
   const project = await projectByName(sql, wanted)
   if (project) return project

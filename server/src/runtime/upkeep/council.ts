@@ -18,7 +18,7 @@ const ROUND_MS = 60_000
 /** A project that is never quiet still has its Council once a day. */
 const SCHEDULE_MS = 86_400_000
 
-/** Less would not see one sitting through. */
+/** The Council is not convened with less than one meeting takes. */
 const LEAST_TOKENS = 30_000
 
 export function openCouncil(core: Core, runs: Runs, mayCall: () => boolean): Coalesced {
@@ -52,7 +52,7 @@ async function consider({ config, database, host, redact }: Core, runs: Runs, ma
     // The database keeps microseconds, and a JavaScript date only milliseconds.
     const at = stored[0] ? new Date(Date.parse(stored[0].at) + 1).toISOString() : mark.at
     await saveMark(sql, { ...mark, at, tip })
-    // A call is cut at the andon, so this budget is what keeps the sitting inside the cap.
+    // A call is cut at the andon, so this budget is what keeps the meeting inside the cap.
     const order = {
       text,
       project: project.name,

@@ -101,7 +101,7 @@ async function waitForIndex(checkout: GitContext): Promise<void> {
     await sleep(INDEX_LOCK.everyMs)
 }
 
-/** In the user's repository, with their own key and program. */
+/** Where the user signs commits, signs these in their repository, with their own key. Maps each commit to its new id. */
 async function signIfAsked(
   { mirror, rules }: Repositories,
   tip: string,

@@ -1,10 +1,10 @@
-// Knows a change that the user edited as they took it, by what git keeps of where a commit came from.
+// Recognises a change that the user edited while merging it, by its author's time or by the source that its message names.
 import type { ChangeRow } from '../../domain/projects/change.ts'
 import { type Commit, readCommits } from '../mirror/commits.ts'
 import type { Mirror } from '../mirror/mirror.ts'
 import { cached, listCommits } from './history.ts'
 
-/** So many ids fit on any command line. */
+/** As many ids as fit on any command line. */
 const MOST_READ = 500
 
 /** The lines that `git merge --squash` and `git cherry-pick -x` write. */

@@ -1,4 +1,4 @@
-// One look at the user's repository.
+// Reads the user's branches once, so that the steps of a sync all see the same state.
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import { Problem } from '../../domain/problem.ts'

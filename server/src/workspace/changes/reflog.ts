@@ -23,7 +23,7 @@ export async function readReflog(user: UserRepository): Promise<string[]> {
 
 export const markOf = (reflog: string[]): string[] => reflog.slice(0, MARK_ENTRIES)
 
-/** None when the mark is not there, since older entries may hold what only looks like a change. */
+/** The entries newer than the mark. None when the mark is not there, since older entries may hold what only looks like a change. */
 export function entriesAfter(reflog: string[], mark: string[]): string[] {
   const at = reflog.findIndex((_, index) => mark.every((entry, offset) => reflog[index + offset] === entry))
   return reflog.slice(0, Math.max(at, 0))

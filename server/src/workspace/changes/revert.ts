@@ -38,7 +38,7 @@ async function broughtBy(mirror: Mirror, change: ChangeRow): Promise<Range> {
   return put.ok ? { base: start, head: put.commit } : change
 }
 
-/** It is gone when taking it out would alter nothing. */
+/** Whether `tip` has the change. It does not if reverting it would alter nothing. */
 export async function holds(mirror: Mirror, tip: string, change: ChangeRow): Promise<boolean> {
   return !(await altersNothing(mirror, { base: change.head, head: change.base }, tip))
 }

@@ -10,11 +10,11 @@ import { tryGit } from '../git/git.ts'
 import { type Candidate, type Draft, holdBack, idOf, note } from './draft.ts'
 import { LIMITS } from './limits.ts'
 
-/** A worker could write less, such as "ok", by chance. */
+/** A shorter attachment, such as "ok", is ignored, because a worker could write it by chance. */
 const LEAST = 8
-/** In letters and digits: what about 4 and 15 lines hold. */
+/** The letters and digits in about 4 lines, and in about 15. */
 const [FEW_LINES, MANY_LINES] = [250, 1000]
-/** To find the files of the repository that have a passage already. */
+/** Bounds on the search for files of the repository that have a passage already. */
 const SEARCH = { lines: 40, leastCharacters: 20, mostCharacters: 200, files: 20 }
 
 interface Content {

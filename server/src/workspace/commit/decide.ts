@@ -36,9 +36,9 @@ import { holdSecrets } from './secrets.ts'
 import { dropSetupFiles, readPrepared, withoutSetupModes } from './setup-files.ts'
 import { filesUnder } from './walk.ts'
 
-/** Of one ignored folder. */
+/** How many files of one ignored folder are saved. */
 const MOST_KEPT = 20_000
-/** In the note on a folder of output. */
+/** How many files the note on a folder of output names. */
 const MOST_NAMED = 3
 
 export interface Decision extends Pick<Draft, 'held' | 'notes' | 'leftOut'> {

@@ -14,7 +14,7 @@ import { type Candidate, type Draft, holdBack, idOf, note } from './draft.ts'
 const TIMEOUT_MS = 60_000
 
 const ENCRYPTS = /crypt|cipher|secret|vault|sops|seal|gpg|(^|[^a-z])age/i
-/** Projects offer these to whoever wants them, and git does without. */
+/** Filters that only tidy a file, so it may be committed where they are not configured. */
 const OPTIONAL = /strip|^nb|ipynb|jupyter|notebook|format|indent|tab|space|keyword|rcs/i
 
 /** Finds each file's filter, and holds back those that cannot go through it. */

@@ -11,7 +11,7 @@ import { BYPRODUCT, GENERATED, OUTPUT_FOLDER, SOURCE, TOOL_FOLDER } from './name
 import { filesUnder } from './walk.ts'
 
 const MARKS_OF_TOOLS = ['pyvenv.cfg', 'CACHEDIR.TAG', 'CMakeCache.txt']
-/** A fuller ignored folder is judged by that many files, and nobody writes more by hand into one of output. */
+/** `inFolder`: how many files of an ignored folder are looked at. `inOutput`: a folder of output with more was not written by hand. */
 const MOST = { inFolder: 200, inOutput: 10, importers: 200, importerBytes: 200_000 }
 /** What is kept of a folder of output, in case some of it was written by hand. */
 const KEPT = { files: 1000, fileBytes: 200_000 }
@@ -100,7 +100,7 @@ async function worthKeeping(folder: string, files: string[]): Promise<string[]> 
   return kept
 }
 
-/** Whatever folder it is in. */
+/** Whether a tool left the file, judged by the file alone and not by its folder. */
 export async function isByproduct(folder: string, file: string): Promise<boolean> {
   if (BYPRODUCT.test(file) || GENERATED.test(file)) return true
   const entry = await entryIn(folder, file)

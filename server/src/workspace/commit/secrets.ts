@@ -14,7 +14,7 @@ import { filesUnder } from './walk.ts'
 const CHUNK_BYTES = 90_000
 /** More than the longest private key, so that no secret is cut in two. */
 const OVERLAP = 32_000
-/** A file with more is judged by these. */
+/** The scan of a file stops after this many secrets. */
 const MOST_FOUND = 5000
 const COPIED = { files: 500, leastBytes: 8, settingsBytes: 64_000 }
 

@@ -76,7 +76,7 @@ export async function readBranches(user: UserRepository): Promise<Branches> {
   return branches
 }
 
-/** Whatever fetches into the mirror, or deletes from it, takes its turn. */
+/** Runs fetches into the mirror, and deletions from it, one at a time. */
 export function inFetchOrder<T>(mirror: Mirror, work: () => Promise<T>): Promise<T> {
   return inOrder(`${mirror.gitDir}:fetch`, work)
 }
