@@ -39,9 +39,6 @@ export interface Runtime extends ExecutorParts, CallParts, EffectParts, Omit<Ste
   unqueued: Set<string>
 }
 
-/** How often to check for work whose notification was lost. Each query of a hosted database costs egress. */
-export const sweepSeconds = ({ hosted }: Config): number => (hosted ? 15 : 2)
-
 /** Gives `undo` the closing of a part. */
 export function closedBy(
   undo: AsyncDisposableStack,
@@ -59,11 +56,7 @@ export async function openRuntime(
   const runners = closing(openRunners({ root: config.home.spool, adapters, log }))
   const probing = config.sandbox ? probeSandbox(config.env) : SANDBOX_OFF
   const provider = closing(await openProvider(config, database, log))
-  const options = {
-    host: identityOf(config).name,
-    shared: !!config.hosted,
-    pollSeconds: sweepSeconds(config),
-  }
+  const options = { host: identityOf(config).name, shared: !!config.hosted }
   const queue = closing(await openJobQueue(database, options, log))
   const allSecrets = [...config.secrets, ...secrets]
   const staff = await openStaff(config.home, database, log)

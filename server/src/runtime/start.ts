@@ -10,7 +10,7 @@ import { startExecutor } from './jobs/executor.ts'
 import type { Owners } from './jobs/owner.ts'
 import { billingPublisher, holdPublisher } from './limits/publish.ts'
 import { openScramTriggers } from './limits/scram-triggers.ts'
-import { closedBy, type Runtime, sweepSeconds } from './open.ts'
+import { closedBy, type Runtime } from './open.ts'
 import { openPreviews } from './previews/host.ts'
 import { publishMissingNotes } from './projects/memory.ts'
 import { openPreparingAhead } from './upkeep/prepare-ahead.ts'
@@ -20,6 +20,9 @@ import { openCouncil } from './upkeep/council.ts'
 import { openPruning } from './upkeep/pruning.ts'
 import { openRetention } from './upkeep/retention.ts'
 import { stayAwake } from './upkeep/stay-awake.ts'
+
+/** How often to check for work whose notification was lost. Each query of a hosted database costs egress. */
+const SWEEP_MS = { embedded: 2000, hosted: 15_000 }
 
 /** Returns a function that reads the inbox now. `undo` is given what stops each part. */
 export async function startRuntime(
@@ -55,7 +58,7 @@ export async function startRuntime(
   const publishBilling = billingPublisher(core, provider, providerWaits.overages)
   await publishBilling()
   const sweep = repeat(
-    sweepSeconds(config) * 1000,
+    SWEEP_MS[config.hosted ? 'hosted' : 'embedded'],
     async () => {
       emergencies.request()
       await scram.sync()

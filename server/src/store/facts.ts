@@ -1,7 +1,7 @@
 // What the CEO remembers. It is read afresh for each order, so no compaction or lost conversation can wear it away.
 import type { CompanyFacts } from '../prompts/parts/briefing.ts'
 import { runsNamedIn } from '../prompts/parts/company.ts'
-import type { Sql } from './database.ts'
+import type { Database } from './database.ts'
 import { LIVE } from './runs.ts'
 
 // The latest are chosen before anything is joined to them, so that no more than these are ever read.
@@ -47,8 +47,12 @@ const FACTS = `select array(select to_json(item) from (${CONVERSATION}) item) as
   array(select to_json(item) from (${PROJECTS}) item) as projects, array(select to_json(item) from (${RUNS}) item) as runs`
 
 /** `about` is the order's text, with its project's name. */
-export async function companyFacts(sql: Sql, run: number, about: string): Promise<CompanyFacts> {
-  const [facts] = await sql.query<CompanyFacts>(FACTS, [run, about, runsNamedIn(about)])
+export async function companyFacts(database: Database, run: number, about: string): Promise<CompanyFacts> {
+  const [facts] = await database.transaction(async (sql) => {
+    // Postgres would plan it anew for each order, which takes ten times as long as running it.
+    await sql.write('set local plan_cache_mode = force_generic_plan')
+    return sql.query<CompanyFacts>(FACTS, [run, about, runsNamedIn(about)])
+  })
   const { conversation, projects, runs } = facts as CompanyFacts
   return { conversation: conversation.reverse(), projects, runs: runs.sort((a, b) => b.id - a.id) }
 }

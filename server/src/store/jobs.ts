@@ -5,6 +5,7 @@ import { PgBoss } from 'pg-boss'
 import type { Logger } from 'pino'
 import { z } from 'zod'
 import { type JobRef, jobKey } from '../domain/runs/job.ts'
+import { coalesce } from '../system/coalesce.ts'
 import { type Database, type Sql, takeLock, type Transaction } from './database.ts'
 
 const QUEUE_PREFIX = 'jobs/'
@@ -24,13 +25,16 @@ export const QUEUE_ROWS = {
   'pgboss.job': `state <= 'active' and (name = '${SHARED_QUEUE}' or starts_with(name, '${QUEUE_PREFIX}'))`,
 }
 
+/** Its payload is the host that has been given jobs. */
+const CHANNEL = 'echelon_jobs'
+
 const MOST = 100_000
 
 /**
  * Nothing supervises these queues, so a job may wait for weeks. A retry only hands a job to its host again,
  * after a restart. `exclusive` keeps one job for each key.
  */
-const QUEUE = { policy: 'exclusive', notify: true, retryLimit: 1e9, expireInSeconds: 14 * 86_400 } as const
+const QUEUE = { policy: 'exclusive', retryLimit: 1e9, expireInSeconds: 14 * 86_400 } as const
 
 /** `id` is also the id of its call and of its spool. */
 export type QueuedJob<Ref extends JobRef = JobRef> = Ref & { id: string }
@@ -38,8 +42,8 @@ export type QueuedJob<Ref extends JobRef = JobRef> = Ref & { id: string }
 type Message = JobRef | { stop: JobRef }
 
 interface JobHandler {
-  /** Resolves once each job is completed or cancelled, and rejects if one is left for the next start. */
-  run(jobs: QueuedJob[]): Promise<void>
+  /** A job stays claimed until it is completed or cancelled, or the next server starts. */
+  run(jobs: QueuedJob[]): void
   stop(job: JobRef): void
   isRunning(id: string): boolean
 }
@@ -59,8 +63,8 @@ export interface JobQueue {
   adopt(sql: Transaction, hosts: string[]): Promise<void>
   /** Hands this host's jobs to `handler`, starting with those that an earlier server had claimed. */
   work(handler: JobHandler): Promise<void>
-  stopWork(): Promise<void>
-  /** After an error, queues again each job that is marked as claimed but that this server is not running. */
+  stopWork(): void
+  /** Claims the jobs whose wake-up was missed, and after an error those that are marked as claimed but are not running. */
   recover(): Promise<void>
   deleteFinished(): Promise<void>
   close(): Promise<void>
@@ -70,20 +74,27 @@ export interface QueueOptions {
   host: string
   /** Other hosts may add jobs, and wake this one by NOTIFY. */
   shared: boolean
-  pollSeconds: number
 }
 
 export async function openJobQueue(
   database: Database,
-  { host: here, shared, pollSeconds }: QueueOptions,
+  { host: here, shared }: QueueOptions,
   log: Logger,
 ): Promise<JobQueue> {
-  const boss = await startBoss(database, shared, log)
+  const boss = await startBoss(database, log)
   const queue = QUEUE_PREFIX + here
   let handler: JobHandler | undefined
-  let idleWorker = ''
   let mayHaveLostJobs = true
-  boss.on('error', () => (mayHaveLostJobs = true))
+  const claims = coalesce(
+    async () => handler && claim(handler),
+    (error) => {
+      mayHaveLostJobs = true
+      log.warn({ err: error }, 'The job queue met an error')
+    },
+  )
+  const listener = shared
+    ? database.listen(CHANNEL, (host) => (host ?? here) === here && claims.request())
+    : null
 
   async function send(
     sql: Transaction,
@@ -96,30 +107,28 @@ export async function openJobQueue(
       return { id, data, singletonKey: given || 'stop' in data ? id : jobKey(data) }
     })
     await boss.insert(QUEUE_PREFIX + host, jobs, on(sql))
-    if (host === here) sql.afterCommit(() => boss.notifyWorker(idleWorker))
+    if (host === here) sql.afterCommit(claims.request)
+    else await sql.write(`select pg_notify('${CHANNEL}', $1)`, [host])
   }
 
-  /** A worker is busy until its jobs end, which may take hours, so each batch leaves a new one waiting. */
-  async function addWorker(handle: JobHandler): Promise<void> {
-    const pace = { pollingIntervalSeconds: pollSeconds, notifyPollingIntervalSeconds: pollSeconds }
-    const id = await boss.work<Message>(queue, { ...pace, batchSize: MOST }, async (batch) => {
-      await boss.offWork(queue, { id, wait: false })
-      const running = handle.run(jobsAmong(batch))
-      for (const { data } of batch) if ('stop' in data) handle.stop(data.stop)
-      await Promise.all([running, handler && addWorker(handle)])
-    })
-    idleWorker = id
+  /** Not pg-boss's workers: one is busy until its jobs end, which may take hours, and then completes them again. */
+  async function claim(handle: JobHandler): Promise<void> {
+    const batch = await boss.fetch<Message>(queue, { batchSize: MOST })
+    handle.run(jobsAmong(batch))
+    const stops = batch.flatMap(({ id, data }) => ('stop' in data ? { id, job: data.stop } : []))
+    for (const { job } of stops) handle.stop(job)
+    for (const { id } of stops) await boss.complete(queue, id)
   }
 
   async function recover(): Promise<void> {
-    if (!mayHaveLostJobs) return
+    if (!mayHaveLostJobs) return claims.request()
     mayHaveLostJobs = false
     try {
       await boss.deleteStoredJobs(queue)
       const claimed = (await boss.findJobs(queue, { limit: MOST })).filter(({ state }) => state === 'active')
       const strays = claimed.filter(({ id }) => !handler?.isRunning(id))
       if (strays.length > 0) await boss.fail(queue, strays)
-      boss.notifyWorker(idleWorker)
+      claims.request()
     } catch (error) {
       mayHaveLostJobs = true
       throw error
@@ -162,38 +171,32 @@ export async function openJobQueue(
     async work(handle) {
       handler = handle
       await recover()
-      await addWorker(handle)
     },
-    async stopWork() {
+    stopWork() {
       handler = undefined
-      await boss.offWork(queue, { wait: false })
     },
     recover,
     async deleteFinished() {
       await boss.deleteStoredJobs(queue)
     },
-    close: () => boss.stop({ graceful: false }),
+    async close() {
+      // A claim that waits for a silent database must not hold up the end.
+      void claims.close()
+      await listener?.close()
+      await boss.stop({ graceful: false })
+    },
   }
 }
 
 /** Makes pg-boss's tables, for a restore to fill. */
 export async function installJobQueue(database: Database, log: Logger): Promise<void> {
-  const boss = await startBoss(database, false, log)
+  const boss = await startBoss(database, log)
   await boss.createQueue(SHARED_QUEUE)
   await boss.stop({ graceful: false })
 }
 
-async function startBoss(database: Database, useListenNotify: boolean, log: Logger): Promise<PgBoss> {
-  const boss = new PgBoss({
-    db: {
-      ...on(database).db,
-      listen: async (channel, hear, onReconnect) =>
-        database.listen(channel, (payload) => (payload === null ? onReconnect() : hear(payload))),
-    },
-    useListenNotify,
-    supervise: false,
-    schedule: false,
-  })
+async function startBoss(database: Database, log: Logger): Promise<PgBoss> {
+  const boss = new PgBoss({ ...on(database), supervise: false, schedule: false })
   boss.on('error', (error) => log.warn({ err: error }, 'The job queue met an error'))
   // Two servers that start together would both try to make its schema.
   await database.transaction(async (sql) => {

@@ -34,25 +34,24 @@ export async function startExecutor(parts: ExecutorParts, owners: Owners): Promi
   /** Work that outlived the last server takes its slots first, or new work would run beside it. */
   let startedJobsHaveAsked: Promise<unknown> = Promise.resolve()
 
-  async function take(job: QueuedJob): Promise<boolean> {
+  async function take(job: QueuedJob): Promise<void> {
     // The queue handed it over twice, so the first result may have been refused.
     for (let earlier; (earlier = running.get(job.id));) await earlier.stored
-    if (closed) return false
+    if (closed) return
     const hasAsked = Promise.withResolvers<void>()
-    const stored = Promise.withResolvers<boolean>()
+    const stored = Promise.withResolvers<void>()
     const held: RunningJob = { job, control: new AbortController(), slot: null, stored: stored.promise }
     running.set(job.id, held)
     if (hasStarted(runners, job.id))
       startedJobsHaveAsked = Promise.all([startedJobsHaveAsked, hasAsked.promise])
     else await Promise.resolve().then(() => startedJobsHaveAsked)
-    const isStored = await persist(held, hasAsked.resolve)
+    await persist(held, hasAsked.resolve)
     running.delete(job.id)
-    stored.resolve(isStored)
-    return isStored
+    stored.resolve()
   }
 
   /** Every part of a job is safe to repeat, so one that could not store its result is done again. */
-  async function persist(held: RunningJob, onAskedForSlot: () => void): Promise<boolean> {
+  async function persist(held: RunningJob, onAskedForSlot: () => void): Promise<void> {
     const { job } = held
     async function report(error: unknown): Promise<'left' | null> {
       core.log.warn({ err: error, job }, 'A job could not be stored yet')
@@ -69,7 +68,7 @@ export async function startExecutor(parts: ExecutorParts, owners: Owners): Promi
       await tellChairman(core.database, notice, job.id).catch(() => {})
       return null
     }
-    return (await poll(() => execute(held, onAskedForSlot).catch(report), RETRY)) === 'stored'
+    await poll(() => execute(held, onAskedForSlot).catch(report), RETRY)
   }
 
   async function execute(held: RunningJob, onAskedForSlot: () => void): Promise<'stored' | 'left'> {
@@ -103,16 +102,14 @@ export async function startExecutor(parts: ExecutorParts, owners: Owners): Promi
 
   await forgetWaits(core.database, core.host.name)
   await queue.work({
-    async run(jobs) {
-      if ((await Promise.all(jobs.map(take))).includes(false)) throw SHUTDOWN
-    },
+    run: (jobs) => jobs.forEach((job) => void take(job)),
     stop: (job) => void stopJob(running, job),
     isRunning: (id) => running.has(id),
   })
   return {
     async [Symbol.asyncDispose]() {
       closed = true
-      await queue.stopWork()
+      queue.stopWork()
       for (const { control } of running.values()) control.abort(SHUTDOWN)
       await Promise.all(running.values().map(({ stored }) => stored))
     },

@@ -8,8 +8,8 @@ export interface RunningJob {
   control: AbortController
   /** Null until it is admitted. */
   slot: Slot | null
-  /** False if it was left in the queue, because the server is stopping. */
-  stored: Promise<boolean>
+  /** Also resolves if it is left in the queue, because the server is stopping. */
+  stored: Promise<void>
 }
 
 /** By the job's id. */
