@@ -1,9 +1,13 @@
 // An agent's skills, for the adapters whose model cannot load them itself.
-import { globSync, readFileSync, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { namesInSync } from '../system/paths.ts'
+import { unlessFailing } from '../system/unless-failing.ts'
 import type { CallRequest } from './contract.ts'
 
 const FRONT_MATTER = /^\uFEFF?---\r?\n.*?\r?\n---\r?\n/s
+
+const visibleIn = (folder: string): string[] => namesInSync(folder).filter((name) => !name.startsWith('.'))
 
 export function skillsFolder(agentFolder: string): string {
   return path.join(agentFolder, '.claude', 'skills')
@@ -19,17 +23,15 @@ export function skillsText(agentFolder: string, maxChars: number = 8000): string
   const folder = skillsFolder(agentFolder)
   const sections: string[] = []
   let available = maxChars
-  for (const name of globSync('*/SKILL.md', { cwd: folder }).toSorted()) {
-    const file = path.join(folder, name)
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue
+  for (const name of visibleIn(folder).toSorted()) {
+    const file = path.join(folder, name, 'SKILL.md')
+    if (!unlessFailing(() => statSync(file).isFile())) continue
     const body = readFileSync(file, 'utf8').replace(FRONT_MATTER, '').trim()
     const fits = body.length <= available
     if (fits) available -= body.length
-    const hasMore = globSync('*', { cwd: path.dirname(file) }).length > 1
+    const hasMore = visibleIn(path.dirname(file)).length > 1
     const whereFilesAre = hasMore ? `\nIts files are in ${path.dirname(file)}.` : ''
-    sections.push(
-      `## Skill: ${path.dirname(name)}\n${fits ? body + whereFilesAre : `Too long to show. It is in ${file}.`}`,
-    )
+    sections.push(`## Skill: ${name}\n${fits ? body + whereFilesAre : `Too long to show. It is in ${file}.`}`)
   }
   return sections.join('\n\n')
 }

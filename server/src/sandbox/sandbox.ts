@@ -6,7 +6,7 @@ import type { Variables } from '../domain/environment.ts'
 import { shellWords } from '../domain/text/shell-words.ts'
 import { writeWholeSync } from '../system/write-whole.ts'
 import type { Isolation, Layout } from './contract.ts'
-import { makePrivateFolder, removeAbandonedFolders, removePrivateFolder } from './folder.ts'
+import { makePrivateFolder, removeAbandonedFolders, removePrivateFolder, tempIn } from './folder.ts'
 import { createConnections } from './connections.ts'
 import { installedInCheckout } from './editable.ts'
 import { resolved } from '../system/paths.ts'
@@ -42,7 +42,7 @@ export async function openSandbox({ cwd, root = cwd, env, confinement }: Sandbox
   await using undo = new AsyncDisposableStack()
   undo.defer(removeAbandonedFolders)
   const folder = undo.adopt(makePrivateFolder(), removePrivateFolder)
-  const temp = path.join(folder, 'tmp')
+  const temp = tempIn(folder)
   const script = path.join(folder, 'enter')
   const npmrc = path.join(folder, 'npmrc')
 

@@ -41,7 +41,7 @@ export function stampProgram(program: string, env: Variables): string {
 }
 
 /** An upgrade replaces a program's file, or the link to it. */
-function stampFile(file: string): string {
+export function stampFile(file: string): string {
   const stat = unlessFailing(() => statSync(file, { throwIfNoEntry: false }))
   return stat?.isFile() ? `${stat.ino} ${stat.size} ${stat.mtimeMs}` : ''
 }

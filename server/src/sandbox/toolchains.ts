@@ -49,8 +49,23 @@ export interface Toolchains {
   links: Set<string>
 }
 
+/** The search is most of the work of opening a sandbox, so commands that follow each other this closely share one. */
+const SHARED_MS = 3000
+
+let latest: { question: string; until: number; found: Toolchains } | undefined
+
 /** `also` are more installations to follow, such as a virtualenv that is not on PATH. */
 export function findToolchains(env: Variables, home: string, also: string[]): Toolchains {
+  const variables = Object.entries(env).filter(
+    ([name]) => name === 'PATH' || ROOT_VARIABLE.test(name) || SEARCH_VARIABLE.test(name),
+  )
+  const [question, now] = [JSON.stringify([variables, home, also]), performance.now()]
+  if (latest?.question !== question || now > latest.until)
+    latest = { question, until: now + SHARED_MS, found: search(Object.fromEntries(variables), home, also) }
+  return latest.found
+}
+
+function search(env: Variables, home: string, also: string[]): Toolchains {
   const found: Toolchains = { installed: new Set(), programs: new Set(), links: new Set() }
   const seen = new Set<string>()
   const isPersonal = (folder: string): boolean =>

@@ -1,10 +1,10 @@
 // The certificates that commands trust: the user's, and one with which the proxy answers for download-only hosts.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import tls from 'node:tls'
 import type { Variables } from '../domain/environment.ts'
 import { writeWholeSync } from '../system/write-whole.ts'
 import { textOf } from '../system/paths.ts'
+import { stampFile } from './tool-stamps.ts'
 
 const OF_THE_SYSTEM = [
   '/etc/ssl/certs/ca-certificates.crt',
@@ -27,8 +27,13 @@ export interface Trust {
   variables: Variables
 }
 
-/** Each command has a sandbox of its own, and making this is a good part of opening one. */
-let lastStore: { pem: string; bytes: Buffer } | undefined
+interface Bundles {
+  roots: string[]
+  files: Record<'all.pem' | 'extra.pem' | 'all.jks', Buffer>
+}
+
+/** Each command has a sandbox of its own, so they are made again only when a file that they come from has changed. */
+let latest: (Bundles & { stamp: string }) | undefined
 
 /** Writes what the variables name into `folder`. `named` are the files of certificates in the user's settings. */
 export async function prepareTrust(
@@ -37,29 +42,41 @@ export async function prepareTrust(
   env: Variables,
   named: string[],
 ): Promise<Trust> {
+  const own = [...new Set([...named, env.NODE_EXTRA_CA_CERTS ?? ''])]
+  const system = [...new Set([...OF_THE_SYSTEM, ...BUNDLE_VARIABLES.flatMap((name) => env[name] ?? [])])]
   const authority = await authorityIn(keyFile)
-  const own = certificatesIn([...named, env.NODE_EXTRA_CA_CERTS ?? ''])
-  const system = certificatesIn([...OF_THE_SYSTEM, ...BUNDLE_VARIABLES.flatMap((name) => env[name] ?? [])])
-  const roots = [...new Set([...own, ...(system.length > 0 ? system : tls.rootCertificates)])]
-  const all = [authority.certPem, ...roots]
-  const write = (name: string, content: string | Buffer): string => {
-    writeFileSync(path.join(folder, name), content)
+  const stamp = JSON.stringify([authority.certPem, own.map(stampFile), system.map(stampFile)])
+  if (latest?.stamp !== stamp) latest = { stamp, ...bundlesOf(authority.certPem, own, system) }
+  const { roots, files } = latest
+  const write = (name: keyof Bundles['files']): string => {
+    writeFileSync(path.join(folder, name), files[name])
     return path.join(folder, name)
   }
-  const pem = all.join('\n')
-  if (lastStore?.pem !== pem) lastStore = { pem, bytes: javaStoreOf(all) }
-  const bundle = write('all.pem', pem)
+  const all = write('all.pem')
   const variables = {
-    ...Object.fromEntries(BUNDLE_VARIABLES.map((name) => [name, bundle])),
-    NODE_EXTRA_CA_CERTS: write('extra.pem', [authority.certPem, ...own].join('\n')),
+    ...Object.fromEntries(BUNDLE_VARIABLES.map((name) => [name, all])),
+    NODE_EXTRA_CA_CERTS: write('extra.pem'),
     JAVA_TOOL_OPTIONS:
-      `-Djavax.net.ssl.trustStore=${write('all.jks', lastStore.bytes)} -Djavax.net.ssl.trustStoreType=JKS ${env.JAVA_TOOL_OPTIONS ?? ''}`.trim(),
+      `-Djavax.net.ssl.trustStore=${write('all.jks')} -Djavax.net.ssl.trustStoreType=JKS ${env.JAVA_TOOL_OPTIONS ?? ''}`.trim(),
   }
   return { authority, roots, variables }
 }
 
+function bundlesOf(authority: string, ownFiles: string[], systemFiles: string[]): Bundles {
+  const [own, system] = [certificatesIn(ownFiles), certificatesIn(systemFiles)]
+  const usual = system.length > 0 ? system : process.getBuiltinModule('node:tls').rootCertificates
+  const roots = [...new Set([...own, ...usual])]
+  const pemOf = (certificates: string[]): Buffer => Buffer.from([authority, ...certificates].join('\n'))
+  const files = {
+    'all.pem': pemOf(roots),
+    'extra.pem': pemOf(own),
+    'all.jks': javaStoreOf([authority, ...roots]),
+  }
+  return { roots, files }
+}
+
 function certificatesIn(files: string[]): string[] {
-  return [...new Set(files)].flatMap((file) => textOf(file).match(CERTIFICATE) ?? [])
+  return files.flatMap((file) => textOf(file).match(CERTIFICATE) ?? [])
 }
 
 /** Kept in a file, because making a key takes longer than most commands. */

@@ -16,6 +16,8 @@ interface Process {
   /** Its session on Linux, and its process group on macOS. */
   group: number
   marked: boolean
+  /** Of its folder in /proc, where a runner looks for its own processes. */
+  inode?: number | undefined
 }
 
 /**
@@ -33,8 +35,11 @@ export async function endProcesses(marks: string[], session?: number): Promise<v
     waited += pause, pause = Math.min(pause + 1, 5)
   ) {
     const all = process.platform === 'linux' ? await listFromProc(needles) : listFromPs(needles)
-    if (family(all, known).filter((pid) => pid !== process.pid && sendSignal(pid, 'SIGKILL')).length === 0)
+    if (family(all, known).filter((pid) => pid !== process.pid && sendSignal(pid, 'SIGKILL')).length === 0) {
+      if (marks.some((mark) => mark === process.env[MARK]))
+        for (const { pid, inode } of all) if (pid !== process.pid) older.set(pid, inode)
       return
+    }
     await sleep(pause)
   }
 }
@@ -102,8 +107,11 @@ async function environmentOf(pid: string): Promise<string> {
   return ''
 }
 
-/** By pid, the inode in /proc of each process that is older than this runner. A pid that is reused has another. */
-let older = new Map<string, number | undefined>()
+/**
+ * By pid, the inode in /proc of each process that is older than this runner's work: it was there before the runner,
+ * or when the runner had ended all of its own. A pid that is reused has another inode.
+ */
+let older = new Map<number, number | undefined>()
 
 async function listFromProc(needles: string[]): Promise<Process[]> {
   // A runner that looks for its own processes can pass over all that are older than itself.
@@ -115,14 +123,14 @@ async function listFromProc(needles: string[]): Promise<Process[]> {
   for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
     // Reading every status would be most of what a short call costs the runner.
     const inode = since ? unlessFailing(() => statSync(`/proc/${pid}`).ino) : undefined
-    const isKnownOlder = !!inode && older.get(pid) === inode
+    const isKnownOlder = !!inode && older.get(Number(pid)) === inode
     const status = isKnownOlder ? null : statusOf(pid)
-    if (isKnownOlder || (status && status.started < since)) stillOlder.set(pid, inode)
+    if (isKnownOlder || (status && status.started < since)) stillOlder.set(Number(pid), inode)
     // Session 0 is the kernel's, or lies outside this pid namespace.
     if (!status?.session || status.started < since) continue
     const environment = await environmentOf(pid)
     const marked = needles.some((needle) => environment.includes(needle))
-    all.push({ pid: Number(pid), parent: status.parent, group: status.session, marked })
+    all.push({ pid: Number(pid), parent: status.parent, group: status.session, marked, inode })
   }
   if (since) older = stillOlder
   return all

@@ -7,13 +7,14 @@ import type { Variables } from '../domain/environment.ts'
 import { fromRoot, type Project } from '../domain/projects/project.ts'
 import type { Home } from '../config/home.ts'
 import { unlessFailing } from '../system/unless-failing.ts'
-import { foldersOf } from './git/files.ts'
+import { asText, foldersOf } from './git/files.ts'
+import { readIndex, SUBMODULE } from './git/index-file.ts'
 import { modulesOf } from './worktree/checkout.ts'
-import type { WorktreeSource } from './contract.ts'
+import { worktreesOf } from './worktree/worktree.ts'
+import type { Repository, WorktreeSource } from './contract.ts'
 import { CLOCK_STEP_MS, entryAt, removeTree } from '../system/files.ts'
 import { fields, git } from './git/git.ts'
 import { mirrorOf, viewOf } from './mirror/mirror.ts'
-import { openRepository } from './repository.ts'
 
 /** A larger file is known by its size and time alone, so any write to it counts as a change. */
 const COMPARED_BYTES = 20_000_000
@@ -50,24 +51,25 @@ export interface CheckFolder {
 
 export async function openCheckFolder(spec: CheckFolderSpec): Promise<CheckFolder> {
   const { home, env, project, name, source } = spec
-  const repository = openRepository(home, env, project)
+  // Most batches never need it, and loading it would double the time that a runner takes to start on one.
+  const repository = async (): Promise<Repository> =>
+    (await import('./repository.ts')).openRepository(home, env, project)
   const mirror = await mirrorOf(home, env, project)
-  const folder = repository.worktreePath(name)
+  const folder = path.join(worktreesOf(home, project), name)
   const records = path.join(mirror.gitDir, 'sources', name)
-  const levels = [{ folder: '.', index: path.join(records, 'index') }, ...modulesOf(records)].map(
-    (level) => ({
-      inside: level.folder,
-      view: viewOf(mirror, path.join(folder, level.folder), level.index),
-      kept: level.folder === '.' ? (source.copy ?? []).map((file) => patternOf(fromRoot(project, file))) : [],
-    }),
-  )
+  const index = path.join(records, 'index')
+  const levels = [{ folder: '.', index }, ...modulesOf(records)].map((level) => ({
+    inside: level.folder,
+    view: viewOf(mirror, path.join(folder, level.folder), level.index),
+    kept: level.folder === '.' ? (source.copy ?? []).map((file) => patternOf(fromRoot(project, file))) : [],
+  }))
   // A check may have put a link in a submodule's place.
   const intactLevels = (): typeof levels =>
     levels.filter(({ inside }) =>
       parentsOf(folder, `${inside}/`).every((each) => statOf(each)?.isDirectory()),
     )
-  const files = (await repository.listTree(source.base)).flatMap((entry) =>
-    entry.mode === '160000' ? filesUnder(folder, entry.path) : entry.path,
+  const files = readIndex(index).flatMap(({ mode, path: file }) =>
+    mode === SUBMODULE ? filesUnder(folder, asText(file)) : asText(file),
   )
   const stampOf = (file: string): string => stamp(path.join(folder, file))
   const stampAll = (): Map<string, string> => new Map(files.map((file) => [file, stampOf(file)]))
@@ -77,7 +79,7 @@ export async function openCheckFolder(spec: CheckFolderSpec): Promise<CheckFolde
   const pristineName = `${name}-spare`
   let pristine: Promise<{ path: string }> | undefined
   const original = async (): Promise<string> =>
-    (await (pristine ??= repository.openWorktree(pristineName, source))).path
+    (await (pristine ??= repository().then((each) => each.openWorktree(pristineName, source)))).path
 
   return {
     async rewrites() {
@@ -107,12 +109,13 @@ export async function openCheckFolder(spec: CheckFolderSpec): Promise<CheckFolde
       if (rewrites.length > 0) await sleep(CLOCK_STEP_MS)
     },
     async renew() {
-      await repository.removeWorktree(name)
-      await repository.openWorktree(name, source)
+      const opened = await repository()
+      await opened.removeWorktree(name)
+      await opened.openWorktree(name, source)
       stamps = stampAll()
       await sleep(CLOCK_STEP_MS)
     },
-    close: async () => (pristine ? repository.removeWorktree(pristineName) : undefined),
+    close: async () => (pristine ? (await repository()).removeWorktree(pristineName) : undefined),
   }
 }
 

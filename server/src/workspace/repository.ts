@@ -33,7 +33,7 @@ import { readBranches, userRepository } from './user/user-repository.ts'
 import { rulesOf, type UserRules } from './user/user-rules.ts'
 import { lendBrowsers } from './worktree/browsers.ts'
 import { openWorktree, removeWorktree } from './worktree/open.ts'
-import type { Worktree } from './worktree/worktree.ts'
+import { type Worktree, worktreesOf } from './worktree/worktree.ts'
 
 const WORKTREE_NAME = /^[\w-]+$/
 
@@ -44,7 +44,7 @@ export function openRepository(
   secrets: string[] = [],
 ): Repository {
   const user = userRepository(project, env)
-  const worktrees = path.resolve(home.worktrees, String(project.id))
+  const worktrees = worktreesOf(home, project)
   const mirror = (): Promise<Mirror> => mirrorOf(home, env, project)
   const rules = (): Promise<UserRules> => rulesOf(user, env)
 

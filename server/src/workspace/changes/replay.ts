@@ -48,6 +48,7 @@ export async function commitsIn(mirror: Mirror, { base, head }: Range): Promise<
 export function replay(mirror: Mirror, range: Range, onto: string): Promise<Merge> {
   return cached(mirror, ['replay', range.base, range.head, onto], async (): Promise<Merge> => {
     const commits = await commitsIn(mirror, range)
+    if (commits && range.base === onto) return { ok: true, commit: range.head }
     let landed: Merge = { ok: true, commit: onto }
     for (const commit of commits ?? []) if (landed.ok) landed = await land(mirror, commit, landed.commit)
     if (commits && (landed.ok || commits.length === 1)) return landed

@@ -1,12 +1,12 @@
 // A project's private bare repository. Nothing here takes one of git's locks, so a crash leaves none to trip on.
 import { randomUUID } from 'node:crypto'
-import { lstatSync, mkdirSync, readFileSync, unlinkSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
 import type { Project } from '../../domain/projects/project.ts'
 import type { Home } from '../../config/home.ts'
-import { buildOnce, entryAt, removeOlderThan, removeTree } from '../../system/files.ts'
+import { buildOnce, entryAt, removeOlderThan } from '../../system/files.ts'
 import { writeWhole } from '../../system/write-whole.ts'
 import { DEPENDENCY_PATTERNS } from '../git/excluded.ts'
 import { git, type GitContext, privateVariables, withVariables } from '../git/git.ts'
@@ -71,14 +71,16 @@ export async function withDraft<T>(mirror: Mirror, work: (draft: string) => Prom
   try {
     return await work(draft)
   } finally {
-    const left = lstatSync(draft, { throwIfNoEntry: false })
-    if (left?.isDirectory()) await removeTree(draft)
-    else if (left) unlinkSync(draft)
+    // It holds only the few files that differ, so this takes less time than starting `rm`.
+    rmSync(draft, { recursive: true, force: true })
   }
 }
 
 export function withScratch<T>(mirror: Mirror, work: (folder: string) => Promise<T>): Promise<T> {
-  return withDraft(mirror, (folder) => mkdir(folder).then(() => work(folder)))
+  return withDraft(mirror, (folder) => {
+    mkdirSync(folder)
+    return work(folder)
+  })
 }
 
 /** Clears what killed servers left. */

@@ -1,6 +1,11 @@
+import path from 'node:path'
+import type { Home } from '../../config/home.ts'
+import type { Project } from '../../domain/projects/project.ts'
 import type { Mirror } from '../mirror/mirror.ts'
 import type { UserRepository } from '../user/user-repository.ts'
 import type { UserRules } from '../user/user-rules.ts'
+
+export const worktreesOf = (home: Home, { id }: Project): string => path.resolve(home.worktrees, String(id))
 
 export interface Worktree {
   mirror: Mirror
