@@ -112,8 +112,8 @@ const ko: typeof en = {
   findings: (count) => `평가자의 지적 ${count}건.`,
   setupFailed: '작업 전에 준비 명령이 실패하여 작업자를 시작하지 않았습니다.',
   fixSetup:
-    '이 호스트에 없는 것이 있다면 설치한 뒤 "다시 시도"를, 명령이 잘못되었다면 "계획 변경"을 고르세요.',
-  installSetupTool: '그 도구를 설치한 뒤 "계획 변경"을 고르세요.',
+    '이 호스트에 없는 것이 있다면 설치한 뒤 "다시 시도(Retry)"를, 명령이 잘못되었다면 "계획 변경(Replan)"을 고르세요.',
+  installSetupTool: '그 도구를 설치한 뒤 "계획 변경(Replan)"을 고르세요.',
 }
 
 export function proofWords({ language }: Pick<Phrases, 'language'>): typeof en {
