@@ -1,6 +1,7 @@
 // Changes against what a user does in plain git.
 import { existsSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { entriesAfter } from '../../server/src/workspace/changes/reflog.ts'
 import { commit, existingProject, git, machine, projectAt, read, write } from './fixture.ts'
 import { changesOf, deliver, openRun, sync } from './ledger.ts'
 
@@ -65,6 +66,10 @@ const WAYS_TO_TAKE = {
   'a rebase': (run) => [run('commit', '--allow-empty', '-m', 'Mine'), run('rebase', 'echelon/run-1')],
   'a squash': (run) => [run('merge', '--squash', 'echelon/run-1'), run('commit', '-m', 'Squashed')],
 }
+
+test('a reset within the second in which the branch was made hides no entry of its reflog', () => {
+  expect(entriesAfter(['base 1', 'squash 1', 'base 1'], ['base 1'])).toEqual(['base 1', 'squash 1'])
+})
 
 test.for(Object.keys(WAYS_TO_TAKE))(
   'a change taken by %s, and reset away unseen, never returns',

@@ -1,4 +1,5 @@
 // Where the user's branch has been. A merge that was reset away a moment later shows only here.
+import { isDeepStrictEqual } from 'node:util'
 import { Problem } from '../../domain/problem.ts'
 import { tryGit } from '../git/git.ts'
 import type { Mirror } from '../mirror/mirror.ts'
@@ -25,7 +26,8 @@ export const markOf = (reflog: string[]): string[] => reflog.slice(0, MARK_ENTRI
 
 /** The entries newer than the mark. None when the mark is not there, since older entries may hold what only looks like a change. */
 export function entriesAfter(reflog: string[], mark: string[]): string[] {
-  const at = reflog.findIndex((_, index) => mark.every((entry, offset) => reflog[index + offset] === entry))
+  // A shorter mark was the whole reflog, so nothing older follows it.
+  const at = reflog.findIndex((_, index) => isDeepStrictEqual(markOf(reflog.slice(index)), mark))
   return reflog.slice(0, Math.max(at, 0))
 }
 
