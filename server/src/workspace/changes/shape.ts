@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Merge } from '../mirror/merge.ts'
 import { AUTHOR } from '../git/git.ts'
-import { type Commit, readCommits, TRAILER, writeCommit } from '../mirror/commits.ts'
-import { isKept, type Mirror } from '../mirror/mirror.ts'
+import { type Commit, draftCommit, readCommits, TRAILER } from '../mirror/commits.ts'
+import { isKept, keepReachable, type Mirror } from '../mirror/mirror.ts'
 import { overlay } from '../mirror/trees.ts'
 import type { UserRules } from '../user/user-rules.ts'
 import type { Range, Work } from './contract.ts'
@@ -52,6 +52,7 @@ export async function shape(repositories: Repositories, work: Work, onto: string
     for (const file of draft.range ? await pathsBetween(mirror, draft.range.base, draft.range.head) : [])
       lastToTouch.set(file, draft)
 
+  const written: string[] = []
   let [commit, before] = [onto, parent.tree]
   for (const [at, draft] of drafts.entries()) {
     const { range, ...about } = draft
@@ -63,9 +64,14 @@ export async function shape(repositories: Repositories, work: Work, onto: string
       const repaired = later.filter((file) => lastToTouch.get(file) === draft)
       tree = repaired.length > 0 ? await overlay(mirror, first, whole.tree, repaired) : first
     }
-    if (tree !== before) commit = await writeCommit(mirror, { ...about, tree, parents: [commit], time })
+    if (tree !== before) {
+      commit = await draftCommit(mirror, { ...about, tree, parents: [commit], time })
+      written.push(commit)
+    }
     before = tree
   }
+  // Together, since each waits for the disk.
+  await Promise.all(written.map((each) => keepReachable(mirror, each)))
   return { ok: true, commit }
 }
 

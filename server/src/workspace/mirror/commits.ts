@@ -63,16 +63,21 @@ export function identityVariables({
 }
 
 export async function writeCommit(mirror: Mirror, commit: Commit): Promise<string> {
+  const id = await draftCommit(mirror, commit)
+  await keepReachable(mirror, id)
+  return id
+}
+
+/** No ref reaches it yet. */
+export function draftCommit(mirror: Mirror, commit: Commit): Promise<string> {
   const { tree, parents, message } = commit
-  const id = await git(
+  return git(
     withVariables(mirror, identityVariables(commit)),
     ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])],
     `${stripVTControlCharacters(message)
       .replaceAll(/[^\P{Cc}\n\t]/gu, '')
       .trim()}\n`,
   )
-  await keepReachable(mirror, id)
-  return id
 }
 
 /** Empty when the two share no history. */
