@@ -8,7 +8,7 @@ const kinds = (sim) => sim.started.map(({ step }) => step.kind).join(' ')
 test('no step is skipped, even when the chairman amends the order on the way', () => {
   const sim = new Simulator(BUG).play('remedies').send({ type: 'replied', text: 'Hurry' }).approve()
   expect(kinds(sim)).toMatch(
-    /diagnosis remedies remedies choice plan vet_plan check_baseline work check_task prove evaluate/,
+    /diagnosis remedies remedies choice plan vet_plan check_baseline work commit check_task prove evaluate/,
   )
   expect(sim.report).toMatchObject({ status: 'done', bugfix: { cause: 'No validation', seen_failing: true } })
   expect(sim.report.checks.map(({ command }) => command)).toEqual(['test backend', 'test bug', 'tsc'])

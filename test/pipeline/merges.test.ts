@@ -129,6 +129,7 @@ test("where the standing checks are known, workers start while the tasks' own ru
   const [background] = sim.flying
   expect(background.step).toMatchObject({ kind: 'check_baseline', background: IDS.map((id) => `test ${id}`) })
   for (const job of sim.jobs('work')) sim.end(job)
+  for (const job of sim.jobs('commit')) sim.end(job)
   expect(sim.flying).toEqual([background])
   expect(playOn(sim).report.status).toBe('done')
 })

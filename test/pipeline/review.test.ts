@@ -6,10 +6,32 @@ import { Simulator } from './simulator.ts'
 const failing = checks(() => 'failed')
 const conflict = { ok: false, conflicts: ['app.js'] }
 
-test('three workers run at once, and a fourth task waits', () => {
-  const sim = new Simulator({ plan: () => ({ tasks: ['a', 'b', 'c', 'd'].map((id) => task(id)) }) })
+test('three workers run at once, and a fourth starts as soon as one has replied', () => {
+  const sim = new Simulator({
+    plan: () => ({ tasks: ['a', 'b', 'c', 'd'].map((id) => task(id)) }),
+    work: () => ({ include: ['yarn.lock'] }),
+  })
   expect(sim.approve('work').flying).toHaveLength(3)
+  expect(sim.end(sim.flying[0]).flying.slice(2)).toMatchObject([
+    { step: { kind: 'commit', include: ['yarn.lock'] } },
+    { step: { kind: 'work' } },
+  ])
   expect(sim.play().row.status).toBe('done')
+})
+
+test('a worktree that cannot be committed goes back to its worker, three times at most', () => {
+  const sim = new Simulator().approve('work')
+  const failure = { reason: 'error', message: 'There is no worktree' }
+  for (let tries = 0; tries < 3; tries++) {
+    const [{ id }] = sim.play('commit').flying.splice(0)
+    sim.send({ type: 'job_ended', job: id, outcome: { ok: false, failure }, spend: null })
+  }
+  expect(sim.jobs('work').map(({ again }) => again?.detail)).toEqual([
+    undefined,
+    failure.message,
+    failure.message,
+  ])
+  expect(sim.run.andons).toMatchObject([{ cause: 'errors', step: { kind: 'work' } }])
 })
 
 test.each([

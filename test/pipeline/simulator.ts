@@ -28,6 +28,8 @@ export class Simulator {
   /** Jobs that have started and not ended. One that was told to stop stays here until it ends. */
   flying: Job[] = []
   stopped = new Set<number>()
+  /** By task, the `change` that its worker was scripted to leave, for the next commit to find. */
+  worktrees = new Map<number, object>()
   clock = 0
   script: Partial<Script>
   watch: Options['watch']
@@ -86,7 +88,9 @@ export class Simulator {
   end(job: Job) {
     if (!this.run.begun) this.send({ type: 'begun' })
     const [step, run] = [job.step as never, this.run]
-    const scripted = this.script[job.step.kind]?.(step, run, job) ?? {}
+    const left = job.step.kind === 'commit' && this.worktrees.get(job.step.task)
+    if (left) this.worktrees.delete(job.step.task)
+    const scripted = left || (this.script[job.step.kind]?.(step, run, job) ?? {})
     const { tokens = CALL_TOKENS, failure, ...reply } = scripted as any
     const smooth = SMOOTH[job.step.kind](step, run, job)
     const result = Array.isArray(scripted)
@@ -94,6 +98,8 @@ export class Simulator {
       : Array.isArray(smooth)
         ? smooth
         : { ...smooth, ...reply }
+    if (job.step.kind === 'work' && result.accept && !failure)
+      this.worktrees.set(job.step.task, { change: result.change, checklist: result.checklist })
     const outcome: Outcome = failure ? { ok: false, failure } : { ok: true, result }
     const spend = isCall(job.step) ? { tokens, costUsd: 0.25 } : null
     this.flying = this.flying.filter(({ id }) => id !== job.id)

@@ -7,7 +7,7 @@ import { tryAgain } from './andon/retry.ts'
 import { isTaskOverBudget } from './core/budget.ts'
 import type { JobFailure } from './core/events.ts'
 import { issue } from './core/jobs.ts'
-import { taskOfStep } from './core/tasks.ts'
+import { taskByKey, taskOfStep, workStep } from './core/tasks.ts'
 import type { Turn } from './core/turn.ts'
 import { leavePending } from './phases/6-review.ts'
 import { passOn } from './phases/7-report.ts'
@@ -21,8 +21,11 @@ export function takeFailure(turn: Turn, job: Job, { reason, message }: JobFailur
   } else if (reason === 'interrupted') {
     issue(turn, job.step, { ...job, again: job.again ?? { cause: reason, detail: message } })
   } else {
-    const limit = tryAgain(turn, job, { cause: reason === 'budget' ? 'error' : reason, detail: message })
-    if (limit) giveUp(turn, job, limit, message)
+    // What keeps a worktree from being committed is in that worktree, so its worker is asked again.
+    const next =
+      job.step.kind === 'commit' ? { ...job, step: workStep(taskByKey(turn.run, job.step.task)) } : job
+    const limit = tryAgain(turn, next, { cause: reason === 'budget' ? 'error' : reason, detail: message })
+    if (limit) giveUp(turn, next, limit, message)
   }
 }
 

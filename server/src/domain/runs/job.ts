@@ -38,8 +38,8 @@ const ServerStep = z.discriminatedUnion('kind', [
     /** Takes no result from an earlier run. */
     afresh: z.boolean().optional(),
   }),
-  /** Commits a worktree without its worker: after the chairman has decided on held files, or when the first try failed. */
-  z.object({ kind: z.literal('commit'), task }),
+  /** Commits a task's worktree, after its worker has replied or the chairman has decided on held files. */
+  z.object({ kind: z.literal('commit'), task, ...Replies.work.pick({ include: true, keep: true }).shape }),
   z.object({ kind: z.literal('check_task'), task, ...checks }),
   z.object({ kind: z.literal('prove'), task }),
   /** Starts the project's `run` command. `decides`: no other task is left to make it work. */

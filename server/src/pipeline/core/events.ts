@@ -25,17 +25,10 @@ export interface Change {
   notes?: FileNote[]
 }
 
-interface Made {
-  change: Change
-  checklist?: Checklist
-}
-
 /** What each kind of step gives back. */
-export type Results = { [Kind in Exclude<CallKind, 'work' | 'research'>]: Reply<Kind> } & {
-  /** It has no `change` when the server could not commit the worktree yet. */
-  work: Reply<'work'> & Partial<Made>
+export type Results = { [Kind in Exclude<CallKind, 'research'>]: Reply<Kind> } & {
   research: Reply<'research'> & { cited: Citation[] }
-  commit: Made
+  commit: { change: Change; checklist?: Checklist }
   open_project: {
     project: RunProject
     base: string

@@ -4,7 +4,6 @@ import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { acceptHandoff, type Handoff, rejectHandoff, requestHandoff } from '../andon/handoff.ts'
 import { workerOr } from '../core/chain.ts'
-import type { Results } from '../core/events.ts'
 import { isSettled, issue, openSteps } from '../core/jobs.ts'
 import { replacePlan } from '../core/replan.ts'
 import { silOfChange } from '../core/sil.ts'
@@ -76,9 +75,9 @@ export const takeWork: Taker<'work'> = (turn, reply, call, job) => {
   if (task.files.length === 0) task.summary = reply.summary
   task.message = reply.commit_message?.trim() || task.message
   task.actions = reply.actions
-  const { change, checklist } = reply
-  if (change) takeChange(turn, task, { change, checklist })
-  else issue(turn, { kind: 'commit', task: task.key })
+  // A step of its own, so that the next worker need not wait for it. An error there counts with the worker's.
+  const { include, keep } = reply
+  issue(turn, { kind: 'commit', task: task.key, include, keep }, { errors: job.errors })
 }
 
 /** The likeliest cause is an earlier check that the revision contradicts, which only a new plan can replace. */
@@ -89,12 +88,9 @@ function planInstead(turn: Turn, task: Task, reason: string): void {
   replacePlan(turn, task.worker, reason)
 }
 
-export const takeCommit: Taker<'commit'> = (turn, made, step) => {
-  takeChange(turn, taskByKey(turn.run, step.task), made)
-}
-
-function takeChange(turn: Turn, task: Task, { change, checklist }: Results['commit']): void {
+export const takeCommit: Taker<'commit'> = (turn, { change, checklist }, step) => {
   const { run } = turn
+  const task = taskByKey(run, step.task)
   const { commit, files, unresolved, held = [], notes = [] } = change
   const lost = untoldLosses(task, notes)
   takeNotes(task, change)

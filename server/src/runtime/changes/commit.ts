@@ -10,7 +10,7 @@ export async function commitTask(
   repository: Repository,
   run: Run,
   { key, spec, approved, declined, carry }: Task,
-  { include, keep }: Pick<Choices, 'include' | 'keep'> = {},
+  { include, keep }: Pick<Choices, 'include' | 'keep'>,
 ): Promise<Results['commit']> {
   const choices = { approved, declined, include, keep }
   const change = await repository.commitWorktree(taskWorktree(run.id, key), spec.title, choices)

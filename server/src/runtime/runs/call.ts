@@ -2,11 +2,9 @@
 import type { CallRequest } from '../../adapters/contract.ts'
 import { callKey, type Chain, type ChildRights } from '../../domain/office/office.ts'
 import { mayUse } from '../../domain/agents/agent.ts'
-import { Problem } from '../../domain/problem.ts'
 import type { CheckResult } from '../../domain/runs/check.ts'
 import type { Call } from '../../domain/runs/job.ts'
 import type { Reply } from '../../domain/runs/replies.ts'
-import type { Run } from '../../domain/runs/run.ts'
 import type { Task } from '../../domain/runs/task.ts'
 import { allowance } from '../../pipeline/core/budget.ts'
 import type { Outcome } from '../../pipeline/core/events.ts'
@@ -18,13 +16,11 @@ import { promptFor, schemaFor } from '../../prompts/prompt.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { loadRun } from '../../store/run-states.ts'
 import { inOrder } from '../../system/in-order.ts'
-import type { Repository } from '../../workspace/contract.ts'
 import { workingFolder } from '../../workspace/worktree/working-folder.ts'
 import { fetchAttachments, forAdapter } from '../attachments/files.ts'
 import type { Scope } from '../calls/confinement.ts'
 import type { CallIdentity, CallPlan, MakeCall } from '../calls/make-call.ts'
 import { toolsFor } from '../calls/rights.ts'
-import { commitTask } from '../changes/commit.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
 import { Cutoff } from '../jobs/supervise.ts'
 import type { SandboxWait } from '../limits/sandbox-wait.ts'
@@ -89,19 +85,16 @@ export async function callForRun(parts: RunCallParts, attempt: RunAttempt, call:
 }
 
 /** The only writable call. What it did is read from its worktree, not from its reply. */
-async function work(parts: RunCallParts, attempt: RunAttempt, call: Call, task: Task): Promise<Outcome> {
+function work(parts: RunCallParts, attempt: RunAttempt, call: Call, task: Task): Promise<Outcome> {
   const { run } = attempt
   const repository = repositoryOf(parts.workspace, run)
-  const outcome = await callIn(parts, attempt, call, async () => {
+  return callIn(parts, attempt, call, async () => {
     const folder = await openTaskWorktree(repository, run, task)
     return {
       ...folder,
       failedSetup: await runSetup(parts, attempt, folder, taskWorktree(run.id, task.key)),
     }
   })
-  if (!outcome.ok) return outcome
-  const reply = outcome.result as Reply<'work'>
-  return withCommit(repository, run, task, reply)
 }
 
 async function workByReply(
@@ -121,24 +114,9 @@ async function workByReply(
     })
     if (!outcome.ok) return outcome
     const reply = await saveReply(repository, run, task, outcome.result as Reply<'work'>)
-    return await withCommit(repository, run, task, { ...reply, include: null, keep: null })
+    return { ok: true, result: { ...reply, include: null, keep: null } }
   } finally {
     await repository.removeWorktree(jobWorktree(id))
-  }
-}
-
-/** The reply is paid for. If the user's repository cannot be read now, the run keeps it and commits in a step of its own. */
-async function withCommit(
-  repository: Repository,
-  run: Run,
-  task: Task,
-  reply: Reply<'work'>,
-): Promise<Outcome> {
-  try {
-    return { ok: true, result: { ...reply, ...(await commitTask(repository, run, task, reply)) } }
-  } catch (error) {
-    if (error instanceof Problem) return { ok: true, result: reply }
-    throw error
   }
 }
 

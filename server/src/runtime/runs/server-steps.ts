@@ -68,9 +68,9 @@ const SERVER_STEPS: { [Kind in ServerStep['kind']]: StepRules<Kind> } = {
   },
   commit: {
     lane: 'server',
-    perform: ({ workspace }, { run }, { task }) =>
-      inOrder(taskWorktree(run.id, task), () =>
-        commitTask(repositoryOf(workspace, run), run, taskByKey(run, task)),
+    perform: ({ workspace }, { run }, step) =>
+      inOrder(taskWorktree(run.id, step.task), () =>
+        commitTask(repositoryOf(workspace, run), run, taskByKey(run, step.task), step),
       ),
   },
   check_task: {
