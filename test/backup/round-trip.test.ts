@@ -1,6 +1,7 @@
 // Agents are scripted throughout.
 import {
   existsSync,
+  globSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -12,7 +13,7 @@ import {
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { foundCompany, startCompany, until } from '../support/company.ts'
-import { git } from '../support/git.ts'
+import { git, makeRepository } from '../support/git.ts'
 import { processesIn } from '../support/processes.ts'
 
 const halted = async (company) => (await company.sql('select halted from company'))[0].halted
@@ -140,4 +141,38 @@ test('a call that finished while the server was down is not paid for again, and 
   expect(copy.calls('intake').map(({ prompt }) => prompt)).toEqual([
     expect.stringContaining('Left in the outbox'),
   ])
+})
+
+test('a setup that finished while the server was down runs again in the restored worktree', async () => {
+  const original = await startCompany(
+    {
+      plan: () => ({
+        settings: {
+          setup:
+            'case $PWD in *-task-*) touch begun.log; until test -f go; do sleep 0.1; done;; esac; echo installed > deps.log',
+        },
+      }),
+    },
+    { ECHELON_ENVIRONMENTS_MB: '0' },
+  )
+  const shop = await makeRepository(`${original.folder}/shop`, { '.gitignore': '*.log\n' })
+  await original.cli(['project', 'add', shop])
+  const run = await original.order('Change it', { project: 'shop' })
+  await original.decide(run)
+  const begun = await until(() => globSync(`${original.home}/worktrees/*/run-*/begun.log`)[0])
+  await original.stop('SIGKILL')
+  writeFileSync(path.join(begun, '../go'), '')
+  await until(() => existsSync(path.join(begun, '../deps.log')))
+  await until(() =>
+    globSync(`${original.home}/spool/work/*.shell`).every((job) => existsSync(`${job}/end.json`)),
+  )
+  await original.cli(['backup', `${original.folder}/company.tar.gz`])
+
+  const copy = await foundCompany({ work: ({ sh }) => void sh('cat deps.log > a.txt || true') })
+  await copy.cli(['restore', `${original.folder}/company.tar.gz`])
+  await copy.start()
+  await copy.control('lift')
+  await until(async () => (await copy.run(run)).status === 'done')
+  expect(await git(shop, 'show', `echelon/run-${run}:a.txt`)).toBe('installed')
+  expect((await copy.report(run)).files).toEqual(['a.txt'])
 })

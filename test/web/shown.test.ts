@@ -102,6 +102,8 @@ test('an answer, a withdrawn plan, a cancelled deploy, and changes that are merg
   const answered = await company.order('Why?')
   expect((await company.settled(answered)).status).toBe('done')
   expect(await say('follow', answered)).toMatch(/Run 1 · answered · [\d,]+ of/)
+  await see('This is only an answer. No file was changed.')
+  await look(page, 'shown-answer')
 
   const shop = await openShop(company, { 'README.md': 'shop\n' })
   const [kept, dropped] = [

@@ -112,6 +112,8 @@ export interface Repository {
   /** Notes that it has run, or was cut off. What it alone changed then counts as no change. */
   markPrepared(name: string, how?: { finished: boolean }): Promise<void>
   isPrepared(name: string): Promise<boolean>
+  /** It came from a backup, and the setup command has not run in it since. */
+  isRestored(name: string): Promise<boolean>
   /** The submodules and LFS content that a worktree lacks, because the user has not got them. */
   missingFrom(name: string): Promise<FileNote[]>
   /** For a fresh worktree in which an approved action will run: gives it the user's remotes, their branch's name and the change's. */

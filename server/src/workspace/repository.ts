@@ -94,6 +94,7 @@ export function openRepository(
         return { path: worktree.folder, fresh }
       }),
     isPrepared: (name) => withWorktree(name, async (worktree) => isPrepared(worktree)),
+    isRestored: (name) => withWorktree(name, async (worktree) => recordOf(worktree).isRestored === true),
     markPreparing: (name) => withWorktree(name, markPreparing),
     markPrepared: (name, { finished } = { finished: true }) =>
       withWorktree(name, (worktree) => markPrepared(worktree, finished)),

@@ -13,6 +13,7 @@ import { isHeld } from '../../pipeline/release.ts'
 import { workerMay } from '../../pipeline/tasks/documents.ts'
 import { isRoutine, rulesOf, seesAttachments } from '../../prompts/call-kinds.ts'
 import { promptFor, schemaFor } from '../../prompts/prompt.ts'
+import type { Runners } from '../../runner/contract.ts'
 import type { Staff } from '../../staff/staff.ts'
 import { loadRun } from '../../store/run-states.ts'
 import { inOrder } from '../../system/in-order.ts'
@@ -58,6 +59,7 @@ interface OfficeOfCalls {
 export interface RunCallParts extends CheckParts, IssueParts {
   staff: Staff
   runs: Runs
+  runners: Runners
   makeCall: MakeCall
   office: OfficeOfCalls
   sandbox: SandboxWait

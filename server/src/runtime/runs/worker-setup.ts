@@ -1,13 +1,15 @@
 import type { CheckResult } from '../../domain/runs/check.ts'
 import { hangsAnyway } from '../../pipeline/tasks/checks.ts'
+import type { Runners } from '../../runner/contract.ts'
 import type { RunAttempt } from '../jobs/owner.ts'
+import { shellIdOf } from '../jobs/supervise.ts'
 import { type Folder, repositoryOf } from '../projects/folders.ts'
 import type { CheckParts } from '../proofs/checks.ts'
 import { shellSpec } from '../proofs/shell-spec.ts'
 
 /** Prepares a worker's worktree, once. Gives the result only if it failed. */
 export async function runSetup(
-  parts: CheckParts,
+  parts: CheckParts & { runners: Runners },
   attempt: RunAttempt,
   folder: Folder,
   worktree: string,
@@ -19,6 +21,8 @@ export async function runSetup(
   if (run.missingTools.some(({ command }) => command === setup)) return undefined
   const repository = repositoryOf(parts.workspace, run)
   if (await repository.isPrepared(worktree)) return undefined
+  // The backup may hold the result of a setup, but not what it installed.
+  if (await repository.isRestored(worktree)) await parts.runners.remove(shellIdOf(attempt.id))
   const isUntouched = await repository.markPreparing(worktree)
   const results = await parts.supervisor
     .shell(attempt, () =>

@@ -57,7 +57,9 @@ function hasBeenSetUp({ prepared, isRestored }: SourceRecord): boolean {
 /** The text of a worktree's record, as it must be after a restore. */
 export function restoredRecord(text: string): string {
   const record = SourceRecord.parse(JSON.parse(text))
-  return hasBeenSetUp(record) ? JSON.stringify({ ...record, beforeSetup: null, isRestored: true }) : text
+  // Where the setup had not finished, the files that it wrote are not known yet, and must not be taken for work.
+  const beforeSetup = hasBeenSetUp(record) ? null : record.beforeSetup
+  return JSON.stringify({ ...record, beforeSetup, isRestored: true })
 }
 
 /** Notes which files are work already, as after a restore or when a later plan brings a setup command. True if there are none. */
