@@ -72,4 +72,5 @@ onLinux('each permission waits once on its card, is asked twice, and can be forg
   await page.getByRole('button', { name: 'Forget: Pay for claude' }).click()
   await until(async () => (await answers.count()) === 2)
   expect(await states()).toBe('granted granted asked')
+  await page.getByText('You had a permission forgotten').waitFor()
 })

@@ -37,6 +37,9 @@ test('every kind of file is read on a desktop, side by side', async () => {
   )
   const desktop = await openPage(company, { width: 1440, language: 'ko', colorScheme: 'dark' })
   await go(desktop, `changes/${id}`)
+  await file(desktop, 'cart.js').waitFor()
+  // The project has nothing to start.
+  expect(await desktop.locator('.try-it').count()).toBe(0)
   const row = file(desktop, 'cart.js').locator('.code-row', { hasText: 'taxRate' })
   await row.waitFor()
   expect(await row.locator('[data-kind=removed] .code-changed').allTextContents()).toEqual(['+', '1'])

@@ -5,7 +5,6 @@ import { showEnding } from '../../../src/domain/shown/ending.ts'
 import { withSpending } from '../../../src/domain/shown/figures.ts'
 import { ChangeActions } from '../change/ChangeActions.tsx'
 import { ChangeFacts } from '../change/ChangeFacts.tsx'
-import { LazyTryIt } from '../change/LazyTryIt.tsx'
 import { changeOf, useChange } from '../change/use-change.ts'
 import { runningCalls, runsById } from '../data/live.ts'
 import { costOf } from '../data/shown.ts'
@@ -15,6 +14,7 @@ import { ReplyLine } from '../run/ReplyLine.tsx'
 import { Command, CopyableCommand } from '../ui/Command.tsx'
 import { Facts } from '../ui/Facts.tsx'
 import { Icon, type IconName } from '../ui/Icon.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { type Tone, words } from '../words.ts'
 import { Bugfix } from './Bugfix.tsx'
 import { ReportedFiles } from './Changes.tsx'
@@ -23,6 +23,8 @@ import { FileNotes } from './FileNotes.tsx'
 import { Findings } from './Findings.tsx'
 import { Screenshots } from './Screenshots.tsx'
 import { Opening, Requirements } from './Proof.tsx'
+
+const TryIt = lazy(async () => (await import('../change/TryIt.tsx')).TryIt)
 
 const t = dictionary({
   en: {
@@ -97,7 +99,7 @@ export function Report({ message }: { message: MessageRow }): VNode {
         {change && (
           <section class="change">
             <ChangeFacts change={change} />
-            {card.run_command && change.latest_run_id === message.run_id && <LazyTryIt change={change} />}
+            {card.run_command && change.latest_run_id === message.run_id && <TryIt change={change} />}
             <ChangeActions change={change} shown={card.change?.revision ?? 1} />
           </section>
         )}

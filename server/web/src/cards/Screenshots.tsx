@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
 import type { ReportCard } from '../../../src/domain/company/messages.ts'
 import type { Screen } from '../../../src/domain/runs/launch.ts'
 import { SCREENS } from '../../../src/domain/runs/screens.ts'
 import { db } from '../data/client.ts'
-import { catchUps } from '../data/live.ts'
+import { rowsOf } from '../data/pages.ts'
+import { useReading } from '../data/reading.ts'
 import { dictionary } from '../i18n.ts'
 import { Fold } from '../ui/Fold.tsx'
 import { words } from '../words.ts'
@@ -64,18 +64,14 @@ export function Screenshots({
 }
 
 function Screenshot({ id, screen }: { id: number; screen: Screen }): VNode {
-  const [row, setRow] = useState<{ jpeg: string } | 'loading' | 'unreadable' | null>('loading')
-  useEffect(() => {
-    if (row !== null && typeof row === 'object') return
-    void db
-      .from('screenshots')
-      .select('jpeg')
-      .eq('id', id)
-      .maybeSingle<{ jpeg: string }>()
-      .then(({ data, error }) => setRow(error ? 'unreadable' : data))
-  }, [id, catchUps.value])
-  if (row === null || typeof row === 'string')
-    return <small class="muted">{row ? words()[row] : t().none}</small>
+  const { value: rows, problem } = useReading(
+    () => rowsOf<{ jpeg: string }>(db.from('screenshots').select('jpeg').eq('id', id)),
+    [id],
+    { isFixed: true },
+  )
+  if (!rows) return <small class="muted">{problem === null ? words().loading : words().unreadable}</small>
+  const [row] = rows
+  if (!row) return <small class="muted">{t().none}</small>
   return (
     <img
       class="screenshot"

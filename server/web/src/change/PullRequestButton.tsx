@@ -1,21 +1,14 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { DialogButton } from '../ui/DialogButton.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { t } from './words.ts'
 
-type Loaded = typeof import('./PullRequestDialog.tsx')
+const PullRequestDialog = lazy(async () => (await import('./PullRequestDialog.tsx')).PullRequestDialog)
 
 export function PullRequestButton({ run, disabled }: { run: number; disabled: boolean }): VNode {
-  const [loaded, setLoaded] = useState<Loaded | null>(null)
   return (
-    <>
-      <button
-        class="button"
-        disabled={disabled}
-        onClick={() => void import('./PullRequestDialog.tsx').then(setLoaded)}
-      >
-        {t().pullRequest}
-      </button>
-      {loaded && <loaded.PullRequestDialog run={run} onClose={() => setLoaded(null)} />}
-    </>
+    <DialogButton label={t().pullRequest} disabled={disabled}>
+      {(close) => <PullRequestDialog run={run} onClose={close} />}
+    </DialogButton>
   )
 }

@@ -58,7 +58,7 @@ export function TryIt({ change }: { change: ChangeRow }): VNode | null {
         {status && ' '}
         {status && <a href={`#/logs/${change.latest_run_id}`}>{t().logs}</a>}
       </p>
-      {running && <Cautions preview={running} />}
+      {running && <ProxyAdvice preview={running} />}
       {fault}
     </div>
   )
@@ -85,16 +85,11 @@ function Links({ preview }: { preview: PreviewRow }): VNode {
   )
 }
 
-function Cautions({ preview: { links } }: { preview: PreviewRow }): VNode {
-  const needsProxy =
-    location.protocol === 'https:' && !isOnHost() && !links.some(({ way }) => way === 'public')
+function ProxyAdvice({ preview: { links } }: { preview: PreviewRow }): VNode | null {
+  if (location.protocol !== 'https:' || isOnHost() || links.some(({ way }) => way === 'public')) return null
   return (
-    <>
-      {needsProxy && (
-        <p class="callout" data-tone="info">
-          {phoneAdvice(language.value, links)}
-        </p>
-      )}
-    </>
+    <p class="callout" data-tone="info">
+      {phoneAdvice(language.value, links)}
+    </p>
   )
 }

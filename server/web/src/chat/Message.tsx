@@ -42,6 +42,7 @@ const t = dictionary({
       pr: 'You asked for a pull request',
       remember: 'You recorded a standing decision',
       forget: 'You withdrew a standing decision',
+      forget_permission: 'You had a permission forgotten',
       project_add: 'You asked to add a repository',
       project_set: "You asked to change a project's settings",
     } as Record<string, string>,
@@ -62,8 +63,9 @@ const t = dictionary({
       try: '써 보기를 요청하셨습니다',
       stop_try: '써 보기를 중지하셨습니다',
       pr: '풀 리퀘스트를 요청하셨습니다',
-      remember: '상시 방침을 기록하셨습니다',
-      forget: '상시 방침을 철회하셨습니다',
+      remember: '상시 결정을 기록하셨습니다',
+      forget: '상시 결정을 철회하셨습니다',
+      forget_permission: '허가 결정을 지우셨습니다',
       project_add: '저장소 추가를 요청하셨습니다',
       project_set: '프로젝트 설정 변경을 요청하셨습니다',
     },
@@ -161,10 +163,12 @@ function Speech({ message }: Props): VNode {
 }
 
 function Control({ message }: Props): VNode {
+  const { content, payload } = message
+  const kind = content === 'forget' && 'permission' in payload ? 'forget_permission' : content
   return (
     <p class="event">
       {runsNamedBy(message).map((run) => `${words().run(run)} · `)}
-      {t().control[message.content]} · <Time message={message} />
+      {t().control[kind]} · <Time message={message} />
     </p>
   )
 }

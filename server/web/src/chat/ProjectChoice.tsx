@@ -1,8 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
-import { db } from '../data/client.ts'
-import { readRows } from '../data/pages.ts'
-import { orderProject, projectsMark } from '../data/projects.ts'
+import { orderProject, projectsMark, readProjectNames } from '../data/projects.ts'
 import { useReading } from '../data/reading.ts'
 import { dictionary } from '../i18n.ts'
 
@@ -19,13 +17,10 @@ export function ProjectChoice(): VNode | null {
     addEventListener('focus', look)
     return () => removeEventListener('focus', look)
   }, [])
-  const { value: projects } = useReading(
-    (signal) => readRows<{ name: string }>(() => db.from('projects').select('name').order('name'), signal),
-    [projectsMark.value, looks],
-  )
+  const { value: projects } = useReading(readProjectNames, [projectsMark.value, looks])
   const chosen = orderProject.value
   // One that is gone stays chosen, so that the order is refused and does not go elsewhere.
-  const names = [...new Set([...(projects ?? []).map(({ name }) => name), chosen])].filter(Boolean)
+  const names = [...new Set([...(projects ?? []), chosen])].filter(Boolean)
   if (names.length === 0)
     return projects ? (
       <a class="order-project" href="#/projects">

@@ -81,7 +81,7 @@ export function writeOrder(text: string): void {
   focusOrderBox()
 }
 
-export function replyTo(run: RunRow): void {
+export function startReply(run: RunRow): void {
   // A run's own page has a box that replies to nothing else.
   if (route.value.name !== 'run') replyingTo.value = run
   focusOrderBox()

@@ -77,8 +77,7 @@ export const runningCalls = tables.calls.rows
 /** Goes up each time the page has caught up. A view that reads rows itself reads them again then. */
 export const catchUps = signal(0)
 
-export const isOpen = (run: RunRow): boolean => isLive(run)
-export const openRuns = computed(() => runs.value.filter(isOpen))
+export const openRuns = computed(() => runs.value.filter(isLive))
 export const runsById = computed(() => new Map(runs.value.map((run) => [run.id, run])))
 export const tasksByRun = computed(() => Map.groupBy(tasks.value, ({ run_id }) => run_id))
 

@@ -32,7 +32,10 @@ export async function readRows<Row>(
   return rows
 }
 
-export async function byIds<Row>(ids: number[], read: (some: number[]) => Promise<Row[]>): Promise<Row[]> {
+export async function byIds<Row, Id = number>(
+  ids: Id[],
+  read: (some: Id[]) => Promise<Row[]>,
+): Promise<Row[]> {
   const rows: Row[] = []
   for (let at = 0; at < ids.length; at += IDS) rows.push(...(await read(ids.slice(at, at + IDS))))
   return rows

@@ -1,10 +1,10 @@
 // Which runs have asked a question, and putting words back in the order box as a reply.
 import { computed } from '@preact/signals'
 import type { MessageRow, RunRow } from '../../../src/domain/company/rows.ts'
-import { asksQuestion } from '../../../src/domain/shown/run.ts'
+import { asksQuestion, isLive } from '../../../src/domain/shown/run.ts'
 import { route } from '../router.ts'
 import { replyingTo, writeOrder } from './draft.ts'
-import { isOpen, openRuns, runsById } from './live.ts'
+import { openRuns, runsById } from './live.ts'
 import { messagesOfRun } from './messages.ts'
 import { unsent } from './outbox.ts'
 
@@ -12,7 +12,7 @@ export function awaitsAnswer({ id, run_id }: MessageRow): boolean {
   const run = runsById.value.get(run_id ?? 0)
   if (
     !run ||
-    !isOpen(run) ||
+    !isLive(run) ||
     unsent.value.some(({ parent_id }) => parent_id === id || parent_id === run.message_id)
   )
     return false

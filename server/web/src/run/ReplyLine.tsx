@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { MessageRow } from '../../../src/domain/company/rows.ts'
-import { replyTo } from '../data/draft.ts'
+import { startReply } from '../data/draft.ts'
 import { runsById } from '../data/live.ts'
 import { writeReply } from '../data/replies.ts'
 import { dictionary } from '../i18n.ts'
@@ -26,7 +26,7 @@ export function ReplyLine({ message }: { message: MessageRow }): VNode | null {
       <a class="clipped" href={`#/run/${run.id}`}>
         {[words().run(run.id), run.title].filter(Boolean).join(' · ')}
       </a>
-      <button class="button small quiet" aria-label={t().to(run.id)} onClick={() => replyTo(run)}>
+      <button class="button small quiet" aria-label={t().to(run.id)} onClick={() => startReply(run)}>
         <Icon name="reply" />
         {t().reply}
       </button>

@@ -2,10 +2,10 @@ import type { VNode } from 'preact'
 import type { RunRow, TaskRow } from '../../../src/domain/company/rows.ts'
 import { hasOwnSteps, onlyAnswers } from '../../../src/domain/runs/routes.ts'
 import { spentBy } from '../../../src/domain/shown/figures.ts'
-import { underWay } from '../../../src/domain/shown/run.ts'
+import { isLive, underWay } from '../../../src/domain/shown/run.ts'
 import { isMoving } from '../../../src/domain/shown/task.ts'
-import { replyTo } from '../data/draft.ts'
-import { isOpen, runningCalls, tasksByRun } from '../data/live.ts'
+import { startReply } from '../data/draft.ts'
+import { runningCalls, tasksByRun } from '../data/live.ts'
 import { around, costOf, shownRun, shownTask, workerOf, workText } from '../data/shown.ts'
 import { formatTokens } from '../i18n.ts'
 import { Fold } from '../ui/Fold.tsx'
@@ -34,8 +34,8 @@ export function RunLine({ run }: { run: RunRow }): VNode {
         <b>{run.title || words().run(run.id)}</b>
         <StateChip shown={shown} />
       </span>
-      {isOpen(run) && shown.detail && <span class="run-line-why">{shown.detail}</span>}
-      {builds && isOpen(run) && <Phases run={run} />}
+      {isLive(run) && shown.detail && <span class="run-line-why">{shown.detail}</span>}
+      {builds && isLive(run) && <Phases run={run} />}
       <span class="run-line-figures num">
         {route && <span>{route}</span>}
         {builds && <span>SIL {run.sil}</span>}
@@ -53,7 +53,7 @@ export function RunLine({ run }: { run: RunRow }): VNode {
   )
   const controls = (
     <Controls run={run}>
-      <button class="button small" onClick={() => replyTo(run)}>
+      <button class="button small" onClick={() => startReply(run)}>
         <Icon name="reply" />
         {words().reply}
       </button>
@@ -74,12 +74,12 @@ export function RunLine({ run }: { run: RunRow }): VNode {
             </ul>
           )}
           <Chain run={run.id} />
-          {!isOpen(run) && controls}
+          {!isLive(run) && controls}
         </Fold>
         {/* Above what changes by the second, so that a button stays where it is. */}
-        {isOpen(run) && controls}
+        {isLive(run) && controls}
         <Now run={run} tasks={tasks} />
-        {isOpen(run) && <RunWatch run={run} />}
+        {isLive(run) && <RunWatch run={run} />}
       </div>
     </article>
   )
@@ -87,7 +87,7 @@ export function RunLine({ run }: { run: RunRow }): VNode {
 
 /** What runs, whatever the run's state, and then the tasks that have begun and stand still. */
 function Now({ run, tasks }: { run: RunRow; tasks: TaskRow[] }): VNode {
-  const begun = isOpen(run) ? tasks.filter(({ stage }) => stage !== 'pending' && stage !== 'merged') : []
+  const begun = isLive(run) ? tasks.filter(({ stage }) => stage !== 'pending' && stage !== 'merged') : []
   const moving = begun.filter((task) => isMoving(shownTask(run, task)))
   const listed = [...moving, ...begun.filter((task) => !moving.includes(task))].slice(0, LIVE_TASKS)
   const others = underWay(run, around.value).filter((work) => !moving.some(({ id }) => id === work.task))

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useState } from 'preact/hooks'
 import { deviceName, shortId } from '../../../src/domain/text/device.ts'
 import type { DeviceRow } from '../../../src/domain/company/device.ts'
 import { readDevices, revoke } from '../data/devices.ts'
+import { useReading } from '../data/reading.ts'
 import { dictionary, formatDateTime } from '../i18n.ts'
 import { Dialog } from '../ui/Dialog.tsx'
+import { DialogButton } from '../ui/DialogButton.tsx'
 import { SteadyButton } from '../ui/SteadyButton.tsx'
 import { words } from '../words.ts'
 import './devices.css'
@@ -48,28 +50,17 @@ const nameOf = (device: DeviceRow): string => deviceName(device) ?? t().unknown
 const labelOf = (device: DeviceRow): string => `${nameOf(device)} (${shortId(device)})`
 
 export function Devices(): VNode {
-  const [open, setOpen] = useState(false)
-  return (
-    <>
-      <button class="button" onClick={() => setOpen(true)}>
-        {t().title}
-      </button>
-      {open && <DeviceList onClose={() => setOpen(false)} />}
-    </>
-  )
+  return <DialogButton label={t().title}>{(close) => <DeviceList onClose={close} />}</DialogButton>
 }
 
 function DeviceList({ onClose }: { onClose: () => void }): VNode {
-  const [devices, setDevices] = useState<DeviceRow[] | 'loading' | 'unread'>('loading')
   const [target, setTarget] = useState<Target | null>(null)
-  useEffect(() => {
-    if (!target) readDevices().then(setDevices, () => setDevices('unread'))
-  }, [target])
+  const { value: devices, problem } = useReading(readDevices, [target])
 
   return (
     <Dialog title={t().title} onClose={onClose}>
-      {typeof devices === 'string' ? (
-        <p role="status">{devices === 'loading' ? words().loading : t().unread}</p>
+      {!devices ? (
+        <p role="status">{problem === null ? words().loading : t().unread}</p>
       ) : (
         <ul class="devices">
           {devices.map((device) => (

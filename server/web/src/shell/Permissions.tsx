@@ -9,6 +9,7 @@ import { readRows } from '../data/pages.ts'
 import { dictionary, language } from '../i18n.ts'
 import { Source } from '../ui/Command.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { DialogButton } from '../ui/DialogButton.tsx'
 import { useSending } from '../ui/sending.tsx'
 import { SteadyButton } from '../ui/SteadyButton.tsx'
 import { useReading } from '../data/reading.ts'
@@ -44,15 +45,7 @@ const stands = ({ facts }: PermissionRow): boolean =>
   (facts.topic !== 'overage' || Date.parse(facts.until) > Date.now())
 
 export function Permissions(): VNode {
-  const [open, setOpen] = useState(false)
-  return (
-    <>
-      <button class="button" onClick={() => setOpen(true)}>
-        {t().title}
-      </button>
-      {open && <PermissionList onClose={() => setOpen(false)} />}
-    </>
-  )
+  return <DialogButton label={t().title}>{(close) => <PermissionList onClose={close} />}</DialogButton>
 }
 
 function PermissionList({ onClose }: { onClose: () => void }): VNode {

@@ -5,10 +5,11 @@ import { startSync } from '../data/sync.ts'
 import { waiting } from '../data/waiting.ts'
 import { dictionary, language } from '../i18n.ts'
 import { route } from '../router.ts'
+import { Boundary } from '../ui/Boundary.tsx'
+import { Broken } from '../ui/Broken.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { Announcer } from './Announcer.tsx'
 import { LinkLamp, Notices } from './Notices.tsx'
-import { Outlet } from './Outlet.tsx'
 import { ROUTES } from './routes.ts'
 import { Scram } from './Scram.tsx'
 import { Settings } from './Settings.tsx'
@@ -68,7 +69,7 @@ export function Shell(): VNode {
       <main>
         <Notices />
         <div class="outlet" key={`${name}/${route.value.argument ?? ''}`}>
-          {current && <Outlet route={current} />}
+          <Boundary fallback={<Broken />}>{current && <current.View />}</Boundary>
         </div>
         <Announcer />
       </main>

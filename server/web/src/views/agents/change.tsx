@@ -2,8 +2,8 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { StaffOrder } from '../../../../src/domain/agents/staffing.ts'
 import type { RunRow } from '../../../../src/domain/company/rows.ts'
+import { isLive } from '../../../../src/domain/shown/run.ts'
 import { db } from '../../data/client.ts'
-import { isOpen } from '../../data/live.ts'
 import { type Taken, useTaken } from '../../data/answers.ts'
 import { useSending } from '../../ui/sending.tsx'
 import { t } from './words.ts'
@@ -20,12 +20,12 @@ interface Changing {
 
 async function endOf(message: number): Promise<Taken<RunRow> | undefined> {
   const { data: run } = await db.from('runs').select().eq('message_id', message).maybeSingle<RunRow>()
-  if (!run || isOpen(run)) return undefined
+  if (!run || isLive(run)) return undefined
   return run.status === 'done' ? { result: run } : { refusal: run.reason ?? '' }
 }
 
 /** Sends a change, and follows the run in which the server applies or refuses it. */
-export function useChange(): Changing {
+export function useStaffChange(): Changing {
   const { busy, fault, submit } = useSending()
   const [order, setOrder] = useState<string | null>(null)
   const taken = useTaken(order, endOf)

@@ -8,14 +8,14 @@ import { Editor } from '../../staff/Editor.tsx'
 import { Files } from '../../staff/Files.tsx'
 import { nameOf } from '../../words.ts'
 import { Loaded } from '../parts/frame.tsx'
-import { useChange } from './change.tsx'
+import { useStaffChange } from './change.tsx'
 import { useFiles } from './stored.ts'
 import { t } from './words.ts'
 
 /** The editor stays open until the server has applied the edit, so a refusal loses nothing. */
 export function Instructions({ agent: { id, version, retired } }: { agent: StaffRow }): VNode {
   const reading = useFiles(id, version)
-  const { busy, applied, outcome, apply } = useChange()
+  const { busy, applied, outcome, apply } = useStaffChange()
   const [base, setBase] = useDraft<{ version: number; files: AgentFiles } | null>(`agent.${id}`, null)
   const stored = reading.value
   // The page may have been reloaded while the server applied it.

@@ -8,14 +8,14 @@ import { Dialog } from '../../ui/Dialog.tsx'
 import { SteadyButton } from '../../ui/SteadyButton.tsx'
 import { nameOf, words } from '../../words.ts'
 import { Frame } from '../parts/frame.tsx'
-import { useChange } from './change.tsx'
+import { useStaffChange } from './change.tsx'
 import { Instructions } from './instructions.tsx'
 import { Versions } from './versions.tsx'
 import { t } from './words.ts'
 
 export function Profile({ agent }: { agent: StaffRow }): VNode {
   const [asking, setAsking] = useState<'message' | 'change' | 'retire' | null>(null)
-  const retiring = useChange()
+  const retiring = useStaffChange()
   const { id, retired } = agent
   const name = nameOf(id)
   const close = (): void => setAsking(null)

@@ -6,7 +6,7 @@ import { Fold } from '../../ui/Fold.tsx'
 import { SteadyButton } from '../../ui/SteadyButton.tsx'
 import { nameOf } from '../../words.ts'
 import { Loaded } from '../parts/frame.tsx'
-import { useChange } from './change.tsx'
+import { useStaffChange } from './change.tsx'
 import { useFiles, useVersions } from './stored.ts'
 import { t } from './words.ts'
 
@@ -55,7 +55,7 @@ export function Versions({ agent }: { agent: StaffRow }): VNode {
 
 function Kept({ id, version, current }: { id: string; version: number; current: boolean }): VNode {
   const reading = useFiles(id, version)
-  const { busy, outcome, apply } = useChange()
+  const { busy, outcome, apply } = useStaffChange()
   const restore = (): void => apply(t().restoreOrder(nameOf(id), version), { action: 'restore', id, version })
   return (
     <div class="v-stack">

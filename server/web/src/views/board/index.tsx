@@ -1,10 +1,11 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { RunRow, TaskRow } from '../../../../src/domain/company/rows.ts'
+import { isLive } from '../../../../src/domain/shown/run.ts'
 import type { TaskState } from '../../../../src/domain/shown/task.ts'
 import type { Shown } from '../../../../src/domain/shown/words.ts'
 import { kanbanRuns, loadKanban } from '../../data/kanban.ts'
-import { isOpen, runs, tasks } from '../../data/live.ts'
+import { runs, tasks } from '../../data/live.ts'
 import { Empty, Frame, Loaded } from '../parts/frame.tsx'
 import { useReading } from '../../data/reading.ts'
 import { RunList, titleOf } from '../parts/run-list.tsx'
@@ -23,7 +24,7 @@ function columnOf({ state }: Shown<TaskState>): (typeof COLUMNS)[number] {
 
 const kanbanChoice = ({ id }: { id: string }): string => `kanban-${id}`
 
-export default function Board(): VNode {
+export function Board(): VNode {
   const [choice, setChoice] = useState('')
   const reading = useReading(loadKanban, [])
   const planned = runs.value.filter((run) => tasks.value.some((task) => task.run_id === run.id))
@@ -32,7 +33,7 @@ export default function Board(): VNode {
     boards: kanbanRuns.value.filter((board) => kanbanChoice(board) === choice),
   }
   const open = {
-    runs: planned.filter(isOpen),
+    runs: planned.filter(isLive),
     boards: kanbanRuns.value.filter(({ closed_at }) => !closed_at),
   }
   // With nothing under way, the last run says more than an empty board.

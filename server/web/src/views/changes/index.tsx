@@ -8,21 +8,19 @@ import { LATEST_CHANGES, pendingChanges, settledChanges } from '../../data/live.
 import { readRows } from '../../data/pages.ts'
 import { useReading } from '../../data/reading.ts'
 import { route } from '../../router.ts'
+import { lazy } from '../../ui/lazy.tsx'
 import { Empty, Frame, Loaded } from '../parts/frame.tsx'
 import { t } from './words.ts'
 import './changes.css'
 
 type Named = Pick<ProjectRow, 'id' | 'name' | 'branch'>
 
-export default function Changes(): VNode {
-  const { argument } = route.value
-  return argument ? <Diff argument={argument} /> : <List />
-}
-
 /** The grammars make it large, and the list does not need them. */
-function Diff({ argument }: { argument: string }): VNode {
-  const reading = useReading(() => import('../diff/index.tsx'), [], { isFixed: true })
-  return <Loaded reading={reading}>{({ DiffPage }) => <DiffPage argument={argument} />}</Loaded>
+const DiffPage = lazy(async () => (await import('../diff/index.tsx')).DiffPage)
+
+export function Changes(): VNode {
+  const { argument } = route.value
+  return argument ? <DiffPage argument={argument} /> : <List />
 }
 
 function List(): VNode {

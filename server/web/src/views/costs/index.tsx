@@ -21,7 +21,7 @@ import './costs.css'
 
 const PERIODS = [7, 30, 90]
 
-export default function Costs(): VNode {
+export function Costs(): VNode {
   const [period, setPeriod] = useState(30)
   const [measure, setMeasure] = useState<Measure>('tokens')
   const reading = useReading((signal) => readLedger(period, signal), [period, new Date().toDateString()])

@@ -34,7 +34,7 @@ export function Toolbar({ subject, choices, choice, onChoose, wide }: Props): VN
         <Icon name="next" />
       </a>
       <h1 class="clipped">{subject.title}</h1>
-      {subject.about === 'change' && <TryIt change={subject.change} />}
+      {subject.about === 'change' && subject.canStart && <TryIt change={subject.change} />}
       <div class="review-tools">
         {choices.length > 1 && (
           <select

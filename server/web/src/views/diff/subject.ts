@@ -1,6 +1,6 @@
 // What the view is about: a change, the work that a run kept, or what an outward action would send out.
 import type { ActionCard, ReportCard, WorkEvidence } from '../../../../src/domain/company/messages.ts'
-import type { MessageRow, RunRow } from '../../../../src/domain/company/rows.ts'
+import type { MessageRow, ProjectRow, RunRow } from '../../../../src/domain/company/rows.ts'
 import type { ChangeRow } from '../../../../src/domain/projects/change.ts'
 import type { ComparisonRow } from '../../../../src/domain/review/comparison.ts'
 import { db } from '../../data/client.ts'
@@ -18,21 +18,29 @@ export type Source = Pick<ComparisonRow, 'run_id' | 'name'> & { kind: Comparison
 type Since = Pick<ComparisonRow, 'name' | 'earlier'>
 
 export type Subject = { run: number; title: string; evidence: Evidence } & (
-  | { about: 'change'; change: ChangeRow; order: number; since: Since[]; sent: SentReview | null }
+  | {
+      about: 'change'
+      change: ChangeRow
+      order: number
+      canStart: boolean
+      since: Since[]
+      sent: SentReview | null
+    }
   | { about: 'run'; kept: ReportCard['kept'] }
   | { about: 'action'; request: number; card: ActionCard }
 )
 
 export async function readChange(change: ChangeRow): Promise<Subject> {
   const { run_id: run, title, latest_run_id } = change
-  const [row, evidence, since, sent] = await Promise.all([
+  const [row, evidence, since, sent, canStart] = await Promise.all([
     runRow(latest_run_id),
     readEvidence(latest_run_id),
     rowsOf<Since>(db.from('comparisons').select('name, earlier').match({ run_id: run, kind: 'since' })),
     readSent(run),
+    hasRunCommand(change.project_id),
   ])
   since.sort((a, b) => Number(b.name) - Number(a.name))
-  return { about: 'change', run, title, evidence, change, order: row?.message_id ?? 0, since, sent }
+  return { about: 'change', run, title, evidence, change, order: row?.message_id ?? 0, canStart, since, sent }
 }
 
 /** For a run that has no change of its own. It may have revised one, which has been revised again since. */
@@ -56,6 +64,14 @@ type Named = Pick<RunRow, 'title' | 'message_id'>
 
 async function runRow(run: number): Promise<Named | undefined> {
   return (await rowsOf<Named>(db.from('runs').select('title, message_id').eq('id', run)))[0]
+}
+
+/** A preview goes by the project's settings as they are now. */
+async function hasRunCommand(id: number): Promise<boolean> {
+  const [project] = await rowsOf<Pick<ProjectRow, 'settings'>>(
+    db.from('projects').select('settings').eq('id', id),
+  )
+  return !!project?.settings?.run
 }
 
 async function latestPayload<Card>(match: Record<string, unknown>): Promise<Card | undefined> {

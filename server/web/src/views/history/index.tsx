@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import { LONGEST_SEARCH, termsOf } from '../../../../src/domain/company/search.ts'
 import type { Status } from '../../../../src/domain/runs/run.ts'
+import { LIVE_STATUSES } from '../../../../src/domain/shown/run.ts'
 import { Choice } from '../parts/choice.tsx'
 import { Empty, Frame, Loaded, More } from '../parts/frame.tsx'
 import { draftOf } from '../../data/draft.ts'
@@ -19,7 +20,7 @@ const TYPING_MS = 200
 
 const FILTERS = {
   all: null,
-  open: ['queued', 'active', 'waiting', 'paused'],
+  open: LIVE_STATUSES,
   delivered: ['done', 'unverified'],
   stopped: ['failed', 'cancelled'],
 } satisfies Record<string, Status[] | null>
@@ -29,7 +30,7 @@ type Filter = keyof typeof FILTERS
 const typed = draftOf('history.search', '')
 const filter = signal<Filter>('all')
 
-export default function History(): VNode {
+export function History(): VNode {
   const text = typed.value.trim()
   const [query, setQuery] = useState(text)
   useEffect(() => {

@@ -3,7 +3,8 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { failedCommands, isFault } from '../../../../src/domain/runs/log-reading.ts'
 import type { LogRow } from '../../../../src/domain/runs/log.ts'
-import { isOpen, loadRuns, runsById } from '../../data/live.ts'
+import { isLive } from '../../../../src/domain/shown/run.ts'
+import { loadRuns, runsById } from '../../data/live.ts'
 import { logPace, readLogs } from '../../data/logs.ts'
 import { usePolling } from '../../data/polling.ts'
 import { useReading } from '../../data/reading.ts'
@@ -17,7 +18,7 @@ import './logs.css'
 /** An ended run gets a new log only when its change is accepted or tried. */
 const ENDED_SLOWER = 6
 
-export default function Logs(): VNode {
+export function Logs(): VNode {
   const [, run, log] = /^(\d{1,15})(?:\/(\d{1,15}))?$/.exec(route.value.argument ?? '') ?? []
   return <LogsOf key={`${run}/${log}`} id={run ? Number(run) : null} wanted={Number(log)} />
 }
@@ -25,11 +26,11 @@ export default function Logs(): VNode {
 function LogsOf({ id, wanted }: { id: number | null; wanted: number }): VNode {
   useReading(() => loadRuns(id === null ? [] : [id]), [id])
   const run = runsById.value.get(id ?? 0)
-  const isLive = id === null || (run !== undefined && isOpen(run))
+  const mayGrow = id === null || (run !== undefined && isLive(run))
   const { value: logs, hasFailed } = usePolling<LogRow[]>(
     (held) => readLogs(id, held),
-    (held) => logPace() * (isLive || held?.some(({ outcome }) => outcome === null) ? 1 : ENDED_SLOWER),
-    [isLive],
+    (held) => logPace() * (mayGrow || held?.some(({ outcome }) => outcome === null) ? 1 : ENDED_SLOWER),
+    [mayGrow],
   )
   return (
     <Frame

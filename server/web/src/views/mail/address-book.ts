@@ -2,6 +2,7 @@ import { db } from '../../data/client.ts'
 import { agents } from '../../data/live.ts'
 import { readRows, rowsOf } from '../../data/pages.ts'
 import type { Taken } from '../../data/answers.ts'
+import { readProjectNames } from '../../data/projects.ts'
 import { nameOf } from '../../words.ts'
 
 interface AddressBook {
@@ -15,11 +16,11 @@ export async function readAddressBook(signal: AbortSignal): Promise<AddressBook>
       () => db.from('sessions').select('key, name').match({ kind: 'terminal', state: 'open' }).order('key'),
       signal,
     ),
-    readRows<{ name: string }>(() => db.from('projects').select('name').order('name'), signal),
+    readProjectNames(signal),
   ])
   return {
     recipients: [...agents.value.map(({ id }) => ({ key: id, name: nameOf(id) })), ...terminals],
-    projects: projects.map(({ name }) => name),
+    projects,
   }
 }
 

@@ -17,7 +17,7 @@ type List = 'threads' | 'sessions'
 // Kept outside the view, so that going back finds the same list.
 const list = signal<List>('threads')
 
-export default function Mail(): VNode {
+export function Mail(): VNode {
   return (
     <>
       <Shown />

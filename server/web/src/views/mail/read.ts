@@ -3,12 +3,10 @@ import { useEffect, useState } from 'preact/hooks'
 import type { MailRow, SessionRow } from '../../../../src/domain/office/office.ts'
 import type { CallRow } from '../../../../src/domain/company/rows.ts'
 import { db } from '../../data/client.ts'
-import { readRows } from '../../data/pages.ts'
+import { byIds, readRows, rowsOf } from '../../data/pages.ts'
 import { type Reading, useReading } from '../../data/reading.ts'
 
 const REFRESH_MS = 4000
-/** The most ids that fit in one URL. */
-const IDS = 100
 
 /** A row of the view `mail_threads`. Each state counts its mail. */
 export interface Thread
@@ -127,15 +125,10 @@ export async function readMailOf<Row extends Pick<MailRow, 'id'>>(
 
 export async function withCalls(mail: MailRow[], signal: AbortSignal): Promise<Letters> {
   const ids = [...new Set(mail.flatMap(({ call_id }) => call_id ?? []))]
-  const calls: Letters['calls'] = new Map()
-  for (let at = 0; at < ids.length; at += IDS) {
-    const some = ids.slice(at, at + IDS)
-    const found = await readRows<Spend & { id: string }>(
-      () => db.from('calls').select('id, tokens, cost_usd, estimated').in('id', some).order('id'),
-      signal,
-      some.length,
-    )
-    for (const call of found) calls.set(call.id, call)
-  }
-  return { mail, calls }
+  const calls = await byIds(ids, (some) =>
+    rowsOf<Spend & { id: string }>(
+      db.from('calls').select('id, tokens, cost_usd, estimated').in('id', some).abortSignal(signal),
+    ),
+  )
+  return { mail, calls: new Map(calls.map((call) => [call.id, call])) }
 }

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
-import { db } from '../../data/client.ts'
 import { useDraft } from '../../data/draft.ts'
-import { readRows } from '../../data/pages.ts'
+import { readProjectNames } from '../../data/projects.ts'
 import { dictionary } from '../../i18n.ts'
 import { Ask } from '../../staff/Ask.tsx'
 import { useReading } from '../../data/reading.ts'
+import { DialogButton } from '../../ui/DialogButton.tsx'
 
 const t = dictionary({
   en: {
@@ -29,23 +28,12 @@ const t = dictionary({
 })
 
 export function Convene(): VNode {
-  const [open, setOpen] = useState(false)
-  return (
-    <>
-      <button class="button" onClick={() => setOpen(true)}>
-        {t().title}
-      </button>
-      {open && <Agenda onClose={() => setOpen(false)} />}
-    </>
-  )
+  return <DialogButton label={t().title}>{(close) => <Agenda onClose={close} />}</DialogButton>
 }
 
 function Agenda({ onClose }: { onClose: () => void }): VNode {
   const [project, setProject] = useDraft('council.project', '')
-  const { value: projects = [] } = useReading(
-    (signal) => readRows<{ name: string }>(() => db.from('projects').select('name').order('name'), signal),
-    [],
-  )
+  const { value: projects = [] } = useReading(readProjectNames, [])
   return (
     <Ask
       name="council"
@@ -61,7 +49,7 @@ function Agenda({ onClose }: { onClose: () => void }): VNode {
           <span class="label">{t().project}</span>
           <select class="field" value={project} onChange={(event) => setProject(event.currentTarget.value)}>
             <option value="">{t().all}</option>
-            {projects.map(({ name }) => (
+            {projects.map((name) => (
               <option key={name} value={name}>
                 {name}
               </option>

@@ -14,7 +14,7 @@ import { teamsOf } from './teams.ts'
 import { t, teamName } from './words.ts'
 import './org.css'
 
-export default function Org(): VNode {
+export function Org(): VNode {
   const [staff, calls] = [agents.value, runningCalls.value]
   if (staff.length === 0) {
     return (

@@ -3,22 +3,19 @@ import type { ComponentChildren, VNode } from 'preact'
 import { dictionary } from '../../i18n.ts'
 import { Icon } from '../../ui/Icon.tsx'
 import type { Reading } from '../../data/reading.ts'
+import { words } from '../../words.ts'
 import './parts.css'
 
 const t = dictionary({
   en: {
-    loading: 'Loading…',
     failed: 'This could not be loaded',
     advice: 'Check your connection and that Echelon is running.',
-    retry: 'Try again',
     order: 'Give an order',
     more: 'Show more',
   },
   ko: {
-    loading: '불러오는 중…',
     failed: '불러오지 못했습니다',
     advice: '네트워크 연결과 Echelon 실행 여부를 확인하세요.',
-    retry: '다시 시도',
     order: '지시하러 가기',
     more: '더 보기',
   },
@@ -80,7 +77,7 @@ export function Loaded<Value>(props: {
         <p>{t().advice}</p>
         <code class="muted">{problem.slice(0, 200)}</code>
         <button class="button" onClick={retry}>
-          {t().retry}
+          {words().retry}
         </button>
       </div>
     )
@@ -88,7 +85,7 @@ export function Loaded<Value>(props: {
   if (value === undefined)
     return (
       <p class="v-empty muted" role="status">
-        {t().loading}
+        {words().loading}
       </p>
     )
   return <>{props.children(value)}</>

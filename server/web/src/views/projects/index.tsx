@@ -19,7 +19,7 @@ import { t } from './words.ts'
 import { Work } from './work.tsx'
 import './projects.css'
 
-export default function Projects(): VNode {
+export function Projects(): VNode {
   const reading = useReading(
     (signal) =>
       readRows<ProjectRow>(() => db.from('projects').select().order('id', { ascending: false }), signal),

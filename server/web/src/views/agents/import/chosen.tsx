@@ -7,7 +7,7 @@ import { messageOf } from '../../../../../src/domain/problem.ts'
 import { useReading } from '../../../data/reading.ts'
 import { SteadyButton } from '../../../ui/SteadyButton.tsx'
 import { Empty, Loaded } from '../../parts/frame.tsx'
-import { useChange } from '../change.tsx'
+import { useStaffChange } from '../change.tsx'
 import { Preview } from './preview.tsx'
 import { readRefusals, readStaff, stage } from './read.ts'
 import { t } from './words.ts'
@@ -17,7 +17,7 @@ type Upload = { batch: string } | { problem: string } | 'sending' | null
 export function Chosen({ found }: { found: Found[] }): VNode {
   const [replace, setReplace] = useState(false)
   const [upload, setUpload] = useState<Upload>(null)
-  const change = useChange()
+  const change = useStaffChange()
   const ended =
     change.settled && upload !== null && upload !== 'sending' && 'batch' in upload ? upload.batch : null
   const reading = useReading(
