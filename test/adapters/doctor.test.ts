@@ -26,11 +26,12 @@ test('fails a model that the server does not list', async () => {
   expect([exitCode, details('openai', 'fail')]).toEqual([1, [expect.stringContaining('nearest: scripted')]])
 })
 
-test('notes a name that is no setting, with the nearest that is', async () => {
+test('notes a name that is no setting, with the nearest that is, and no adapter that is not used', async () => {
   const { exitCode, details } = await doctor(
     await onOpenai({ ECHELON_MODLE: 'x', ECHELON_MODEL_CEO: 'scripted' }),
   )
   expect(details('settings', 'note')).toEqual([expect.stringMatching(/^ECHELON_MODLE .* ECHELON_MODEL\.$/)])
+  expect(['claude', 'codex', 'ollama', 'command'].flatMap((unused) => details(unused, 'note'))).toEqual([])
   expect(exitCode).toBe(0)
 })
 

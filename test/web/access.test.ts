@@ -103,6 +103,11 @@ test('other sites and host names are refused, and only loopback is served until 
       .split(`On a phone: ${lan}/#login=`)[1]
       ?.match(/[█▀▄]{4}/),
   )
+  // Opening the link on this machine does not use up the phone's.
+  for (const [, token_hash] of [...company.output().matchAll(/#login=(\w+)/g)].slice(-2))
+    expect(
+      (await company.client(publishableKey).auth.verifyOtp({ type: 'magiclink', token_hash })).error,
+    ).toBeNull()
 })
 
 test('the settings for getting in say what they allow', () => {

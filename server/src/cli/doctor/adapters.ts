@@ -1,4 +1,4 @@
-// The state of every adapter, and of each model that a rank, an agent or the fallback list names.
+// The state of the adapter in use, and of each model that a rank, an agent or the fallback list names.
 import { chooseAdapter, probeAdapter, type Probed } from '../../adapters/billing.ts'
 import { loadAdapter } from '../../adapters/registry.ts'
 import type { AdapterSettings } from '../../config/adapter-settings.ts'
@@ -7,7 +7,10 @@ import { modelOf, Rank } from '../../domain/agents/agent.ts'
 import type { Billing } from '../../domain/company/billing.ts'
 import { billingLines } from '../../domain/text/billing.ts'
 import type { Models } from '../../config/model-settings.ts'
+import { programOnPath } from '../../sandbox/programs.ts'
 import type { Finding } from './finding.ts'
+
+type Choice = Models['fallback'][number]
 
 /** A model that calls would go to, and the rank whose calls it would take. */
 export interface InUse {
@@ -49,37 +52,51 @@ export async function examineAdapters(
 
   const { settings: chosen } = await chooseAdapter(adapters, probe)
   const usual = adapters.find(({ name }) => name === chosen?.name) ?? null
-  const each = Object.values(allAdapters).map((plain) => {
-    const candidate = adapters.find(({ name }) => name === plain.name)
-    const use = candidate === usual ? ' (in use)' : ` (to use it, set ECHELON_ADAPTER=${plain.name})`
-    return finding(plain.name, candidate ?? plain, !!candidate && (!usual || candidate === usual), use)
+  // With none ready, any other that is ready is a way out.
+  const ofAdapters = (usual ? adapters : Object.values(allAdapters)).map(async ({ name, env }) => {
+    const candidate = adapters.find((each) => each.name === name)
+    const use = candidate === usual ? ' (in use)' : ` (to use it, set ECHELON_ADAPTER=${name})`
+    const found = await finding(
+      name,
+      candidate ?? allAdapters[name],
+      !!candidate && (!usual || candidate === usual),
+      use,
+    )
+    // A CLI that is installed and passed over may be the one that the user expects.
+    return found.result !== 'note' || (candidate && programOnPath(name, env)) ? [found] : []
   })
-  const ofRanks = Rank.options.flatMap((rank) => {
-    const own = (ranks[rank].adapter ?? ranks[rank].model) && modelOf(usual, [ranks[rank]])
-    return own ? finding(rank, { ...allAdapters[own.adapter], model: own.model }, true, useOf(own.model)) : []
-  })
-  const ofAgents = staff.flatMap(({ agent_id: id, profile, retired }) => {
-    const own =
-      !retired && (profile.adapter ?? profile.model) && modelOf(usual, [ranks[profile.rank], profile])
-    if (!own) return []
-    const found = finding('agent', { ...allAdapters[own.adapter], model: own.model }, true, useOf(own.model))
-    return found.then((each) => ({ ...each, detail: `${id}, on ${own.adapter}: ${each.detail}` }))
-  })
-  const standIns = fallback.map(({ adapter, model }) =>
-    finding('fallback', { ...allAdapters[adapter], model }, true, useOf(model)),
-  )
-  const findings = await Promise.all([...each, ...ofRanks, ...ofAgents, ...standIns])
+  const settingsOf = ({ adapter, model }: Choice): AdapterSettings => ({ ...allAdapters[adapter], model })
+  const ofModel = (name: string, own: Choice): Promise<Finding> =>
+    finding(name, settingsOf(own), true, own.model ? ` (${own.model})` : '')
 
-  const choices = [
-    ...Rank.options.map((rank) => ({ rank, own: modelOf(usual, [ranks[rank]]) })),
-    ...staff.flatMap(({ profile, retired }) =>
-      retired ? [] : { rank: profile.rank, own: modelOf(usual, [ranks[profile.rank], profile]) },
-    ),
-    ...fallback.flatMap((own) => Rank.options.map((rank) => ({ rank, own }))),
-  ]
+  const byRank = Rank.options.map((rank) => ({
+    rank,
+    named: ranks[rank],
+    own: modelOf(usual, [ranks[rank]]),
+  }))
+  const byAgent = staff.flatMap(({ agent_id: id, profile, retired }) =>
+    retired
+      ? []
+      : { id, rank: profile.rank, named: profile, own: modelOf(usual, [ranks[profile.rank], profile]) },
+  )
+  const ofRanks = byRank.flatMap(({ rank, named, own }) =>
+    own && (named.adapter ?? named.model) ? ofModel(rank, own) : [],
+  )
+  const ofAgents = byAgent.flatMap(({ id, named, own }) =>
+    own && (named.adapter ?? named.model)
+      ? ofModel('agent', own).then((each) => ({
+          ...each,
+          detail: `${id}, on ${own.adapter}: ${each.detail}`,
+        }))
+      : [],
+  )
+  const standIns = fallback.map((own) => ofModel('fallback', own))
+  const findings = (await Promise.all([...ofAdapters, ...ofRanks, ...ofAgents, ...standIns])).flat()
+
+  const byFallback = fallback.flatMap((own) => Rank.options.map((rank) => ({ rank, own })))
   const inUse: InUse[] = []
-  for (const { rank, own } of choices) {
-    const probed = own && (await probe({ ...allAdapters[own.adapter], model: own.model }))
+  for (const { rank, own } of [...byRank, ...byAgent, ...byFallback]) {
+    const probed = own && (await probe(settingsOf(own)))
     if (probed?.billing) inUse.push({ settings: probed.settings, billing: probed.billing, rank })
   }
   const perAdapter = new Map(inUse.map((each) => [each.settings.name, each]))
@@ -95,5 +112,3 @@ async function withPlanUsage({ settings, billing }: InUse): Promise<Billing> {
   const adapter = await loadAdapter(settings.name)
   return { ...billing, windows: await adapter.planUsage?.(settings).catch(() => []) }
 }
-
-const useOf = (model: string | null): string => (model ? ` (${model})` : '')

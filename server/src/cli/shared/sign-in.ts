@@ -18,9 +18,13 @@ export function configFor({ lan }: LanOption): Config {
 }
 
 export async function printSignIn(config: Config, { json }: Format = {}): Promise<void> {
-  const token = await newSignInToken(config, await reachCompany(config))
+  const db = await reachCompany(config)
+  const token = await newSignInToken(config, db)
   const link = signInLink(serverUrl(config), token)
-  const remote = remotePages(config).map((page) => signInLink(page, token))
+  const remote = []
+  // A token works once. A hosted Supabase keeps only the latest, so there the links have to share it.
+  for (const page of remotePages(config))
+    remote.push(signInLink(page, config.hosted ? token : await newSignInToken(config, db)))
   if (json) return printJson({ link, remote })
 
   if (!isPageBuilt()) warn(NOT_BUILT)
@@ -28,7 +32,11 @@ export async function printSignIn(config: Config, { json }: Format = {}): Promis
   for (const other of remote) print(`On a phone: ${other}`)
   if (remote[0]) print(renderUnicodeCompact(remote[0], { border: 2 }))
   else if (config.lan) warn('This machine has no address on a local network. Connect it to one.')
-  print(`This signs in one browser, within ${LINK_MINUTES} minutes. For another: ${COMMAND} login`, 'dim')
+  const subject = remote.length === 0 ? 'This' : config.hosted ? 'Only the first link used' : 'Each link'
+  print(
+    `${subject} signs in one browser, within ${LINK_MINUTES} minutes. For another: ${COMMAND} login`,
+    'dim',
+  )
   if (config.hosted) print('On a hosted Supabase, each new link cancels the one before.', 'dim')
 }
 
