@@ -28,6 +28,8 @@ test.each([
   ['a limit that is used up', [403, left(0), { message: 'API rate limit exceeded' }]],
   ['a secondary limit', [403, {}, { message: 'You have exceeded a secondary rate limit' }]],
   ['Retry-After', [429, { 'retry-after': 30 }]],
+  ['Retry-After as a date', [429, { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }]],
+  ['a limit with no reset', [429, { 'x-ratelimit-remaining': 0, 'x-ratelimit-limit': 60 }]],
   ["the last tenth, which is the user's", [200, left(500)]],
 ])('nothing more is asked after %s', async (_, answer) => {
   const { api, asked } = await forge(() => answer)

@@ -35,6 +35,9 @@ test("named agents get a server's tools, and only the read-only ones run unasked
     (await listTools(access, new AbortController().signal))
       .map(({ name }) => name)
       .filter((name) => name.includes('__'))
+  expect(JSON.stringify(await listTools(office, new AbortController().signal))).not.toContain(
+    String(Number.MAX_SAFE_INTEGER),
+  )
   expect(await listTools(office, new AbortController().signal)).toHaveLength((await names(office)).length)
   const crash = (await names(office))[2]
   expect(crash).toMatch(/^tracker__crash_now_\w{6}$/)

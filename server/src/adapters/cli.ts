@@ -12,6 +12,15 @@ export function askCli(program: string, args: string[], env: Variables): Promise
   return execa(program, args, { env, extendEnv: false, cwd: '/', input: '', reject: false, timeout: 20_000 })
 }
 
+/** What a CLI that has ended last complained of, or else how it ended. */
+export function whyEnded(
+  ended: Pick<Result, 'originalMessage' | 'signal' | 'exitCode'> & { stderr?: string },
+): string {
+  return (
+    ended.stderr?.slice(-1500) || ended.originalMessage || (ended.signal ?? `exit code ${ended.exitCode}`)
+  )
+}
+
 interface Requirement {
   name: string
   /** The oldest version under test. An older one may ignore a field that confines an agent, and say nothing. */

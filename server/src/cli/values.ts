@@ -9,6 +9,13 @@ export function parseTokens(text: string): number {
   throw new InvalidArgumentError('Give a number of tokens above 0, such as 80000, 500k or 1.5m.')
 }
 
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`)
+  }
+}
+
 export function isId(text: string): boolean {
   return /^[1-9]\d{0,14}$/.test(text)
 }

@@ -1,6 +1,6 @@
-import { chmodSync, mkdirSync, statSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { messageOf, Problem } from '../domain/problem.ts'
-import type { Home } from './home.ts'
+import { type Home, makeDataFolder } from './home.ts'
 import { type Lock, tryLock } from '../system/lock.ts'
 
 /** Makes the data folder, and holds it for this process alone. */
@@ -21,9 +21,7 @@ export function claimHome(home: Home): Lock {
 }
 
 function makeFolders(home: Home): void {
-  mkdirSync(home.root, { recursive: true, mode: 0o711 })
-  // Under root, Postgres runs as another user, who has to pass through.
-  if (process.getuid?.() === 0) chmodSync(home.root, statSync(home.root).mode | 0o011)
+  makeDataFolder(home.root)
   const { outbox, projects, mirrors, worktrees, scratch, caches, spool } = home
   for (const folder of [outbox, projects, mirrors, worktrees, scratch, caches, spool]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 })

@@ -48,7 +48,6 @@ export interface Config extends Models {
   /** The disk that prepared environments may take. With 0, the setup command runs in every checkout. */
   environmentBytes: number
   /** The `.env` that the settings were read from, or would have been. */
-  dotenvFile: string
   dotenv: Dotenv
   /** Null runs the embedded Supabase. */
   hosted: HostedSupabase | null
@@ -202,7 +201,6 @@ function configOf(fromFile: Variables, shell: Variables, dotenv: Dotenv, cwd: st
     },
     minimumFree: { memory: settings.ECHELON_MIN_MEMORY_MB * 1e6, disk: settings.ECHELON_MIN_DISK_MB * 1e6 },
     environmentBytes: settings.ECHELON_ENVIRONMENTS_MB * 1e6,
-    dotenvFile: dotenv.file,
     dotenv,
     hosted: hostedSupabase(settings),
     keepDays: (settings.ECHELON_KEEP_DAYS ?? (settings.SUPABASE_DB_URL ? HOSTED_KEEP_DAYS : 0)) || null,

@@ -1,11 +1,11 @@
 // The file of settings: which it is, and what it says. Many programs keep a .env, and only Echelon's own is used.
-import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { parse } from 'dotenv'
 import type { Variables } from '../domain/environment.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { unlessFailing } from '../system/unless-failing.ts'
-import type { Home } from './home.ts'
+import { type Home, makeDataFolder } from './home.ts'
 import { ROOT } from '../system/installation.ts'
 
 export interface Dotenv {
@@ -71,8 +71,7 @@ export function rememberedDotenv(home: Home): string | null {
 export function rememberDotenv(home: Home, { file, source }: Dotenv): void {
   if (source === 'none') return
   if (!peek(file)) return rmSync(home.settingsPath, { force: true })
-  // As root, Postgres runs as another user and must be able to enter the home.
-  mkdirSync(home.root, { recursive: true, mode: 0o711 })
+  makeDataFolder(home.root)
   writeFileSync(home.settingsPath, file, { mode: 0o600 })
 }
 

@@ -1,3 +1,4 @@
+import { chmodSync, mkdirSync, statSync } from 'node:fs'
 import path from 'node:path'
 
 const NAMES = {
@@ -52,4 +53,10 @@ export type Home = { root: string } & { [Name in keyof typeof NAMES]: string }
 export function homeAt(root: string): Home {
   const paths = Object.entries(NAMES).map(([key, name]) => [key, path.join(root, name)])
   return { root, ...Object.fromEntries(paths) } as Home
+}
+
+/** Others cannot list it, but can pass through: under root, Postgres runs as another user. */
+export function makeDataFolder(root: string): void {
+  mkdirSync(root, { recursive: true, mode: 0o711 })
+  if (process.getuid?.() === 0) chmodSync(root, statSync(root).mode | 0o011)
 }

@@ -5,7 +5,7 @@ import { z } from 'zod'
 import { namesIn, unlessMissing } from '../system/files.ts'
 import { parseJsonAs } from '../system/unless-failing.ts'
 import { writeWhole } from '../system/write-whole.ts'
-import type { Home } from './home.ts'
+import { type Home, makeDataFolder } from './home.ts'
 
 /** A new row of `messages`. Left out, its type and recipient make it an order to the CEO. */
 const OutboxEntry = z.object({
@@ -24,7 +24,7 @@ const CLAIMED = '.sending.json'
 
 export async function writeToOutbox(home: Home, message: OutboxEntry): Promise<void> {
   // Only the outbox is private: as root, Postgres runs as another user and must be able to enter the home.
-  await mkdir(home.root, { recursive: true })
+  makeDataFolder(home.root)
   await mkdir(home.outbox, { recursive: true, mode: 0o700 })
   // Numbered after the last one waiting, because a clock can step back.
   const last = Number.parseInt((await outboxFiles(home)).at(-1) ?? '') || 0

@@ -46,7 +46,7 @@ export async function openEval(
     ...copiesInToolchains(config.env, packages),
     folders.root,
     config.home.root,
-    config.dotenvFile,
+    config.dotenv.file,
     ...filesIn(path.join(config.home.root, 'hidden')).map(resolved),
   ]
   const held = undo.move()

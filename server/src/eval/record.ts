@@ -1,8 +1,9 @@
 // What an eval has found and paid for so far. It is one file, written whole, so any interruption can be resumed.
-import { chmodSync, mkdirSync, readFileSync, statSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
+import { makeDataFolder } from '../config/home.ts'
 import { messageOf, Problem } from '../domain/problem.ts'
 import { namesIn } from '../system/files.ts'
 import { tryLock } from '../system/lock.ts'
@@ -124,9 +125,7 @@ export async function openRecord(folder: string, terms: Terms, tip: string): Pro
 
 function makeFolder(folder: string): void {
   try {
-    // Under root, a trial's Postgres runs as another user, who has to pass through.
-    mkdirSync(folder, { recursive: true, mode: 0o711 })
-    if (process.getuid?.() === 0) chmodSync(folder, statSync(folder).mode | 0o011)
+    makeDataFolder(folder)
   } catch (cause) {
     throw new Problem(`Cannot use ${folder} (${messageOf(cause)}). Give --out a folder that you can write.`, {
       cause,

@@ -52,9 +52,13 @@ export function openApi(baseUrl: string, token: string | null): Api {
 
   function noteLimit(headers: Headers, isRefused: boolean): void {
     const [left, limit] = [Number(headers['x-ratelimit-remaining']), Number(headers['x-ratelimit-limit'])]
-    if (headers['retry-after']) quietUntil = Date.now() + Number(headers['retry-after']) * 1000
-    else if (left <= limit * RESERVE) quietUntil = Number(headers['x-ratelimit-reset']) * 1000
-    else if (isRefused) quietUntil = Date.now() + UNSTATED_WAIT_MS
+    const isLow = left <= limit * RESERVE
+    const retry = String(headers['retry-after'] ?? '')
+    if (!retry && !isLow && !isRefused) return
+    // Retry-After holds seconds or a date.
+    const retryAt = /^\d+$/.test(retry) ? Date.now() + Number(retry) * 1000 : Date.parse(retry)
+    const resetAt = isLow ? Number(headers['x-ratelimit-reset']) * 1000 : 0
+    quietUntil = retryAt || resetAt || Date.now() + UNSTATED_WAIT_MS
   }
 
   function limited(): ForgeError {

@@ -5,6 +5,7 @@ import {
   fromJsonSchema,
   type jsonSchemaValidator,
   McpServer,
+  type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server'
 import manifest from '../../../package.json' with { type: 'json' }
 import { mayUse } from '../domain/agents/agent.ts'
@@ -21,6 +22,7 @@ import { usersTools } from '../office/tools/users-tools.ts'
 import { isCallOpen } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import { saveSession } from '../store/sessions.ts'
+import { bearerOf } from '../supabase/keys.ts'
 
 const TOOLS = [send, spawn, yieldTool, subagents, list, status, history]
 
@@ -33,7 +35,7 @@ const REFUSAL =
   'The token is not this office\'s, or its call has ended. A session of your own joins with "echelon mcp".'
 
 export async function serveMcp(office: Office, tokenKey: Buffer, request: Request): Promise<Response> {
-  const token = /^Bearer (.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? ''
+  const token = bearerOf(request.headers) ?? ''
   const caller = await callerOf(tokenKey, token)
   if (!caller || (isCallCaller(caller) && !(await isCallOpen(office.core.database, caller.call)))) {
     return Response.json({ message: REFUSAL }, { status: 401 })
@@ -49,7 +51,7 @@ export async function serveMcp(office: Office, tokenKey: Buffer, request: Reques
     for (const tool of [...common, ...(seat ? kanbanTools({ role: seat.role, run: seat.run }) : [])]) {
       server.registerTool(
         tool.name,
-        { description: tool.description, inputSchema: tool.input },
+        { description: tool.description, inputSchema: withShortSchema(tool.input) },
         (input, context) =>
           runTool(
             tool,
@@ -69,6 +71,22 @@ export async function serveMcp(office: Office, tokenKey: Buffer, request: Reques
     }
     return server
   }).fetch(request)
+}
+
+/** A model reads every schema on every call, so each goes without its dialect and the bounds that any integer has. */
+function withShortSchema(
+  input: OfficeTool['input'],
+): StandardSchemaWithJSON<unknown, Record<string, unknown>> {
+  const isNoise = (key: string, value: unknown): boolean =>
+    key === '$schema' || (typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER)
+  const { jsonSchema } = input['~standard']
+  const short: typeof jsonSchema.input = (options) =>
+    JSON.parse(
+      JSON.stringify(jsonSchema.input(options), (key, value: unknown) =>
+        isNoise(key, value) ? undefined : value,
+      ),
+    ) as Record<string, unknown>
+  return { '~standard': { ...input['~standard'], jsonSchema: { ...jsonSchema, input: short } } }
 }
 
 async function runTool(

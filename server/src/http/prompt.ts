@@ -10,7 +10,7 @@ import type { Core } from '../runtime/context.ts'
 import { Outage } from '../store/database.ts'
 import { insertOrder, messageWithKey } from '../store/messages.ts'
 import { listTerminals } from '../store/sessions.ts'
-import { isSameKey } from '../supabase/keys.ts'
+import { bearerOf, isSameKey } from '../supabase/keys.ts'
 import { readRegistry } from '../terminals/registry.ts'
 import { refuse } from './routes.ts'
 
@@ -33,7 +33,7 @@ export async function servePrompt(
   request: Request,
 ): Promise<Response> {
   if (request.method !== 'POST') return refuse(405, 'Send a POST.', { allow: 'POST' })
-  const given = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? ''
+  const given = bearerOf(request.headers) ?? ''
   if (!isSameKey(given, secretKey))
     return refuse(401, 'Send "Authorization: Bearer KEY", with the SUPABASE_KEY that "echelon env" prints.')
 

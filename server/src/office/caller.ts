@@ -1,10 +1,10 @@
 // Who is calling the office. The server signs it into a token, so no argument of a tool can change it.
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { jwtVerify, SignJWT } from 'jose'
 import { z } from 'zod'
-import type { Home } from '../config/home.ts'
+import { type Home, makeDataFolder } from '../config/home.ts'
 import { Chain, ChildRights } from '../domain/office/office.ts'
 import type { CallIdentity } from '../runtime/calls/make-call.ts'
 import { writeWholeSync } from '../system/write-whole.ts'
@@ -38,7 +38,7 @@ export const callOf = (caller: Caller): string | null => (isCallCaller(caller) ?
 export function officeKey({ root }: Home): Buffer {
   const file = path.join(root, 'office.key')
   if (!existsSync(file)) {
-    mkdirSync(root, { recursive: true })
+    makeDataFolder(root)
     writeWholeSync(file, randomBytes(32), { once: true })
   }
   return readFileSync(file)

@@ -25,12 +25,12 @@ export function noteCompany(settings: Settings, uid: string = ''): void {
 
 /** What to say when the settings are for the other kind. Otherwise null. */
 export function kindMismatch(config: Config): string | null {
-  const { home, dotenvFile } = config
+  const { home, dotenv } = config
   const { kind } = noted(home)
   if (!kind || kind === kindOf(config)) return null
   return config.hosted
     ? `${home.root} holds the projects of a company on the embedded Supabase. Set ECHELON_HOME to a new folder, and restore a backup there if you want to bring them along.`
-    : `${home.root} belongs to a company on a hosted Supabase, and neither the environment nor ${dotenvFile} sets SUPABASE_DB_URL. Run this in the folder that holds your .env, or name that file in ECHELON_ENV_FILE. For a separate company, set ECHELON_HOME to a new folder.`
+    : `${home.root} belongs to a company on a hosted Supabase, and neither the environment nor ${dotenv.file} sets SUPABASE_DB_URL. Run this in the folder that holds your .env, or name that file in ECHELON_ENV_FILE. For a separate company, set ECHELON_HOME to a new folder.`
 }
 
 /** A home may change its kind until it has worked on a project. */

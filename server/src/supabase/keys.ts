@@ -47,3 +47,14 @@ export function writeKeys(home: Home, keys: Keys): void {
 /** Takes the same time wherever they differ. */
 export const isSameKey = (a: string, b: string): boolean =>
   timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'))
+
+export const secretsIn = ({ secretKey, jwtSecret, chairman, dbUrl }: Keys): string[] => [
+  secretKey,
+  jwtSecret,
+  chairman.password,
+  new URL(dbUrl).password,
+]
+
+/** The token of an `Authorization: Bearer` header. */
+export const bearerOf = (headers: Headers): string | undefined =>
+  /^Bearer\s+(.+)$/i.exec(headers.get('authorization') ?? '')?.[1]

@@ -10,7 +10,7 @@ import { startApi } from './embedded/api.ts'
 import { startPostgres } from './embedded/postgres.ts'
 import { startRealtime } from './embedded/realtime.ts'
 import { prepareSchema } from './hosted/schema.ts'
-import { createKeys, readKeys, writeKeys } from './keys.ts'
+import { createKeys, readKeys, secretsIn, writeKeys } from './keys.ts'
 
 export interface SupabaseRoutes {
   /** Null for a path that is not Supabase's. */
@@ -52,7 +52,7 @@ export async function startSupabase(
   return {
     address: { url: serverUrl(config), secretKey: keys.secretKey, publishableKey: keys.publishableKey },
     database,
-    secrets: [keys.secretKey, keys.jwtSecret, keys.chairman.password, new URL(url).password],
+    secrets: secretsIn(keys),
     routes: { fetch: (request) => api.fetch(request), upgrade: (...parts) => realtime.upgrade(...parts) },
   }
 }

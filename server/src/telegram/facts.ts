@@ -1,5 +1,7 @@
 // Reads what a message to Telegram says, from the same rows as the page.
 import { CallRow, CompanyRow, type MessageRow, RunRow, TaskRow } from '../domain/company/rows.ts'
+import type { StoredPatch } from '../domain/review/comparison.ts'
+import { joinPatches } from '../domain/review/patch.ts'
 import type { RequestFacts } from '../domain/shown/request.ts'
 import type { Surroundings } from '../domain/shown/run.ts'
 import { changeOfRun } from '../store/changes.ts'
@@ -51,10 +53,9 @@ export async function liveRuns(sql: Sql): Promise<number[]> {
 }
 
 export async function diffOf(sql: Sql, run: number): Promise<{ patch: string; isCut: boolean }> {
-  const rows = await sql.query<{ patch: string; truncated: boolean }>(
-    'select patch, truncated from public.diffs where run_id = $1 order by path',
+  const rows = await sql.query<StoredPatch>(
+    'select path, patch, truncated from public.diffs where run_id = $1',
     [run],
   )
-  const patches = rows.map(({ patch }) => (patch === '' || patch.endsWith('\n') ? patch : `${patch}\n`))
-  return { patch: patches.join(''), isCut: rows.some(({ truncated }) => truncated) }
+  return { patch: joinPatches(rows), isCut: rows.some(({ truncated }) => truncated) }
 }

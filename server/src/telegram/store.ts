@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto'
 import type { MessageRow } from '../domain/company/rows.ts'
 import type { Sql } from '../store/database.ts'
+import { LIVE } from '../store/runs.ts'
 
 export const PAIRING_MINUTES = 10
 
@@ -112,7 +113,7 @@ export async function pulseOf(sql: Sql): Promise<string> {
     `select md5(concat_ws(' ', (select max(updated_at) from public.changes), (select sum(message_id) from engine.telegram_outbox),
        (select account from public.telegram), (select max(id) from public.messages),
        (select concat(requests, halted, hold) from public.company),
-       (select string_agg(concat(id, updated_at), ' ' order by id) from public.runs where status in ('queued', 'active', 'waiting', 'paused')))) as pulse`,
+       (select string_agg(concat(id, updated_at), ' ' order by id) from public.runs where ${LIVE}))) as pulse`,
   )
   return row?.pulse ?? ''
 }

@@ -1,16 +1,15 @@
 import { mkdir } from 'node:fs/promises'
 import path from 'node:path'
-import type { Home } from '../config/home.ts'
+import { type Home, makeDataFolder } from '../config/home.ts'
 import { Problem } from '../domain/problem.ts'
 import { tryLock } from '../system/lock.ts'
 import { poll } from '../system/poll.ts'
 
 const LOCK_WAIT_MS = 60_000
 
-/** Only this folder is private: as root, Postgres runs as another user and must be able to enter the home. */
 export async function makeTerminalsFolder(home: Home, ...inside: string[]): Promise<string> {
   const folder = path.join(home.terminals, ...inside)
-  await mkdir(home.root, { recursive: true })
+  makeDataFolder(home.root)
   await mkdir(folder, { recursive: true, mode: 0o700 })
   return folder
 }

@@ -23,11 +23,11 @@ export async function requireFolder({ name, project_path: folder }: Terminal): P
 }
 
 /** With these, a command in the session finds the same company from any folder. */
-export function sessionVariables({ home, port, dotenvFile }: Config, name: string): Variables {
+export function sessionVariables({ home, port, dotenv }: Config, name: string): Variables {
   return {
     ECHELON_HOME: home.root,
     ECHELON_PORT: String(port),
-    ECHELON_ENV_FILE: dotenvFile,
+    ECHELON_ENV_FILE: dotenv.file,
     ECHELON_SESSION: name,
   }
 }

@@ -1,8 +1,8 @@
 // A name has one mailbox, so one `echelon mcp` holds it at a time.
 import { hash } from 'node:crypto'
-import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Config } from '../config/config.ts'
+import { makeDataFolder } from '../config/home.ts'
 import { Problem } from '../domain/problem.ts'
 import { type Lock, tryLock } from '../system/lock.ts'
 import { openTmux } from './tmux.ts'
@@ -27,7 +27,7 @@ export function nameClaim({ home, env, terminals }: Config, name: string): (tool
     }
     // A client that came before the session must not lock the session's own out.
     const file = `mcp-${hash('sha256', `${isSession}/${name}`).slice(0, 16)}.lock`
-    mkdirSync(home.root, { recursive: true })
+    makeDataFolder(home.root)
     lock ??= tryLock(path.join(home.root, file))
     if (!lock) throw taken('Another "echelon mcp"')
   }

@@ -1,8 +1,7 @@
 // The servers are kept in a file of the data folder, which no agent can read, and never in the database.
 import { existsSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
 import { z } from 'zod'
-import type { Home } from '../config/home.ts'
+import { type Home, makeDataFolder } from '../config/home.ts'
 import { ToolServer } from '../domain/office/tool-server.ts'
 import { Problem } from '../domain/problem.ts'
 import { readJson, writeJson } from '../system/json-file.ts'
@@ -28,6 +27,6 @@ export async function requireServer(home: Home, name: string): Promise<ToolServe
 /** Null removes it. */
 export async function saveServer(home: Home, name: string, server: ToolServer | null): Promise<void> {
   const others = (await readServers(home)).filter((each) => each.name !== name)
-  await mkdir(home.root, { recursive: true })
+  makeDataFolder(home.root)
   await writeJson(home.toolServers, { servers: server ? [...others, server] : others })
 }

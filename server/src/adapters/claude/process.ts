@@ -4,6 +4,7 @@ import type { Variables } from '../../domain/environment.ts'
 import { messageOf } from '../../domain/problem.ts'
 import { startedAsUsual } from '../../sandbox/programs.ts'
 import { openRedirect } from '../../sandbox/redirect.ts'
+import { whyEnded } from '../cli.ts'
 import type { CallRequest } from '../contract.ts'
 import { type Input, INTERRUPT } from './input.ts'
 import { argumentsFor, variablesFor } from './launch.ts'
@@ -86,10 +87,5 @@ export function spawnClaude(
     }
   }
 
-  async function exited(): Promise<string> {
-    const { stderr, originalMessage, signal, exitCode } = await child
-    return stderr?.slice(-1500) || originalMessage || (signal ?? `exit code ${exitCode}`)
-  }
-
-  return { outputs: read(), send, interrupt, exited }
+  return { outputs: read(), send, interrupt, exited: () => child.then(whyEnded) }
 }

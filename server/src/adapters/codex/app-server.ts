@@ -6,6 +6,7 @@ import { execa } from 'execa'
 import type { AdapterSettings } from '../../config/adapter-settings.ts'
 import { jsonLines } from '../../system/json-lines.ts'
 import { parseJsonAs } from '../../system/unless-failing.ts'
+import { whyEnded } from '../cli.ts'
 import type { Account } from './account.ts'
 import { homeVariables, prepareHome } from './home.ts'
 import { Envelope, Message } from './protocol.ts'
@@ -65,9 +66,9 @@ function startAppServer(
   })
   const messages = new PassThrough({ objectMode: true })
   const waiting = new Map<unknown, PromiseWithResolvers<unknown>>()
-  const gone = child.then(({ stderr, originalMessage, signal, exitCode }) => {
+  const gone = child.then((ended) => {
     messages.end()
-    return stderr?.slice(-1500) || originalMessage || (signal ?? `exit code ${exitCode}`)
+    return whyEnded(ended)
   })
 
   function send(message: object): void {

@@ -2,7 +2,7 @@ import type { SupabaseClient } from '@supabase/supabase-js'
 import { Option } from 'commander'
 import { type Config, loadConfig } from '../../config/config.ts'
 import { Problem } from '../../domain/problem.ts'
-import { inGitOrder } from '../../domain/review/patch.ts'
+import { joinPatches } from '../../domain/review/patch.ts'
 import type { Command } from '../command.ts'
 import { findChange, readProjectOf } from '../company/changes.ts'
 import { reachCompany } from '../company/reach.ts'
@@ -71,8 +71,5 @@ async function fromRows(run: number, { range, stored }: WantedDiff): Promise<Buf
     if (!process.stdout.isTTY || !rows) throw new Problem(fault)
     warn(fault)
   }
-  const patches = inGitOrder(rows).map(({ patch }) =>
-    patch === '' || patch.endsWith('\n') ? patch : `${patch}\n`,
-  )
-  return Buffer.from(patches.join(''))
+  return Buffer.from(joinPatches(rows))
 }

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander'
 import { ShellCommand } from '../../domain/projects/project.ts'
 import type { Command } from '../command.ts'
 import type { EvalOptions } from '../eval/run.ts'
-import { collect, parseTokens } from '../values.ts'
+import { collect, parseTokens, wholeNumber } from '../values.ts'
 import type { Wiring } from '../wiring.ts'
 
 export function declare(command: Command, wiring: Wiring): void {
@@ -15,13 +15,13 @@ export function declare(command: Command, wiring: Wiring): void {
       parseSetup,
     )
     .option('--check <command>', 'runs the tests; may repeat', addCheck)
-    .option('--orders <number>', 'how many of the newest usable commits to try', wholeNumber(1000), 10)
+    .option('--orders <number>', 'how many of the newest usable commits to try', wholeNumber(1, 1000), 10)
     .addOption(
       new Option('--commit <id>', 'try this commit; may repeat').argParser(addCommit).conflicts('orders'),
     )
     .addOption(new Option('--only <arm>', 'try only one of the two').choices(['company', 'alone']))
     .option('--budget <tokens>', 'stop a trial after this many', parseTokens, 3_000_000)
-    .option('--minutes <number>', 'stop a trial after this long', wholeNumber(1440), 60)
+    .option('--minutes <number>', 'stop a trial after this long', wholeNumber(1, 1440), 60)
     .option('--out <folder>', 'where results go; a folder in the data folder by default')
     .option('--dry-run', 'find the orders, and call no model')
     .option('--yes', 'agree to the commands and the cost without being asked')
@@ -57,11 +57,4 @@ function addCheck(text: string, earlier: string[] = []): string[] {
 function addCommit(text: string, earlier?: string[]): string[] {
   if (/^[\da-f]{4,40}$/i.test(text)) return collect(text.toLowerCase(), earlier)
   throw new InvalidArgumentError('Give a commit\'s id, as "git log" shows it.')
-}
-
-function wholeNumber(most: number): (text: string) => number {
-  return (text) => {
-    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text)
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`)
-  }
 }

@@ -1,5 +1,4 @@
 import type { SupabaseClient } from '@supabase/supabase-js'
-import { InvalidArgumentError } from 'commander'
 import { Problem } from '../../domain/problem.ts'
 import type { ChangeRow } from '../../domain/projects/change.ts'
 import { MOST_ROUNDS, PrAnswer, type PrPayload } from '../../domain/projects/pull-request.ts'
@@ -11,7 +10,7 @@ import { asRefusal, textOf, waitFor } from '../shared/change-action.ts'
 import { canAsk, confirmAfterPause } from '../terminal/confirm.ts'
 import { paragraphs, section } from '../terminal/layout.ts'
 import { type Format, print, printJson } from '../terminal/print.ts'
-import { parseChangeId } from '../values.ts'
+import { parseChangeId, wholeNumber } from '../values.ts'
 
 interface Options extends Format {
   yes?: boolean
@@ -30,16 +29,11 @@ export function declare(command: Command): void {
     .option(
       '--rounds <count>',
       'revisions for CI and reviewers that are made and pushed unasked',
-      parseRounds,
+      wholeNumber(0, MOST_ROUNDS),
     )
     .jsonOption()
     .examples('pr 4', 'pr 4 --rounds 2', 'pr 4 --into origin --yes')
     .action(pr)
-}
-
-function parseRounds(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= MOST_ROUNDS) return Number(text)
-  throw new InvalidArgumentError(`Give a number from 0 to ${MOST_ROUNDS}.`)
 }
 
 async function pr(run: number, { yes, dryRun, into, rounds, json }: Options): Promise<void> {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
-import { mkdir, writeFile } from 'node:fs/promises'
+import { writeFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Config, loadEmergencyConfig } from '../../config/config.ts'
+import { makeDataFolder } from '../../config/home.ts'
 import { stopEverything } from '../../runner/stop.ts'
 import { kindMismatch } from '../../store/home-company.ts'
 import { serverState } from '../../supabase/server-state.ts'
@@ -43,7 +44,7 @@ async function tellServer(config: Config): Promise<boolean> {
 }
 
 async function stopHere({ home }: Config): Promise<void> {
-  await mkdir(home.root, { recursive: true })
+  makeDataFolder(home.root)
   await writeFile(home.scram, '', { flush: true })
   await stopEverything(home.spool)
 }

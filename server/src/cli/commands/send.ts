@@ -12,7 +12,7 @@ import { submit } from '../company/send.ts'
 import { EXIT } from '../exit.ts'
 import { readOrderText } from '../terminal/order-text.ts'
 import { type Format, print, printJson, warn } from '../terminal/print.ts'
-import { isId, parseName, parseTokens } from '../values.ts'
+import { parseName, parseTokens, wholeNumber } from '../values.ts'
 
 interface SendOptions extends Format {
   project?: string
@@ -31,7 +31,7 @@ export function declare(command: Command): void {
     .option('--budget <tokens>', 'the budget of the mail and all that follows from it', parseTokens)
     .option('--key <key>', 'post nothing if mail with this key was sent before', parseKey)
     .option('--wait', 'wait for the answer, and print it')
-    .option('--timeout <seconds>', 'how long --wait waits', parseSeconds, 1800)
+    .option('--timeout <seconds>', 'how long --wait waits', wholeNumber(1, 86_400), 1800)
     .jsonOption()
     .freeText(1)
     .examples(
@@ -98,9 +98,4 @@ function expectAnswered({ state, text }: Answer, { timeout }: SendOptions): void
 function parseKey(text: string): string {
   if (/^\P{Cc}{1,150}$/u.test(text.trim())) return text.trim()
   throw new InvalidArgumentError('A key has 1 to 150 characters, on one line.')
-}
-
-function parseSeconds(text: string): number {
-  if (isId(text) && Number(text) <= 86_400) return Number(text)
-  throw new InvalidArgumentError('Give a whole number of seconds from 1 to 86400.')
 }

@@ -5,7 +5,7 @@ import type { Config } from '../../config/config.ts'
 import { rememberDotenv } from '../../config/dotenv-file.ts'
 import { messageOf } from '../../domain/problem.ts'
 import { billingLines } from '../../domain/text/billing.ts'
-import { readKeys } from '../../supabase/keys.ts'
+import { readKeys, secretsIn } from '../../supabase/keys.ts'
 import { capacity } from '../../system/capacity.ts'
 import { COMMAND } from '../../system/installation.ts'
 import { catchStopSignals } from '../../system/stop-signals.ts'
@@ -92,8 +92,7 @@ function secretsOf(config: Config): () => string[] {
 function embeddedSecrets({ home }: Config): string[] | undefined {
   try {
     const keys = readKeys(home)
-    if (!keys) return undefined
-    return [keys.secretKey, keys.jwtSecret, keys.chairman.password, new URL(keys.dbUrl).password]
+    return keys ? secretsIn(keys) : undefined
   } catch {
     // The start reports a damaged file. Logging must never throw.
     return undefined

@@ -69,7 +69,7 @@ function personalIn(config: Config | null): Personal {
       user?.homedir,
       process.cwd(),
       config?.home.root,
-      config?.dotenvFile,
+      config?.dotenv.file,
       shell.ECHELON_HOME,
       ...adapters.flatMap(({ command }) => command.filter((word) => word.startsWith('/'))),
     ]),

@@ -23,11 +23,11 @@ export function launchOf(config: Config, shell: Variables): { launch: Launch; se
   const env = {
     ECHELON_HOME: config.home.root,
     ...(shell.ECHELON_PORT && { ECHELON_PORT: shell.ECHELON_PORT }),
-    ...(shell.ECHELON_ENV_FILE && { ECHELON_ENV_FILE: config.dotenvFile }),
+    ...(shell.ECHELON_ENV_FILE && { ECHELON_ENV_FILE: config.dotenv.file }),
     ...(config.env.PATH && { PATH: config.env.PATH }),
   }
   const command = [process.execPath, `--env-file=${settings}`, BIN, 'start']
-  const folder = shell.ECHELON_ENV_FILE ? path.dirname(config.dotenvFile) : process.cwd()
+  const folder = shell.ECHELON_ENV_FILE ? path.dirname(config.dotenv.file) : process.cwd()
   const odd = [...command, folder, ...Object.values(env)].find((text) => /\p{Cc}/u.test(text))
   if (odd)
     throw new Problem(

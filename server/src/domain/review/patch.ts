@@ -41,8 +41,15 @@ export function readPatches(patches: StoredPatch[]): FileDiff[] {
     .map(readPatch)
 }
 
-export function inGitOrder(patches: StoredPatch[]): StoredPatch[] {
+function inGitOrder(patches: StoredPatch[]): StoredPatch[] {
   return patches.toSorted((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+/** As one file, which git can apply if none is cut. */
+export function joinPatches(patches: StoredPatch[]): string {
+  return inGitOrder(patches)
+    .map(({ patch }) => (patch === '' || patch.endsWith('\n') ? patch : `${patch}\n`))
+    .join('')
 }
 
 function readPatch({ path, patch, truncated }: StoredPatch): FileDiff {

@@ -45,7 +45,7 @@ async function confinementOf({ config, database, host }: Core, run: Run): Promis
     writable: [],
     hidden: [
       root,
-      config.dotenvFile,
+      config.dotenv.file,
       ...(config.dotenv.ignored ? [config.dotenv.ignored.file] : []),
       ...linkedAsHidden(root),
       ...(config.sealed?.hidden ?? []),

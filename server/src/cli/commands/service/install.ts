@@ -2,6 +2,7 @@ import { appendFile, mkdir, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { protectedSubscriptions, withheldBy } from '../../../adapters/billing.ts'
 import { loadConfig, shellVariables } from '../../../config/config.ts'
+import { makeDataFolder } from '../../../config/home.ts'
 import { withoutVariables } from '../../../domain/environment.ts'
 import { messageOf, Problem } from '../../../domain/problem.ts'
 import { billingLines } from '../../../domain/text/billing.ts'
@@ -31,8 +32,7 @@ async function install(): Promise<void> {
     withoutVariables(shellVariables(), [SIGN_IN, ...withheldBy(subscriptions)]),
   )
   const files = serviceFiles(config.home)
-  // As root, Postgres runs as another user and must be able to enter the home.
-  await mkdir(config.home.root, { recursive: true, mode: 0o711 })
+  makeDataFolder(config.home.root)
   const service = serviceOf(config)
   const isTaken = (await serverState(config)) !== 'stopped' && !(await service.isLoaded())
 

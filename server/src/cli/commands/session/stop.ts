@@ -1,14 +1,14 @@
-import { InvalidArgumentError } from 'commander'
 import { pickTerminal } from '../../../domain/office/terminal.ts'
 import { stopTerminal } from '../../../terminals/start-stop.ts'
 import type { Command } from '../../command.ts'
 import { forEachSession, openSessions } from '../../shared/sessions.ts'
+import { wholeNumber } from '../../values.ts'
 
 export function declare(command: Command): void {
   command
     .description('Ask sessions to end, then force them. They stay down until you start them')
     .argument('<names...>')
-    .option('--grace <seconds>', 'how long each has to end by itself', parseSeconds, 10)
+    .option('--grace <seconds>', 'how long each has to end by itself', wholeNumber(0, 9999), 10)
     .action(stopSessions)
 }
 
@@ -23,9 +23,4 @@ async function stopSessions(names: string[], { grace }: { grace: number }): Prom
       return outcome === 'forced' ? 'killed, because it did not end by itself' : outcome
     },
   )
-}
-
-function parseSeconds(text: string): number {
-  if (/^\d{1,4}$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('Give a whole number of seconds, up to 9999.')
 }

@@ -17,7 +17,7 @@ async function exportWeb(folder: string): Promise<void> {
   const config = loadConfig()
   const hosted = requireHosted(config, 'A page on a static host cannot reach the embedded Supabase.')
   const target = path.resolve(folder)
-  await exportPage(hosted, target, [config.dotenvFile, config.home.root])
+  await exportPage(hosted, target, [config.dotenv.file, config.home.root])
   print(`Wrote the page to ${target}. It holds the project's address and publishable key, and no secret.`)
   const address = hosted.pageUrl
     ? `at ${hosted.pageUrl}/`

@@ -114,7 +114,7 @@ async function* tryTarget(
 }
 
 /** The script needs no network, and none of the user's files. */
-function confinementOf({ home, dotenvFile, port }: Config): Confinement {
+function confinementOf({ home, dotenv, port }: Config): Confinement {
   const closed = [`http://127.0.0.1:${port}`]
-  return { writable: [], readable: [], hidden: [home.root, dotenvFile], hosts: [], ports: [], closed }
+  return { writable: [], readable: [], hidden: [home.root, dotenv.file], hosts: [], ports: [], closed }
 }

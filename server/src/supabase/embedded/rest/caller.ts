@@ -2,7 +2,7 @@
 import { jwtVerify } from 'jose'
 import { z } from 'zod'
 import { messageOf } from '../../../domain/problem.ts'
-import { isSameKey, type Keys } from '../../keys.ts'
+import { bearerOf, isSameKey, type Keys } from '../../keys.ts'
 import { Refusal } from './refusal.ts'
 
 const Claims = z.looseObject({
@@ -24,7 +24,7 @@ export async function claimsOf({ headers }: Request, url: URL, keys: Keys): Prom
   if (isSecret && headers.get('user-agent')?.startsWith('Mozilla/5.0'))
     throw refuse('Forbidden use of secret API key in browser. Sign in with the publishable key.')
 
-  const token = /^Bearer\s+(.+)$/i.exec(headers.get('authorization') ?? '')?.[1]
+  const token = bearerOf(headers)
   if (!token || token.startsWith('sb_')) return { role: isSecret ? 'service_role' : 'anon' }
   try {
     const { payload } = await jwtVerify(token, Buffer.from(keys.jwtSecret), { algorithms: ['HS256'] })
