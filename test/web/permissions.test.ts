@@ -73,4 +73,12 @@ onLinux('each permission waits once on its card, is asked twice, and can be forg
   await until(async () => (await answers.count()) === 2)
   expect(await states()).toBe('granted granted asked')
   await page.getByText('You had a permission forgotten').waitFor()
+
+  // A view whose script is gone, as after an upgrade, offers a reload.
+  await korean.evaluate(`location.hash = '#/chat'`)
+  await korean
+    .context()
+    .route('**/assets/*.js', (route) => route.fulfill({ contentType: 'text/javascript', body: '' }))
+  await korean.evaluate(`location.hash = '#/costs'`)
+  await korean.getByRole('button', { name: '새로 고침' }).waitFor()
 })

@@ -13,7 +13,7 @@ const REASONS: Record<StopReason, Said> = {
   discarded: { en: 'The change was discarded or undone.', ko: '변경이 폐기되었거나 되돌려졌습니다.' },
   revised: {
     en: 'It stopped, because the change has a new revision.',
-    ko: '변경에 새 수정본이 생겨 중지되었습니다.',
+    ko: '변경에 새 리비전이 생겨 중지되었습니다.',
   },
   replaced: {
     en: 'It stopped, because you started another change.',

@@ -59,8 +59,8 @@ const ko: PrWords = {
     `변경 ${run} 외의 커밋이 함께 나가거나 지정하지 않은 저장소로 가게 되어 아무것도 보내지 않았습니다. 확인하신 뒤 동의해 주세요: echelon pr ${run} --yes`,
   movedSince: '동의하신 내용과 달라져 아무것도 보내지 않았습니다. 다시 확인해 주세요.',
   opened: (url) => `풀 리퀘스트를 열었습니다: ${url}`,
-  updated: (url) => `새 수정본을 푸시했습니다: ${url}`,
-  upToDate: (where) => `이 수정본은 이미 올라가 있습니다: ${where}`,
+  updated: (url) => `새 리비전을 푸시했습니다: ${url}`,
+  upToDate: (where) => `이 리비전은 이미 올라가 있습니다: ${where}`,
   pushedOnly: (branch, remote) =>
     `${branch} 브랜치를 ${remote}에 푸시했습니다. GitHub나 Gitea가 아니어서 풀 리퀘스트는 열지 않았습니다.`,
   withOthers: '다른 사람이 푸시한 커밋과 병합했으며, 둘을 합친 상태로 검사를 실행했습니다.',
@@ -76,17 +76,17 @@ const ko: PrWords = {
   branchTaken: (branch, remote) =>
     `${remote}에 이름이 같은 다른 ${branch} 브랜치가 있으며, Echelon은 남의 커밋을 덮어쓰지 않습니다. 그 브랜치를 지우거나 이름을 바꾼 뒤 다시 시도해 주세요.`,
   conflicts: (files, branch) =>
-    `다른 사람이 풀 리퀘스트에 푸시한 커밋과 충돌해 수정본을 푸시하지 않았습니다: ${files}. 로컬 ${branch} 브랜치를 원격 브랜치에 직접 병합한 뒤 푸시해 주세요.`,
+    `다른 사람이 풀 리퀘스트에 푸시한 커밋과 충돌해 리비전을 푸시하지 않았습니다: ${files}. 로컬 ${branch} 브랜치를 원격 브랜치에 직접 병합한 뒤 푸시해 주세요.`,
   fails: (run) =>
     `지금의 변경 ${run}에서 아래 검사가 실패해 아무것도 푸시하지 않았습니다. 고치려면: echelon rework ${run}`,
   failsWithOthers: (run, branch) =>
-    `다른 사람이 푸시한 커밋과 병합하면 아래 검사가 실패해 수정본을 푸시하지 않았습니다. 그 커밋을 로컬 ${branch} 브랜치에 cherry-pick한 뒤 함께 고치게 해 주세요: echelon rework ${run}`,
+    `다른 사람이 푸시한 커밋과 병합하면 아래 검사가 실패해 리비전을 푸시하지 않았습니다. 그 커밋을 로컬 ${branch} 브랜치에 cherry-pick한 뒤 함께 고치게 해 주세요: echelon rework ${run}`,
   halted: 'SCRAM 중에는 아무것도 내보내지 않습니다. 해제한 뒤 다시 시도해 주세요.',
   merged: (run, url, branch) =>
     `${url} 병합으로 변경 ${run}을(를) 수락했습니다. 새 지시는 ${branch} 브랜치에서 시작하므로 pull해 주세요.`,
   pullFirst: '그때까지는 이 변경이 필요한 다른 변경이 적용되지 않을 수 있지만, 재작업할 필요는 없습니다.',
   mergedEarlier: (run, url) =>
-    `${url} 병합에는 변경 ${run}의 최신 수정본이 빠져 있어, 이 변경은 대기 상태로 남습니다.`,
+    `${url} 병합에는 변경 ${run}의 최신 리비전이 빠져 있어, 이 변경은 대기 상태로 남습니다.`,
   notPushed: (run, change) =>
     `실행 ${run}이(가) 완료로 끝나지 않아 푸시하지 않았습니다. 변경 ${change}을(를) 그대로 푸시하려면: echelon pr ${change}`,
   unfollowed: (what, why) => `${what} 상태를 확인하지 못해 다시 시도합니다: ${why}`,

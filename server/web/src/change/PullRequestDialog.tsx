@@ -48,7 +48,7 @@ const t = dictionary({
     open: '푸시하고 열기',
     push: '푸시',
     save: '저장',
-    current: '원격 저장소에 이 수정본이 있습니다.',
+    current: '원격 저장소에 이 리비전이 있습니다.',
   },
 })
 
