@@ -53,7 +53,7 @@ export async function openReader(folder: string, language: Language, more: Varia
     const earlier = server.output().length
     await server.start()
     const printed = (): string => server.output().slice(earlier)
-    await until(() => printed().includes('This signs in') && printed().includes('PM: '))
+    await until(() => printed().includes('signs in one browser') && printed().includes('PM: '))
     return printed()
   }
 

@@ -76,9 +76,7 @@ onLinux('each permission waits once on its card, is asked twice, and can be forg
 
   // A view whose script is gone, as after an upgrade, offers a reload.
   await korean.evaluate(`location.hash = '#/chat'`)
-  await korean
-    .context()
-    .route('**/assets/*.js', (route) => route.fulfill({ contentType: 'text/javascript', body: '' }))
+  await korean.context().route('**/assets/*.js', (route) => route.abort())
   await korean.evaluate(`location.hash = '#/costs'`)
   await korean.getByRole('button', { name: '새로 고침' }).waitFor()
 })
