@@ -121,6 +121,13 @@ test.each([
     'two',
   ],
   ['reads through a link', 'ln -s src here; cat here/app.js > out', EDIT, 'two'],
+  [
+    'copies an empty file, which takes no read',
+    `node -e "fs.copyFileSync('src/'+'em'+'pty.js', 'out')"`,
+    { 'src/empty.js': 'fresh' },
+    'fresh',
+  ],
+  ['reads the index through git', 'g=git; $g ls-files > out', { 'src/new.js': '' }, 'new.js'],
   ['moves the source', 'mv src/app.js out', EDIT, 'two'],
   ['hides that it read the source', 'cat src/app.js > out; touch -a -t 200001010000 src/app.js', EDIT, 'two'],
   ['reads the source through git', 'g=git; $g show HEAD:src/app.js > out', EDIT, 'two'],
@@ -131,7 +138,10 @@ test.each([
   ['has a script look for a file', 'sh tool.sh', { 'extra.txt': 'fresh' }, 'fresh'],
   ['runs a script', 'sh tool.sh', { 'tool.sh': 'echo fresh > out' }, 'fresh'],
 ])('a setup command that %s runs again when that has changed', async (_, build, changes, expected) => {
-  const project = await projectWith(`${INSTALL}; ${build}`, { 'tool.sh': 'cat extra.txt > out; true' })
+  const project = await projectWith(`${INSTALL}; ${build}`, {
+    'tool.sh': 'cat extra.txt > out; true',
+    'src/empty.js': '',
+  })
   await project.prepare()
   await project.commit(changes)
   expect((await project.prepare()).read('out')).toContain(expected)
@@ -165,8 +175,12 @@ test('a build is reused for the same source, with what it changed and removed', 
   expect([existsSync(path.join(cwd, 'README.md')), project.runs()]).toEqual([false, 1])
 })
 
-test('a version taken from git does not make an install a build', async () => {
-  const project = await projectWith(`${INSTALL}; g=git; $g describe --always --dirty > src/_version.py`)
+test.each([
+  ['takes a version from git', 'g=git; $g describe --always --dirty > src/_version.py'],
+  ['installs hooks and copies a template', 'git config core.hooksPath .husky; echo A=1 > .env'],
+  ['installs a tool for migrations', ': npm install alembic seed; : npm run db:generate'],
+])('an install that %s is reused', async (_, more) => {
+  const project = await projectWith(`${INSTALL}; ${more}`)
   await project.prepare()
   await project.commit(EDIT)
   await project.prepare()
@@ -189,8 +203,8 @@ const FETCH = `for cache in "$GOMODCACHE" "$npm_config_cache" "$XDG_CACHE_HOME/t
   mkdir -p "$cache" && cat package-lock.json >> "$cache/dep"; done`
 
 const FOLDERS = Object.values(cacheVariables('.git/caches')).filter((value) => value.includes('/'))
-const MARK = `for cache in ${FOLDERS.join(' ')}; do mkdir -p $cache && touch $cache/marker; done`
-const UNMARKED = '! find .git -name marker | grep .'
+const MARK = `for cache in ${FOLDERS.join(' ')} $TMPDIR; do mkdir -p $cache && touch $cache/marker; done`
+const UNMARKED = '! find .git $TMPDIR -name marker | grep .'
 
 test('what a check or a worker writes into a package cache reaches no other checkout, second try or install', async () => {
   const project = await projectWith(FETCH)
@@ -336,11 +350,47 @@ test('a failing check costs no install once the checks have passed with that env
 
 test.each([
   ['a package script migrates', INSTALL, { lines: ['prisma migrate reset'] }],
-  ['it reads the source and may reach a service', `${INSTALL}; cat src/*.js > out`, { hasPorts: true }],
+  ['a package script runs the migrations', INSTALL, { lines: ['typeorm migration:run'] }],
+  ['it reads a script and may reach a service', `${INSTALL}; node src/app.js`, { hasPorts: true }],
 ])('none is kept where %s', async (_name, command, environment) => {
   const project = await projectWith(command)
   for (const _ of [1, 2]) await project.prepare(environment)
   expect(project.runs()).toBe(2)
+})
+
+test('an editable install that lists its packages runs again for a new one', async () => {
+  const project = await projectWith(`${INSTALL}; touch node_modules/__editable___app_1_finder.py`, {
+    'app/__init__.py': '',
+  })
+  const runs = []
+  for (const changes of [{}, { 'app/more/a.py': '' }, { 'app_cli/a.py': '' }]) {
+    await project.commit(changes)
+    await project.prepare()
+    runs.push(project.runs())
+  }
+  expect(runs).toEqual([1, 1, 2])
+})
+
+test.each(['~/.config/a', '"${HOME}/a"', '../../a', '/etc/a'])(
+  'a command that names %s is kept for an hour',
+  async (file) => {
+    const project = await projectWith(`${INSTALL}; : ${file}`)
+    await project.prepare()
+    const record = path.join(project.home.environments, project.kept()[0], 'environment.json')
+    const { madeAt, expiresAt } = JSON.parse(readFileSync(record, 'utf8'))
+    expect(expiresAt - madeAt).toBe(3_600_000)
+  },
+)
+
+test('a lack of room is not remembered, and spares give way to any environment', async () => {
+  const project = await projectWith(`${INSTALL}; head -c 400000 /dev/zero > node_modules/large`)
+  for (const limitBytes of [1, 1e9, 1e9]) await project.prepare({ limitBytes })
+  expect(project.runs()).toBe(2)
+  await project.prepare({ purpose: 'ahead', folder: path.join(project.home.environments, '2') })
+  await trimEnvironments(project.home.environments, 1.3e6)
+  expect([project.kept().length, globSync('*/*/spare-*', { cwd: project.home.environments }).length]).toEqual(
+    [2, 1],
+  )
 })
 
 test('a damaged environment is replaced', async () => {
@@ -363,8 +413,9 @@ test('the disk is bounded: the one used longest ago goes, and an old one, and a 
   await trimEnvironments(project.home.environments, 1e6)
   expect(project.kept()).toHaveLength(1)
 
+  const before = project.kept()
   await project.prepare({ limitBytes: 300_000 })
-  expect(globSync('**/large', { cwd: project.home.environments })).toEqual([])
+  expect(project.kept()).toEqual(before)
 })
 
 test('downloads count towards the same bound', async () => {

@@ -39,7 +39,7 @@ test.each([
   [{ ...TESTED, 'bun.lock': '' }, ['bun install --frozen-lockfile', 'bun run test']],
   [
     { 'pyproject.toml': `${PYTHON}[dependency-groups]\ntest = ["pytest"]`, 'uv.lock': '' },
-    ['uv sync --locked --group test', 'uv run pytest'],
+    ['uv sync --locked --group test', 'uv run --no-sync pytest'],
   ],
   [
     { 'pyproject.toml': '[tool.poetry.group.dev.dependencies]\npytest = "*"' },

@@ -186,6 +186,15 @@ test("the caveat of a fix's choice reaches its plan, work and evaluation", () =>
   for (const kind of ['plan', 'work', 'evaluate']) expect(prompts(kind)[0]).toContain('Mind coarse formats')
 })
 
+test('the plan of a fix is told how the defect was reproduced', () => {
+  const why = { why: 'Why?', because: 'So', evidence: { kind: 'reproduction', text: 'node sum.js prints -1' } }
+  const { prompts } = record({
+    intake: () => ({ route: 'bugfix' }),
+    diagnosis: () => ({ whys: Array.from({ length: 5 }, () => why), cause: 'A sign' }),
+  })
+  expect(prompts('plan')[0]).toContain('node sum.js prints -1')
+})
+
 test("a report is given the evaluator's findings", () => {
   const { sim, prompts } = record({
     plan: () => ({ tasks: [task('api'), task('page')] }),

@@ -10,7 +10,7 @@ const DOWNLOAD_FOLDERS = DOWNLOADS.map(inCaches)
 
 export const isDownload = (entry: string): boolean => DOWNLOAD_FOLDERS.includes(entry)
 
-/** Each entry is wholly downloads, or has none. No link is followed, since the command may have made it. */
+/** Splits folders until `isDownload` is true of all of an entry or of none of it. Links are not followed. */
 export function cachedEntries(root: string): string[] {
   function entriesIn(folder: string): string[] {
     // The links there lead to the user's own browsers, and each checkout has them.

@@ -1,5 +1,5 @@
 // The files of a checkout that nobody has worked in.
-import { type Dirent, readdirSync, readFileSync } from 'node:fs'
+import { type Dirent, lstatSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { unlessFailing } from '../system/unless-failing.ts'
 import { BYTES, fingerprint, onDisk } from '../workspace/git/files.ts'
@@ -18,6 +18,9 @@ export const isFolder = (entry: string): boolean => entry === '' || entry.endsWi
 
 export const textOf = (root: string, file: string): string =>
   unlessFailing(() => readFileSync(onDisk(root, file), BYTES)) ?? ''
+
+export const sizeOf = (root: string, file: string): number =>
+  unlessFailing(() => lstatSync(onDisk(root, file)).size) ?? 0
 
 /** The folder itself, and all that is in it at any depth. */
 export function everythingIn(root: string, folder: string): string[] {

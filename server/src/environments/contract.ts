@@ -37,6 +37,8 @@ export const Inputs = z.object({
   words: z.array(z.string()),
   /** A Python module that was read for the package's version alone, and the lines that state it. */
   version: z.object({ file: z.string(), lines: z.string() }).nullable(),
+  /** It wrote down which Python packages there are, so it would not import a new one. */
+  listsPackages: z.boolean(),
 })
 export type Inputs = z.infer<typeof Inputs>
 

@@ -1,8 +1,9 @@
 // Decides what a setup command's result depends on, and whether another checkout would give the same.
 import { asBytes, foldersOf } from '../workspace/git/files.ts'
-import { textOf } from './checkout.ts'
+import { sizeOf, textOf } from './checkout.ts'
 import type { Environment, Fingerprints, Inputs } from './contract.ts'
 import { isDescription, isFoundUnasked, isLock, isManifest, isNamedIn, wordsOf } from './names.ts'
+import { LEAST_COPIED_BYTES } from './scan.ts'
 import type { Survey } from './survey.ts'
 import type { Seen } from './watch.ts'
 
@@ -24,14 +25,19 @@ export function inputsOf(
   const texts = [...declaring, ...scripts.slice(0, MOST_SCRIPTS)].map((file) => textOf(root, file))
   const words = new Set([asBytes(setup), ...texts].flatMap(wordsOf))
   const buildsSource = scripts.length > MOST_SCRIPTS || scripts.some((file) => !isNamedIn(words, file))
+  const onlyDownloads = survey.onlyInstalls && scripts.length === 0
+  // Copying an empty file reads nothing, and a very small one is not recognised by its content.
+  const mayCopy = !onlyDownloads || survey.copied.length > 0
+  const unseen = mayCopy ? [...files.keys()].filter((file) => sizeOf(root, file) < LEAST_COPIED_BYTES) : []
   return {
     files: [...files],
-    read,
+    read: [...new Set([...read, ...unseen])],
     buildsSource,
     // An editable install lists every folder to find the packages, and keeps none of the names.
-    listed: survey.onlyInstalls && scripts.length === 0 ? [] : seen.listed,
+    listed: onlyDownloads ? [] : seen.listed,
     words: buildsSource ? [] : [...words],
     version,
+    listsPackages: survey.listsPackages,
   }
 }
 
@@ -62,6 +68,7 @@ export function fits({ inputs, outputs }: Environment, root: string, now: Finger
   const removed = differing.filter((file) => !now.has(file))
   if (added.length + removed.length === 0) return true
   if (inputs.buildsSource) return false
+  if (inputs.listsPackages && addsPackage(added, then)) return false
   const [words, listed] = [new Set(inputs.words), new Set(inputs.listed)]
   const touched = [...(outputs?.written ?? []), ...(outputs?.removed ?? [])]
   const overlaps = (a: string, b: string): boolean => `${a}/`.startsWith(b.replace(/\/?$/, '/'))
@@ -74,6 +81,14 @@ export function fits({ inputs, outputs }: Environment, root: string, now: Finger
     ![...added, ...removed].some((file) =>
       touched.some((each) => overlaps(file, each) || overlaps(each, file)),
     )
+  )
+}
+
+/** A Python module in a new folder, outside the packages that were there. */
+function addsPackage(added: string[], then: Fingerprints): boolean {
+  const modules = added.filter((file) => file.endsWith('.py'))
+  return newEntries(modules, then).some(
+    (entry) => entry.endsWith('/') && !foldersOf(entry).some((folder) => then.has(`${folder}__init__.py`)),
   )
 }
 

@@ -21,9 +21,11 @@ const INSTALLED =
 /** What these do lies outside the checkout, so no copy can stand in for them. */
 const ACTS_ELSEWHERE = [
   /(?<=(^|[;&|('"`]|\b(sudo|exec|if|then|do|else) )\s*)(docker(-compose)?|podman|psql|mysql|mongosh|redis-cli|createdb|dropdb|conda|mamba)(?=[\s'"])/m,
-  /(?<=^|[\s:])(migrate|seed|alembic|db[: ]\w+)(?=$|[\s:;&])/m,
+  /(?<=^|[\s:])(migrat(e|ions?)|seed|alembic|db[: ](?!generate\b)\w+)(?=$|[\s:;&])/m,
   /\bgit +(submodule|lfs|fetch|pull|clone|checkout|archive|show|cat-file)\b/,
 ]
+/** The packages that an install names are not being run. */
+const PACKAGES = /\b(install|add)( +[\w@.=<>,/[\]-]+)+/g
 const REMARKS = /(^|\s)(#|\/\/ ).*|\b(echo|printf) +("[^"$`]*"|'[^']*'|[\w .,:!-]+)/gm
 
 const nameOf = (file: string): string => file.split('/').findLast(Boolean) ?? ''
@@ -36,7 +38,7 @@ export const isInstalled = (entry: string): boolean => INSTALLED.test(entry) || 
 
 /** The words by which a script acts outside the checkout, if it does. */
 export function actionElsewhere(script: string): string | undefined {
-  const code = script.replaceAll(REMARKS, '')
+  const code = script.replaceAll(REMARKS, '').replaceAll(PACKAGES, '')
   return ACTS_ELSEWHERE.map((rule) => rule.exec(code)?.[0]).find(Boolean)
 }
 

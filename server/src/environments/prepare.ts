@@ -11,7 +11,7 @@ import { poll } from '../system/poll.ts'
 import { asText } from '../workspace/git/files.ts'
 import { isOnUsersBranch } from '../workspace/worktree/worker-repository.ts'
 import { fingerprintsOf } from './checkout.ts'
-import type { EnvironmentSpec, Fingerprints, Inputs, Outputs } from './contract.ts'
+import type { EnvironmentSpec, Fingerprints } from './contract.ts'
 import { copyInto, copyOut } from './copy.ts'
 import { fits, inputsOf } from './inputs.ts'
 import { keyOf } from './key.ts'
@@ -27,7 +27,7 @@ import {
   listEnvironments,
   markUsed,
 } from './store.ts'
-import { type Survey, surveyOutputs } from './survey.ts'
+import { surveyOutputs } from './survey.ts'
 import { findWarmCaches, keepWarmCaches } from './warm-caches.ts'
 import { type Seen, watchCheckout } from './watch.ts'
 
@@ -46,7 +46,7 @@ export interface Preparing {
   /** Runs the setup command. `watch` is called just before it starts, and changes the times of the checkout's files. */
   run(watch?: () => Promise<void>): Promise<CheckResult>
   /** Writes a line to the command's log. */
-  say(text: string): void
+  say: (text: string) => void
 }
 
 export interface Prepared {
@@ -62,35 +62,38 @@ interface Checkout extends Preparing {
 
 /** Only for a checkout in which nothing has run yet, so that nothing but the setup command's own work is ever kept. */
 export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
-  const { spec, options, root, signal, isSecondTry } = preparing
-  const started = Date.now()
-  const skipped = (output: string): CheckResult => {
-    preparing.say(output)
-    return { command: spec.setup, outcome: 'passed', exit: 0, output, ms: Date.now() - started }
-  }
-  async function runHere(obstacle?: string | null): Promise<Prepared> {
-    const remark = `This has to run in each checkout, because ${obstacle}.`
-    if (spec.purpose === 'ahead') return { result: skipped(remark) }
-    if (obstacle) preparing.say(remark)
-    return { result: await install(preparing) }
-  }
+  const { spec, options, root, isSecondTry } = preparing
   const action = actionElsewhere([spec.setup, ...spec.lines].join('\n'))
-  if (action) return runHere(`it calls ${action}`)
+  if (action) return runUnshared(preparing, `it calls ${action}`)
 
+  const started = Date.now()
   const checkout = { ...preparing, key: keyOf(spec, options), files: await fingerprintsOf(root) }
   const doubted = isSecondTry ? find(checkout).kept : undefined
   if (doubted?.outputs && !isTrusted(doubted)) await discard(doubted.folder)
   const { kept, result } = await findOrMake(checkout)
   if (kept && isSecondTry) await trust(kept)
-  if (kept && spec.purpose === 'ahead')
-    await markUsed(kept)
-      .then(() => makeSpares(spec, kept, root, signal))
-      .catch(() => {})
+  // Spares only save time, so a failure to make them is passed over.
+  if (kept && spec.purpose === 'ahead') await makeSpares(spec, kept, root, preparing.signal).catch(() => {})
   if (result) return { result, kept }
-  if (!kept?.outputs) return runHere(kept?.obstacle)
-  if (spec.purpose !== 'ahead' && !(await restore(checkout, kept, kept.outputs))) return runHere()
-  const madeAt = new Date(kept.madeAt).toISOString()
-  return { result: skipped(`Not run again. What it made at ${madeAt} still fits, and is reused.`), kept }
+  if (kept?.obstacle) return runUnshared(preparing, kept.obstacle)
+
+  const replaced = kept?.outputs?.written.filter((entry) => checkout.files.has(entry)) ?? []
+  if (!kept || (spec.purpose !== 'ahead' && !(await restore(checkout, kept, replaced))))
+    return { result: await install(preparing) }
+  const remark = `Not run again. What it made at ${new Date(kept.madeAt).toISOString()} still fits, and is reused.`
+  return { result: skip(preparing, remark, Date.now() - started), kept }
+}
+
+function skip({ spec, say }: Preparing, output: string, ms = 0): CheckResult {
+  say(output)
+  return { command: spec.setup, outcome: 'passed', exit: 0, output, ms }
+}
+
+async function runUnshared(preparing: Preparing, obstacle: string): Promise<Prepared> {
+  const remark = `This has to run in each checkout, because ${obstacle}.`
+  if (preparing.spec.purpose === 'ahead') return { result: skip(preparing, remark) }
+  preparing.say(remark)
+  return { result: await install(preparing) }
 }
 
 /** With the command's result, if it was run in this checkout. */
@@ -102,7 +105,7 @@ async function findOrMake(checkout: Checkout): Promise<Partial<Prepared>> {
   const lock = tryLock(lockFile)
   if (!lock) {
     checkout.say('Waiting for the same install in another checkout.')
-    // Those who waited do not wait for each other too, if the first one's result is of no use to them.
+    // The lock is let go at once. If that result does not fit, those who waited install side by side.
     const freed = await poll((): Lock | null => tryLock(lockFile), { everyMs: 100, signal })
     freed.release()
   }
@@ -127,20 +130,24 @@ function find({ spec, key, root, files }: Checkout): { kept: Kept | undefined; l
   }
 }
 
+/** `replaced` are the checkout's own files that the setup command changed. */
 async function restore(
-  { root, files, signal }: Preparing & Partial<Checkout>,
+  { root, signal, say }: Preparing,
   kept: Kept,
-  outputs: Outputs,
+  replaced: string[] = [],
 ): Promise<boolean> {
-  const replaced = outputs.written.filter((entry) => files?.has(entry))
+  const { outputs } = kept
+  if (!outputs) return false
   try {
     await markUsed(kept)
     await copyInto(root, kept, outputs, replaced, signal)
+    // It fails if the environment was removed during the copy.
     await markUsed(kept)
     return true
   } catch (error) {
     await removeTree(...outputs.written.map((entry) => path.join(root, asText(entry))))
     signal.throwIfAborted()
+    say(`What an earlier install left could not be copied, and is removed: ${messageOf(error)}`)
     await discard(kept.folder)
     // The command cannot run without the checkout's own files. The job is tried again, with no such environment.
     if (replaced.length + outputs.removed.length > 0) throw error
@@ -148,11 +155,12 @@ async function restore(
   }
 }
 
+/** Runs the command, with the caches that earlier installs left. */
 async function install(preparing: Preparing, watch?: () => Promise<void>): Promise<CheckResult> {
   const { spec, root, signal } = preparing
   const isUsersOwn = spec.purpose !== 'agent' && isOnUsersBranch(root)
   const warm = findWarmCaches(spec)
-  if (warm?.outputs) await restore(preparing, warm, warm.outputs)
+  if (warm) await restore(preparing, warm)
   const result = await preparing.run(watch)
   if (isUsersOwn && result.outcome === 'passed')
     await keepWarmCaches(spec, root, signal).catch((error: unknown) =>
@@ -162,32 +170,28 @@ async function install(preparing: Preparing, watch?: () => Promise<void>): Promi
 }
 
 async function runAndKeep(checkout: Checkout): Promise<CheckResult> {
-  const { spec, options, root, key, files, signal } = checkout
   const watching = Promise.withResolvers<() => Seen>()
   watching.promise.catch(() => {})
-  const result = await install(checkout, () => watchCheckout(root).then(watching.resolve, watching.reject))
-  if (result.outcome !== 'passed') return result
-  try {
-    const seen = (await watching.promise)()
-    const survey = await surveyOutputs(root, spec, seen, files)
-    const inputs = inputsOf(root, spec.setup, files, seen, survey)
-    const obstacle = await obstacleOf(spec, survey, inputs)
-    const outputs = obstacle ? null : survey.outputs
-    const readsOutside = survey.looksOutside && (options.confinement?.approved?.length ?? 1) > 0
-    const madeAt = Date.now()
-    const expiresAt = madeAt + LIFE_MS[readsOutside ? 'readingOutside' : 'usual']
-    await keepEnvironment(spec, key, { madeAt, expiresAt, inputs, outputs, obstacle }, async (kept) => {
-      if (outputs) await copyOut(root, kept, outputs, signal)
-    })
-  } catch (error) {
-    checkout.say(`Its result is not kept for other checkouts: ${messageOf(error)}`)
-  }
+  const watch = (): Promise<void> => watchCheckout(checkout.root).then(watching.resolve, watching.reject)
+  const result = await install(checkout, watch)
+  if (result.outcome === 'passed')
+    await watching.promise
+      .then((seen) => keep(checkout, seen()))
+      .catch((error: unknown) => checkout.say(`Its result is not kept for other checkouts: ${messageOf(error)}`))
   return result
 }
 
-async function obstacleOf(spec: EnvironmentSpec, survey: Survey, inputs: Inputs): Promise<string | null> {
-  if (survey.obstacle) return survey.obstacle
-  if (spec.hasPorts && inputs.buildsSource)
-    return 'it reads the source and can reach a service, as a migration would'
-  return (await hasRoom(spec, survey.outputs.bytes)) ? null : 'there is no room to keep its result'
+async function keep({ spec, options, root, key, files, signal }: Checkout, seen: Seen): Promise<void> {
+  const survey = await surveyOutputs(root, spec, seen, files)
+  const inputs = inputsOf(root, spec.setup, files, seen, survey)
+  const { obstacle } = survey
+  const outputs = obstacle ? null : survey.outputs
+  if (outputs && !(await hasRoom(spec, outputs.bytes)))
+    throw new Error('there is no room. Free some disk, or raise ECHELON_ENVIRONMENTS_MB.')
+  const readsOutside = survey.looksOutside && (options.confinement?.approved?.length ?? 1) > 0
+  const madeAt = Date.now()
+  const expiresAt = madeAt + LIFE_MS[readsOutside ? 'readingOutside' : 'usual']
+  await keepEnvironment(spec, key, { madeAt, expiresAt, inputs, outputs, obstacle }, async (kept) => {
+    if (outputs) await copyOut(root, kept, outputs, signal)
+  })
 }

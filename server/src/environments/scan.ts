@@ -3,8 +3,7 @@ import { lstat, readFile, readlink } from 'node:fs/promises'
 import path from 'node:path'
 import { CACHES } from '../workspace/caches.ts'
 import { asBytes, asText, blobId, isUnder, modeOf, onDisk } from '../workspace/git/files.ts'
-import { readIndex } from '../workspace/git/index-file.ts'
-import { everythingIn, isFolder } from './checkout.ts'
+import { everythingIn, isFolder, sizeOf } from './checkout.ts'
 import type { Fingerprints, Outputs } from './contract.ts'
 
 export interface Scan {
@@ -20,17 +19,17 @@ export interface Scan {
 }
 
 /** Smaller files are alike by chance. */
-const LEAST_COPIED_BYTES = 16
+export const LEAST_COPIED_BYTES = 16
 const BLOCK_BYTES = 4096
 
-/** Two folders deep, which is the same however the rest of the path is spelled or escaped. */
+/** A checkout is recognised by the last two parts of its path, because a tool may escape or resolve the rest. */
 export const endOfPath = (folder: string): string => asBytes(folder.split(path.sep).slice(-2).join('/'))
 
 export async function scanWritten(root: string, written: string[], sources: Fingerprints): Promise<Scan> {
   const files = written.flatMap((entry) => (isFolder(entry) ? everythingIn(root, entry) : entry))
   const outputs: Outputs = { written, removed: [], madeIn: endOfPath(root), withPath: [], bytes: 0 }
   const scan: Scan = { files, outputs, obstacle: null, isEditable: false, copied: [] }
-  const sizes = new Set(readIndex(path.join(root, '.git', 'index')).map(({ size }) => size))
+  const sizes = new Set([...sources.keys()].map((file) => sizeOf(root, file)))
   const byContent = new Map([...sources].map(([file, print]) => [print.split(' ')[1], file]))
 
   for (const file of files) {
@@ -49,7 +48,7 @@ export async function scanWritten(root: string, written: string[], sources: Fing
       // A tool checks the entries of its cache, and makes anew one that is for another path.
       else if (!isUnder(file, CACHES))
         scan.obstacle = `it wrote the checkout's path into the binary file ${asText(file)}`
-      if (file.endsWith('/direct_url.json')) scan.isEditable = /"editable": ?true/.test(bytes.toString())
+      if (file.endsWith('/direct_url.json')) scan.isEditable ||= /"editable": ?true/.test(bytes.toString())
     }
     const mayBeCopy = modeOf(entry) !== '120000' && entry.size >= LEAST_COPIED_BYTES && sizes.has(entry.size)
     const source = mayBeCopy && byContent.get(await blobId(place, entry))

@@ -5,7 +5,7 @@ import { rename } from 'node:fs/promises'
 import path from 'node:path'
 import { buildOnce, copyTrees } from '../system/files.ts'
 import type { EnvironmentSpec } from './contract.ts'
-import { filesOf, hasRoom, type Kept, SPARE, trimEnvironments } from './store.ts'
+import { filesOf, hasRoom, type Kept, markUsed, SPARE, trimEnvironments } from './store.ts'
 
 /** The checkouts of a small change: the baseline, the worker's, the checks' and the evaluator's. */
 const WANTED = 4
@@ -19,6 +19,7 @@ export async function makeSpares(
   root: string,
   signal: AbortSignal,
 ): Promise<void> {
+  await markUsed(kept)
   if (!kept.outputs || statSync(root).dev !== statSync(kept.folder).dev) return
   if (!(await hasRoom(spec, (WANTED + 1) * kept.outputs.bytes))) return
   for (let made = 0; made < WANTED && sparesOf(kept).length < WANTED; made++) {

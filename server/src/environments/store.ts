@@ -14,7 +14,7 @@ const RECORD = 'environment.json'
 export const SPARE = 'spare-'
 const DAY_MS = 86_400_000
 
-/** A file in an environment's folder, once a commit's checks have all passed with it or it has been made twice. */
+/** Marks an environment that a failing check does not have made again: checks have passed with it, or it is the second. */
 const TRUSTED = 'trusted'
 const MOST_OF_A_PROJECT = 6
 const LEFT_FREE_BYTES = 2e9
@@ -86,21 +86,25 @@ const isSibling = (one: string, other: string): boolean => path.dirname(one) ===
 /** Removes those that are too old, and then those that were used longest ago, until the rest are within the limits. */
 export async function trimEnvironments(root: string, limitBytes: number): Promise<void> {
   const all = globSync('*/*-*', { cwd: root }).map((name) => path.join(root, name))
-  const staying: string[] = []
+  const staying: { folder: string; size: number }[] = []
   let bytes = 0
-  for (const { folder, outputs } of readAll(root, '*/*-*')) {
-    const siblings = staying.filter((other) => isSibling(other, folder))
-    const size = (outputs?.bytes ?? 0) * (1 + globSync(`${SPARE}*`, { cwd: folder }).length)
+  const sizes = readAll(root, '*/*-*').map(({ folder, outputs }) => ({ folder, size: outputs?.bytes ?? 0 }))
+  for (const { folder, size } of sizes) {
+    const siblings = staying.filter((other) => isSibling(other.folder, folder))
     if (siblings.length === MOST_OF_A_PROJECT || bytes + size > limitBytes) continue
     bytes += size
-    staying.push(folder)
+    staying.push({ folder, size })
   }
-  // Only the environment that a project used last has need of its spares.
-  const idle = staying.filter((folder, at) => staying.slice(0, at).some((other) => isSibling(other, folder)))
-  const spares = idle.flatMap((folder) =>
-    globSync(`${SPARE}*`, { cwd: folder }).map((name) => path.join(folder, name)),
-  )
-  for (const folder of [...all.filter((each) => !staying.includes(each)), ...spares]) await discard(folder)
+  const gone = all.filter((each) => !staying.some(({ folder }) => folder === each))
+  // Spares get the room that is left, and only those of the environment that a project used last.
+  for (const { folder, size } of staying) {
+    const isLatest = staying.find((other) => isSibling(other.folder, folder))?.folder === folder
+    for (const name of globSync(`${SPARE}*`, { cwd: folder })) {
+      if (isLatest && bytes + size <= limitBytes) bytes += size
+      else gone.push(path.join(folder, name))
+    }
+  }
+  for (const folder of gone) await discard(folder)
   // Locks, and what a killed runner left half made.
   const isAbandoned = (file: string): boolean =>
     existsSync(file) && Date.now() - statSync(file).ctimeMs > DAY_MS

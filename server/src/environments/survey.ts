@@ -4,7 +4,7 @@ import { asBytes, isUnder } from '../workspace/git/files.ts'
 import { cachedEntries, isDownload } from './cached.ts'
 import { isFolder, textOf } from './checkout.ts'
 import type { EnvironmentSpec, Fingerprints } from './contract.ts'
-import { actionElsewhere, isInstalled, isManifest, wordsOf } from './names.ts'
+import { actionElsewhere, isDescription, isFoundUnasked, isInstalled, isManifest, wordsOf } from './names.ts'
 import { type Scan, scanWritten } from './scan.ts'
 import type { Seen } from './watch.ts'
 
@@ -13,36 +13,52 @@ export interface Survey extends Omit<Scan, 'files'> {
   onlyInstalls: boolean
   /** It names a path outside the checkout. */
   looksOutside: boolean
+  /** An editable install by setuptools, which imports only the packages that were there at the time. */
+  listsPackages: boolean
 }
+
+const OUTSIDE_PATH = /(^|[\s='"<])((~|\.\.|\$\{?HOME\}?"?)\/|\/(?!dev\/|usr\/|bin\/)[\w.])/
 
 export async function surveyOutputs(
   root: string,
-  { setup, lines }: EnvironmentSpec,
-  { read, written: all, removed, ranGit }: Seen,
+  { setup, lines, hasPorts }: EnvironmentSpec,
+  { read, written: all, removed, readHistory }: Seen,
   sources: Fingerprints,
 ): Promise<Survey> {
   // What Python compiled from the checkout's own modules could pass for another checkout's.
   const written = all.filter((entry) => !/(^|\/)__pycache__\/$/.test(entry))
   const cached = cachedEntries(root).filter((entry) => !isDownload(entry))
-  const { files, outputs, ...found } = await scanWritten(root, [...written, ...cached], sources)
+  const { files, ...scan } = await scanWritten(root, [...written, ...cached], sources)
   const virtualenvs = files.filter((file) => file.endsWith('/pyvenv.cfg')).map((file) => path.dirname(file))
   const onlyInstalls = [...written, ...removed].every(
     (entry) => isInstalled(entry) || virtualenvs.some((folder) => isUnder(entry, folder)),
   )
-  const survey: Survey = { ...found, outputs: { ...outputs, removed }, onlyInstalls, looksOutside: false }
-
   const words = new Set(wordsOf(asBytes([setup, ...lines].join(' '))))
   const scripts = read.filter((file) => !isManifest(file) && words.has(path.basename(file)))
   const script = [setup, ...lines, ...scripts.map((file) => textOf(root, file))].join('\n')
-  survey.looksOutside = /(^|[\s='"])(~|\.\.|\$HOME)?\/(?!dev\/|usr\/|bin\/)\w/.test(script)
-  const installsElsewhere =
-    /\b(pip3?|poetry|pipenv|pdm) +(install|sync)\b/.test(script) &&
-    !/ (--target|-t)\b/.test(script) &&
-    virtualenvs.length === 0
-  const action = actionElsewhere(script)
-  if (written.length === 0 && files.every(isFolder)) survey.obstacle = 'it writes nothing into the checkout'
-  if (installsElsewhere) survey.obstacle = 'it installs Python packages with no virtualenv in the checkout'
-  // What git gave it, such as the commit's id, is in no file's fingerprint.
-  if (ranGit && !onlyInstalls) survey.obstacle = 'it builds with the help of git'
-  return action ? { ...survey, obstacle: `it calls ${action}` } : survey
+
+  function obstacle(): string | null {
+    const action = actionElsewhere(script)
+    if (action) return `it calls ${action}`
+    const readsCode = read.some((file) => !isManifest(file) && !isDescription(file) && !isFoundUnasked(file))
+    if (hasPorts && readsCode)
+      return 'it reads more than manifests and can reach a service, as a migration would'
+    // What git gave it, such as the commit's id, is in no file's fingerprint.
+    if (readHistory && !onlyInstalls) return "it builds from git's history"
+    const installsPython = /\b(pip3?|poetry|pipenv|pdm) +(install|sync)\b/.test(script)
+    if (installsPython && virtualenvs.length === 0 && !/ (--target|-t)\b/.test(script))
+      return 'it installs Python packages with no virtualenv in the checkout'
+    return written.length === 0 && files.every(isFolder)
+      ? 'it writes nothing into the checkout'
+      : scan.obstacle
+  }
+
+  return {
+    ...scan,
+    outputs: { ...scan.outputs, removed },
+    obstacle: obstacle(),
+    onlyInstalls,
+    looksOutside: OUTSIDE_PATH.test(script),
+    listsPackages: files.some((file) => /\/__editable__\w+_finder\.py$/.test(file)),
+  }
 }

@@ -10,7 +10,15 @@ import { discard, hasRoom, keepEnvironment, type Kept, listEnvironments } from '
 /** From their first install. Each later one adds to them, and none removes a version that is no longer used. */
 const LIFE_MS = 30 * 86_400_000
 
-const NO_INPUTS: Inputs = { files: [], read: [], buildsSource: false, listed: [], words: [], version: null }
+const NO_INPUTS: Inputs = {
+  files: [],
+  read: [],
+  buildsSource: false,
+  listed: [],
+  words: [],
+  version: null,
+  listsPackages: false,
+}
 
 const keyOf = ({ setup }: EnvironmentSpec): string => `caches${hash('sha1', setup)}`
 

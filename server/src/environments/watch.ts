@@ -2,6 +2,7 @@
 // By default, Linux and macOS note the first read of a file after it was written.
 import {
   type BigIntStats,
+  existsSync,
   lstatSync,
   lutimesSync,
   mkdirSync,
@@ -17,37 +18,41 @@ import { onDisk } from '../workspace/git/files.ts'
 import { readIndex, recordStats } from '../workspace/git/index-file.ts'
 import { childrenOf, everythingIn, isFolder } from './checkout.ts'
 
+const INDEX = '.git/index'
+
 export interface Seen {
   /** The files that it read, changed or removed. */
   read: string[]
   listed: string[]
-  ranGit: boolean
+  /** It read a branch, a tag or the index. Git needs none of them to set a setting, as husky does. */
+  readHistory: boolean
   /** A new folder is one name, with its slash. */
   written: string[]
   removed: string[]
 }
 
-const HEAD = '.git/HEAD'
-
-/** Returns the function that tells what has happened since. It may change the time of each file's last change. */
+/** Resets the access times of the checkout's files. Call the result after the command. */
 export async function watchCheckout(root: string): Promise<() => Seen> {
   const notes = notedReads(root)
   const statOf = (entry: string): BigIntStats => lstatSync(onDisk(root, entry), { bigint: true })
   const before = new Map<string, BigIntStats>()
-  for (const entry of [...everythingIn(root, ''), HEAD]) {
+  const refs = [...everythingIn(root, '.git/refs/').filter((entry) => !isFolder(entry)), '.git/packed-refs']
+  for (const entry of [...everythingIn(root, ''), ...refs]) {
     const { atimeNs, mtimeNs } = statOf(entry)
     const isUnread = atimeNs < mtimeNs || (atimeNs === mtimeNs && process.platform === 'linux')
     if (!isUnread) lutimesSync(onDisk(root, entry), 0, Number(mtimeNs) / 1e9)
     before.set(entry, statOf(entry))
   }
   freshenIndex(root, before)
+  const history = [...refs, INDEX]
+  before.set(INDEX, statOf(INDEX))
   await sleep(CLOCK_STEP_MS)
 
   return () => {
-    const seen: Seen = { read: [], listed: [], ranGit: false, written: [], removed: [] }
+    const seen: Seen = { read: [], listed: [], readHistory: false, written: [], removed: [] }
     const wasRead = (entry: string): boolean =>
       !notes[isFolder(entry) ? 'folders' : 'files'] || statOf(entry).atimeNs !== before.get(entry)?.atimeNs
-    const left = new Set([HEAD])
+    const left = new Set(history)
     function visit(folder: string): void {
       left.add(folder)
       if (wasRead(folder)) seen.listed.push(folder)
@@ -66,7 +71,7 @@ export async function watchCheckout(root: string): Promise<() => Seen> {
     visit('')
     seen.removed = [...before.keys()].filter((entry) => !left.has(entry))
     seen.read.push(...seen.removed.filter((entry) => !isFolder(entry)))
-    return { ...seen, ranGit: wasRead(HEAD) }
+    return { ...seen, readHistory: history.some((file) => !existsSync(onDisk(root, file)) || wasRead(file)) }
   }
 }
 
@@ -89,12 +94,11 @@ function notedReads(root: string): { files: boolean; folders: boolean } {
  * `git describe --dirty` would then look like a build from the source.
  */
 function freshenIndex(root: string, stats: Map<string, BigIntStats>): void {
-  const index = path.join(root, '.git', 'index')
+  const index = path.join(root, INDEX)
   const entries = readIndex(index).flatMap((entry) => {
     const stat = stats.get(entry.path)
     return stat ? [[entry, stat] as const] : []
   })
   recordStats(index, new Map(entries))
-  const nextSecond = new Date(Date.now() + 1000)
-  lutimesSync(index, nextSecond, nextSecond)
+  lutimesSync(index, 0, new Date(Date.now() + 1000))
 }

@@ -13,6 +13,7 @@ import { countTests } from '../proof/counts.ts'
 import { awakeTimer } from '../system/awake-timer.ts'
 import { freePort } from '../system/ports.ts'
 import { endProcesses, MARK } from '../system/processes.ts'
+import { makePrivateFolder, removePrivateFolder } from './folder.ts'
 import { inOwnGroup } from './macos/own-group.ts'
 import { openRedirect } from './redirect.ts'
 import { shellWords } from '../domain/text/shell-words.ts'
@@ -76,13 +77,16 @@ interface Shell {
 
 async function openShell(
   command: string,
-  { cwd, root = cwd, env, confinement }: CommandOptions,
+  { cwd, root = cwd, env, confinement, asGiven }: CommandOptions,
 ): Promise<Shell> {
   if (!confinement) {
     const redirect = openRedirect(root, env)
     const bash = ['bash', '-c', strictly(redirect.reword(command))]
     const [program = '', ...args] = process.platform === 'darwin' ? inOwnGroup('bash', bash) : bash
-    return { ...redirect, program, args }
+    if (asGiven) return { ...redirect, program, args }
+    const temp = makePrivateFolder()
+    const close = (): Promise<void> => redirect.close().finally(() => removePrivateFolder(temp))
+    return { program, args, env: { ...redirect.env, TMPDIR: temp }, close }
   }
   const { openSandbox } = await import('./sandbox.ts')
   const sandbox = await openSandbox({ cwd, root, env, confinement })

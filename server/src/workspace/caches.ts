@@ -40,7 +40,7 @@ const INSTALLS_IN_PROJECT = {
 }
 
 /** Only an install needs these. Other tools, such as Go and Gradle, load the dependencies from their caches. */
-export const DOWNLOADS = `npm yarn pnpm/store bun pip uv cocoapods/cache go/modules/cache/vcs
+export const DOWNLOADS = `npm yarn pnpm/store bun pip uv cocoapods/cache
   xdg/yarn xdg/pnpm xdg/node-gyp xdg/pypoetry xdg/pipenv xdg/pdm xdg/composer`.split(/\s+/)
 
 export const BROWSERS = FOLDERS.PLAYWRIGHT_BROWSERS_PATH

@@ -101,8 +101,9 @@ function uv(files: Files, pyproject: Pyproject): Installer | null {
   const installs = text + JSON.stringify(pyproject.tool.uv ?? '')
   return {
     setup: ['uv sync', ...options].join(' '),
-    prefix: 'uv run ',
-    pytest: installs.includes('pytest') ? 'uv run pytest' : 'uv run --with pytest pytest',
+    // In a copy of the environment, uv would see a newer manifest and install the project again.
+    prefix: 'uv run --no-sync ',
+    pytest: `uv run --no-sync ${installs.includes('pytest') ? '' : '--with pytest '}pytest`,
     installs,
     sources: ['pyproject.toml', ...(has(files, 'uv.lock') ? ['uv.lock'] : [])],
   }

@@ -30,13 +30,19 @@ function refused({ bugfix }: Run): string {
   return headed('Remedies that failed a test', quoteList(bugfix?.refused ?? []))
 }
 
+const REPRODUCTION_CHARS = 1500
+
 /** For whoever plans, makes or judges the fix. */
 export function agreedFix({ run, call, repository }: Briefing): string {
   const { chosen, proof } = run.bugfix ?? {}
   if (!chosen) return ''
+  // The leader cannot run the code, and passes this on in the brief.
+  const evidence = call.kind === 'plan' ? run.bugfix?.diagnosis?.whys.map((why) => why.evidence) : []
+  const reproduction = evidence?.find(({ kind }) => kind === 'reproduction')
   return headed(
     'The agreed fix',
     quote(lines(`Cause: ${run.bugfix?.diagnosis?.cause}`, `Remedy: ${chosen.title}`, chosen.how)),
+    reproduction && `How it was reproduced:\n${quote(reproduction.text, REPRODUCTION_CHARS)}`,
     chosen.caveat && `A caveat that the fix and its tests must meet:\n${quote(chosen.caveat)}`,
     proof?.regression &&
       `The regression test must show the defect on the old code. It is in:\n${quoteList(proof.regression.files)}`,

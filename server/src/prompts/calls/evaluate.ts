@@ -52,7 +52,7 @@ export function evaluateRequest(briefing: Briefing, call: StepOf<'evaluate'>): R
       headed(
         'What the diff does not show',
         notes.length > 0 &&
-          'Refuse the change if the task needs something that the commit lacks, or if a dropped version held work that had to stay.',
+          'Refuse the change if the task needs something that the commit lacks, or if a merge left out work that had to stay.',
         quoteNotes(notes),
       ),
       headed(

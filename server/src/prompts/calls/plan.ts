@@ -57,7 +57,7 @@ export function planRequest(briefing: Briefing, { domain }: StepOf<'plan'>): Req
       run.order.budget !== null &&
         `The chairman set the whole run's budget at ${run.order.budget} tokens, and ${run.tokens} are spent.`,
       proves &&
-        '`proof`: `regression` names the `task` that writes the fix and its test, the `command` that runs that test, and the test `files` alone. `typecheck` checks types. Where one is impossible, give null and say why. Finding the cause is no requirement.',
+        '`proof`: `regression` names the `task` that writes the fix and its test, the `command` that runs that test, and the test `files` alone. `typecheck` checks types and must pass, so name only one that the project itself runs. Where there is none, give null and say why. Finding the cause is no requirement.',
       mayAct && `${actionsText(briefing)} If no file is to change, leave \`tasks\` empty.`,
     ],
     unused: [
