@@ -60,7 +60,7 @@ async function projectWith(command, files = {}) {
         cwd,
         env: { ...env, ...cacheVariables(cachesOf(cwd)), ...variables },
         timeoutMs: 60_000,
-        environment: { ...store, limitBytes: 1e9, purpose: 'checks', ...environment },
+        environment: { ...store, limitBytes: 1e9, checkout: 'new', ...environment },
         checking: checks.length > 0 && { ...how, folder: { home, env, project, name, source } },
       },
       { mark: `test-${path.basename(folder)}-${name}`, control: new AbortController() },
@@ -191,7 +191,7 @@ test('what a check or a worker writes reaches no other checkout', async () => {
   const project = await projectWith(INSTALL)
   const spoil = 'echo spoiled >> node_modules/dep/index.js; touch node_modules/extra'
   await project.prepare({ checks: [spoil] })
-  const worker = await project.prepare({ purpose: 'agent' })
+  const worker = await project.prepare({ checkout: 'reopened' })
   execaSync('sh', ['-c', spoil], { cwd: worker.cwd })
   const { results } = await project.prepare({
     checks: ['! grep spoiled node_modules/dep/index.js && test ! -e node_modules/extra'],
@@ -213,7 +213,7 @@ test('what a check or a worker writes into a package cache reaches no other chec
     secondTry: true,
   })
   expect(results[1].outcome).toBe('failed')
-  const worker = await project.prepare({ purpose: 'agent' })
+  const worker = await project.prepare({ checkout: 'reopened' })
   execaSync('sh', ['-c', MARK], { cwd: worker.cwd })
   for (const changes of [{}, { 'package-lock.json': '2' }]) {
     await project.commit(changes)
@@ -292,7 +292,7 @@ test.each([
   ["installs into the machine's Python", `${INSTALL}; : pip install -e .`],
 ])('a setup command that %s runs in each checkout', async (_, command) => {
   const project = await projectWith(command, { 'tool.sh': 'false && docker compose up -d; true' })
-  for (const purpose of ['checks', 'checks', 'agent']) await project.prepare({ purpose })
+  for (const checkout of ['new', 'new', 'reopened']) await project.prepare({ checkout })
   expect(project.runs()).toBe(3)
 })
 
@@ -305,12 +305,12 @@ test('checkouts that are made together share one install', async () => {
   expect(project.runs()).toBe(1)
 })
 
-test("none is kept from an agent's checkout, or used with other variables", async () => {
+test('none is kept from a reopened checkout, or used with other variables', async () => {
   const project = await projectWith(INSTALL)
-  await project.prepare({ purpose: 'agent' })
+  await project.prepare({ checkout: 'reopened' })
   expect(project.kept()).toEqual([])
-  await project.prepare({ purpose: 'ahead' })
-  await project.prepare({ purpose: 'agent' })
+  await project.prepare({ checkout: 'ahead' })
+  await project.prepare({ checkout: 'reopened' })
   expect(project.runs()).toBe(2)
   await project.prepare({ variables: { NODE_ENV: 'production' } })
   expect(project.runs()).toBe(3)
@@ -319,10 +319,10 @@ test("none is kept from an agent's checkout, or used with other variables", asyn
 test('copies that were made ahead are private too, and each is used once', async () => {
   const project = await projectWith(`${INSTALL}; ln -s "$PWD/src" node_modules/app`)
   const spares = () => globSync('*/*/spare-*', { cwd: project.home.environments }).length
-  await project.prepare({ purpose: 'ahead' })
+  await project.prepare({ checkout: 'ahead' })
   await project.commit(EDIT)
   for (const left of [3, 2, 1, 0, 0]) {
-    const { cwd, read } = await project.prepare({ purpose: 'agent' })
+    const { cwd, read } = await project.prepare({ checkout: 'reopened' })
     expect([read('node_modules/dep/index.js'), read('node_modules/app/app.js'), spares()]).toEqual([
       FILES['package-lock.json'],
       EDIT['src/app.js'],
@@ -386,7 +386,7 @@ test('a lack of room is not remembered, and spares give way to any environment',
   const project = await projectWith(`${INSTALL}; head -c 400000 /dev/zero > node_modules/large`)
   for (const limitBytes of [1, 1e9, 1e9]) await project.prepare({ limitBytes })
   expect(project.runs()).toBe(2)
-  await project.prepare({ purpose: 'ahead', folder: path.join(project.home.environments, '2') })
+  await project.prepare({ checkout: 'ahead', folder: path.join(project.home.environments, '2') })
   await trimEnvironments(project.home.environments, 1.3e6)
   expect([project.kept().length, globSync('*/*/spare-*', { cwd: project.home.environments }).length]).toEqual(
     [2, 1],

@@ -187,11 +187,16 @@ test("the caveat of a fix's choice reaches its plan, work and evaluation", () =>
 })
 
 test('the plan of a fix is told how the defect was reproduced', () => {
-  const why = { why: 'Why?', because: 'So', evidence: { kind: 'reproduction', text: 'node sum.js prints -1' } }
-  const { prompts } = record({
+  const why = {
+    why: 'Why?',
+    because: 'So',
+    evidence: { kind: 'reproduction', text: 'node sum.js prints -1' },
+  }
+  const { sim, prompts } = record({
     intake: () => ({ route: 'bugfix' }),
     diagnosis: () => ({ whys: Array.from({ length: 5 }, () => why), cause: 'A sign' }),
   })
+  sim.approve()
   expect(prompts('plan')[0]).toContain('node sum.js prints -1')
 })
 

@@ -15,10 +15,10 @@ export interface EnvironmentSpec {
   /** For all projects together. */
   limitBytes: number
   /**
-   * What the checkout is for. An environment is taken only from the server's own: those for `checks`, and one that
-   * prepares `ahead` for the others.
+   * A `new` checkout was just made from a commit, and so was one that only prepares `ahead` for others.
+   * No environment is taken from a `reopened` one: its files look unchanged, but an agent may have been there.
    */
-  purpose: 'checks' | 'ahead' | 'agent'
+  checkout: 'new' | 'ahead' | 'reopened'
 }
 
 /** A fingerprint of each file in a checkout, by its path. */

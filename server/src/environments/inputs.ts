@@ -1,9 +1,8 @@
 // Decides what a setup command's result depends on, and whether another checkout would give the same.
 import { asBytes, foldersOf } from '../workspace/git/files.ts'
-import { sizeOf, textOf } from './checkout.ts'
+import { textOf } from './checkout.ts'
 import type { Environment, Fingerprints, Inputs } from './contract.ts'
 import { isDescription, isFoundUnasked, isLock, isManifest, isNamedIn, wordsOf } from './names.ts'
-import { LEAST_COPIED_BYTES } from './scan.ts'
 import type { Survey } from './survey.ts'
 import type { Seen } from './watch.ts'
 
@@ -26,9 +25,7 @@ export function inputsOf(
   const words = new Set([asBytes(setup), ...texts].flatMap(wordsOf))
   const buildsSource = scripts.length > MOST_SCRIPTS || scripts.some((file) => !isNamedIn(words, file))
   const onlyDownloads = survey.onlyInstalls && scripts.length === 0
-  // Copying an empty file reads nothing, and a very small one is not recognised by its content.
-  const mayCopy = !onlyDownloads || survey.copied.length > 0
-  const unseen = mayCopy ? [...files.keys()].filter((file) => sizeOf(root, file) < LEAST_COPIED_BYTES) : []
+  const unseen = onlyDownloads && survey.copied.length === 0 ? [] : survey.perhapsCopied
   return {
     files: [...files],
     read: [...new Set([...read, ...unseen])],

@@ -73,12 +73,12 @@ export async function prepareCheckout(preparing: Preparing): Promise<Prepared> {
   const { kept, result } = await findOrMake(checkout)
   if (kept && isSecondTry) await trust(kept)
   // Spares only save time, so a failure to make them is passed over.
-  if (kept && spec.purpose === 'ahead') await makeSpares(spec, kept, root, preparing.signal).catch(() => {})
+  if (kept && spec.checkout === 'ahead') await makeSpares(spec, kept, root, preparing.signal).catch(() => {})
   if (result) return { result, kept }
   if (kept?.obstacle) return runUnshared(preparing, kept.obstacle)
 
   const replaced = kept?.outputs?.written.filter((entry) => checkout.files.has(entry)) ?? []
-  if (!kept || (spec.purpose !== 'ahead' && !(await restore(checkout, kept, replaced))))
+  if (!kept || (spec.checkout !== 'ahead' && !(await restore(checkout, kept, replaced))))
     return { result: await install(preparing) }
   const remark = `Not run again. What it made at ${new Date(kept.madeAt).toISOString()} still fits, and is reused.`
   return { result: skip(preparing, remark, Date.now() - started), kept }
@@ -91,7 +91,7 @@ function skip({ spec, say }: Preparing, output: string, ms = 0): CheckResult {
 
 async function runUnshared(preparing: Preparing, obstacle: string): Promise<Prepared> {
   const remark = `This has to run in each checkout, because ${obstacle}.`
-  if (preparing.spec.purpose === 'ahead') return { result: skip(preparing, remark) }
+  if (preparing.spec.checkout === 'ahead') return { result: skip(preparing, remark) }
   preparing.say(remark)
   return { result: await install(preparing) }
 }
@@ -111,7 +111,7 @@ async function findOrMake(checkout: Checkout): Promise<Partial<Prepared>> {
   }
   try {
     const { kept: madeMeanwhile } = find(checkout)
-    if (madeMeanwhile || spec.purpose === 'agent') return { kept: madeMeanwhile }
+    if (madeMeanwhile || spec.checkout === 'reopened') return { kept: madeMeanwhile }
     const result = await runAndKeep(checkout)
     return { result, kept: find(checkout).kept }
   } finally {
@@ -158,7 +158,7 @@ async function restore(
 /** Runs the command, with the caches that earlier installs left. */
 async function install(preparing: Preparing, watch?: () => Promise<void>): Promise<CheckResult> {
   const { spec, root, signal } = preparing
-  const isUsersOwn = spec.purpose !== 'agent' && isOnUsersBranch(root)
+  const isUsersOwn = spec.checkout !== 'reopened' && isOnUsersBranch(root)
   const warm = findWarmCaches(spec)
   if (warm) await restore(preparing, warm)
   const result = await preparing.run(watch)
@@ -177,7 +177,9 @@ async function runAndKeep(checkout: Checkout): Promise<CheckResult> {
   if (result.outcome === 'passed')
     await watching.promise
       .then((seen) => keep(checkout, seen()))
-      .catch((error: unknown) => checkout.say(`Its result is not kept for other checkouts: ${messageOf(error)}`))
+      .catch((error: unknown) =>
+        checkout.say(`Its result is not kept for other checkouts: ${messageOf(error)}`),
+      )
   return result
 }
 

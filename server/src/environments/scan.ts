@@ -2,7 +2,7 @@
 import { lstat, readFile, readlink } from 'node:fs/promises'
 import path from 'node:path'
 import { CACHES } from '../workspace/caches.ts'
-import { asBytes, asText, blobId, isUnder, modeOf, onDisk } from '../workspace/git/files.ts'
+import { asBytes, asText, blobId, isUnder, onDisk } from '../workspace/git/files.ts'
 import { everythingIn, isFolder, sizeOf } from './checkout.ts'
 import type { Fingerprints, Outputs } from './contract.ts'
 
@@ -16,10 +16,11 @@ export interface Scan {
   isEditable: boolean
   /** The checkout's files that it copied. A file system that clones a file does not note that as a read. */
   copied: string[]
+  /** The same for files so small that they may be alike by chance. Copying an empty one reads nothing anywhere. */
+  perhapsCopied: string[]
 }
 
-/** Smaller files are alike by chance. */
-export const LEAST_COPIED_BYTES = 16
+const SMALL_BYTES = 16
 const BLOCK_BYTES = 4096
 
 /** A checkout is recognised by the last two parts of its path, because a tool may escape or resolve the rest. */
@@ -28,9 +29,9 @@ export const endOfPath = (folder: string): string => asBytes(folder.split(path.s
 export async function scanWritten(root: string, written: string[], sources: Fingerprints): Promise<Scan> {
   const files = written.flatMap((entry) => (isFolder(entry) ? everythingIn(root, entry) : entry))
   const outputs: Outputs = { written, removed: [], madeIn: endOfPath(root), withPath: [], bytes: 0 }
-  const scan: Scan = { files, outputs, obstacle: null, isEditable: false, copied: [] }
+  const scan: Scan = { files, outputs, obstacle: null, isEditable: false, copied: [], perhapsCopied: [] }
   const sizes = new Set([...sources.keys()].map((file) => sizeOf(root, file)))
-  const byContent = new Map([...sources].map(([file, print]) => [print.split(' ')[1], file]))
+  const byContent = Map.groupBy(sources.keys(), (file) => sources.get(file)?.split(' ')[1])
 
   for (const file of files) {
     const place = onDisk(root, file)
@@ -50,9 +51,10 @@ export async function scanWritten(root: string, written: string[], sources: Fing
         scan.obstacle = `it wrote the checkout's path into the binary file ${asText(file)}`
       if (file.endsWith('/direct_url.json')) scan.isEditable ||= /"editable": ?true/.test(bytes.toString())
     }
-    const mayBeCopy = modeOf(entry) !== '120000' && entry.size >= LEAST_COPIED_BYTES && sizes.has(entry.size)
-    const source = mayBeCopy && byContent.get(await blobId(place, entry))
-    if (source) scan.copied.push(source)
+    if (!entry.isFile() || !sizes.has(entry.size)) continue
+    const id = await blobId(place, entry)
+    scan[entry.size < SMALL_BYTES ? 'perhapsCopied' : 'copied'].push(...(byContent.get(id) ?? []))
+    byContent.delete(id)
   }
   return scan
 }

@@ -22,6 +22,8 @@ export interface Folder {
   tools: CallRequest['tools']
   /** The commit that the call is told about. */
   commit: string | null
+  /** It was just made, from that commit alone. */
+  isNew?: boolean
 }
 
 export const taskWorktree = (run: number, key: number): string => `run-${run}-task-${key}`
@@ -40,17 +42,21 @@ export async function openTaskWorktree(repository: Repository, run: Run, task: T
   const { base, carry, carryFrom } = task
   if (base === null) throw new Error(`Task ${task.spec.id} has no base commit`)
   const source = { base, carry, carryFrom, copy: run.approval?.settings.copy ?? [] }
-  const folder = await checkOut(repository, taskWorktree(run.id, task.key), source)
-  return { path: folder, tools: 'write', commit: base }
+  const { path: folder, fresh } = await checkOut(repository, taskWorktree(run.id, task.key), source)
+  return { path: folder, tools: 'write', commit: base, isNew: fresh && !carry }
 }
 
 /** The prompt lists the commit's files next, and the repository keeps that answer for a moment. */
-async function checkOut(repository: Repository, name: string, source: WorktreeSource): Promise<string> {
+async function checkOut(
+  repository: Repository,
+  name: string,
+  source: WorktreeSource,
+): ReturnType<Repository['openWorktree']> {
   const [worktree] = await Promise.all([
     repository.openWorktree(name, source),
     repository.listFiles(source.base),
   ])
-  return worktree.path
+  return worktree
 }
 
 /** For a call that may not write. Whatever it changes all the same is thrown away with the folder. */
@@ -62,7 +68,7 @@ export async function openReadingFolder(
 ): Promise<Folder> {
   const commit = commitSeenBy(run, call)
   if (commit !== null && readsFiles(run, call)) {
-    const folder = await checkOut(repositoryOf(workspace, run), jobWorktree(id), {
+    const { path: folder } = await checkOut(repositoryOf(workspace, run), jobWorktree(id), {
       base: commit,
       throwaway: true,
     })

@@ -22,14 +22,14 @@ interface SpecParts {
 
 interface Checkout extends Pick<Folder, 'path' | 'commit'> {
   /** Null where something has run or been written already, so that no prepared environment applies. */
-  purpose?: EnvironmentSpec['purpose'] | null
+  checkout?: EnvironmentSpec['checkout'] | null
 }
 
 export async function shellSpec(
   parts: SpecParts,
   run: Run,
   commands: string[],
-  { path: root, commit, purpose = 'checks' }: Checkout,
+  { path: root, commit, checkout = 'new' }: Checkout,
 ): Promise<ShellSpec> {
   const { config } = parts.core
   const { env, confinement } = await parts.scopeOf(run, { root, commit })
@@ -41,7 +41,7 @@ export async function shellSpec(
     env: { ...config.env, ...env },
     confinement,
     timeoutMs: config.timeouts.checkMs,
-    environment: purpose && commit ? await environmentOf(parts, run, commit, purpose) : undefined,
+    environment: checkout && commit ? await environmentOf(parts, run, commit, checkout) : undefined,
   }
 }
 
@@ -49,7 +49,7 @@ async function environmentOf(
   { core: { config }, workspace }: SpecParts,
   run: Run,
   commit: string,
-  purpose: EnvironmentSpec['purpose'],
+  checkout: EnvironmentSpec['checkout'],
 ): Promise<EnvironmentSpec | undefined> {
   const { setup, ports } = approvedSettings(run)
   if (!setup || config.environmentBytes === 0) return undefined
@@ -66,6 +66,6 @@ async function environmentOf(
     lines,
     programs,
     hasPorts: ports.length > 0,
-    purpose,
+    checkout,
   }
 }

@@ -54,7 +54,7 @@ export async function openJudgeFolder(
     // A server that restarts finds the command under way, and must not make its folder anew.
     const results = await supervisor.shell(attempt, async () => {
       await checkOut()
-      return shellSpec(parts, run, [setup], { path: root, commit, purpose: 'agent' })
+      return shellSpec(parts, run, [setup], { path: root, commit })
     })
     failedSetup = results.find(({ outcome }) => outcome === 'failed')
   } else await checkOut()

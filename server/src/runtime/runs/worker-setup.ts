@@ -24,10 +24,9 @@ export async function runSetup(
   // The backup may hold the result of a setup, but not what it installed.
   if (await repository.isRestored(worktree)) await parts.runners.remove(shellIdOf(attempt.id))
   const isUntouched = await repository.markPreparing(worktree)
+  const checkout = isUntouched ? (folder.isNew ? 'new' : 'reopened') : null
   const results = await parts.supervisor
-    .shell(attempt, () =>
-      shellSpec(parts, run, [setup], { ...folder, purpose: isUntouched ? 'agent' : null }),
-    )
+    .shell(attempt, () => shellSpec(parts, run, [setup], { ...folder, checkout }))
     .catch(async (error: unknown) => {
       // A rescue may come next.
       await repository.markPrepared(worktree, { finished: false })

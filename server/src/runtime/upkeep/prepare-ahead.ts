@@ -64,7 +64,7 @@ async function prepare(parts: AheadParts, run: Run, signal: AbortSignal): Promis
       const source = { base: commit, copy, throwaway: true }
       const { path } = await repositoryOf(workspace, run).openWorktree(jobWorktree(id), source)
       return {
-        ...(await shellSpec(parts, run, [setup], { path, commit, purpose: 'ahead' })),
+        ...(await shellSpec(parts, run, [setup], { path, commit, checkout: 'ahead' })),
         logging: await shellLogging(core, attempt, 'ahead'),
       }
     })
