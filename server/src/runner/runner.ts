@@ -1,5 +1,6 @@
 // The runner: a small detached process that does calls and batches of commands, one at a time, and outlives the server.
 import { existsSync, mkdirSync } from 'node:fs'
+import { flushCompileCache } from 'node:module'
 import { loadAdapter } from '../adapters/registry.ts'
 import { jsonLines } from '../system/json-lines.ts'
 import { tryLock } from '../system/lock.ts'
@@ -63,18 +64,24 @@ async function work(spec: Assignment['spec'], job: JobContext): Promise<End> {
   }
 }
 
+function becomeFree(): void {
+  tell('free')
+  // Node would save what it has compiled at its exit, but a free runner is ended by SIGKILL.
+  flushCompileCache()
+}
+
 process.on('SIGTERM', () => (control ? control.abort(STOPPED) : process.exit()))
 for (const stream of [process.stdin, process.stdout]) stream.on('error', () => {})
 await Promise.all((process.argv.slice(2) as RunnerSettings['adapters']).map(loadAdapter))
 const memoryLimit = MOST.growth * process.memoryUsage.rss()
 let done = 0
-tell('free')
+becomeFree()
 // The input ends when the server closes it or dies.
 for await (const line of jsonLines(process.stdin)) {
   // A server that died may have left half a line.
   const assignment = unlessFailing(() => JSON.parse(line) as Assignment)
   if (!assignment || !(await carryOut(assignment))) break
   if (++done === MOST.assignments || process.memoryUsage.rss() > memoryLimit) break
-  tell('free')
+  becomeFree()
 }
 process.exit()

@@ -1,4 +1,4 @@
-import { globSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import type { Config } from '../../config/config.ts'
@@ -6,6 +6,7 @@ import type { Confinement } from '../../domain/confinement.ts'
 import type { Variables } from '../../domain/environment.ts'
 import { approvedSettings, type Run } from '../../domain/runs/run.ts'
 import { listProjects } from '../../store/projects.ts'
+import { filesIn } from '../../system/paths.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import { cachesOf, cacheVariables } from '../../workspace/caches.ts'
 import type { Core } from '../context.ts'
@@ -77,5 +78,5 @@ function ownAddresses({ port, hosted, home }: Config): string[] {
 
 /** The sandbox follows each link in the home's `hidden` folder, and hides what it leads to. */
 function linkedAsHidden(root: string): string[] {
-  return globSync('hidden/*', { cwd: root }).map((link) => path.join(root, link))
+  return filesIn(path.join(root, 'hidden'))
 }

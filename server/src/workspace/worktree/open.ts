@@ -26,7 +26,7 @@ export async function openWorktree(worktree: Worktree, wanted: WorktreeSource): 
   }
   for (const made of [folder, records]) mkdirSync(made, { recursive: true })
   const index = indexFile(worktree)
-  const conflicts = await withDraft(mirror, async (draft) => {
+  const checkingOut = withDraft(mirror, async (draft) => {
     const view = viewOf(mirror, folder, draft)
     const { carry } = source
     await git(carry ? await unconverted(mirror, view) : view, ['read-tree', '--reset', '-u', base])
@@ -42,12 +42,14 @@ export async function openWorktree(worktree: Worktree, wanted: WorktreeSource): 
     renameSync(draft, index)
     return conflicts
   })
+  const reading = Promise.all([wanted.throwaway ? null : worktree.rules(), readSeenRefs(mirror)])
+  // Git must not write on after a failure has been reported.
+  await Promise.allSettled([checkingOut, reading])
+  const [conflicts, [rules, refs]] = [await checkingOut, await reading]
   const { missing, modules } = await fillIn(worktree)
   const copied = await copyIn(user.project, folder, source.copy)
-  const own = wanted.throwaway ? '' : (await worktree.rules()).excludes
-  const excludes = own + copied.map((file) => `/${asBytes(file)}\n`).join('')
-  const refs = (await readSeenRefs(mirror)) ?? {}
-  makeWorkerRepository(worktree, folder, { base, index, excludes, modules, refs })
+  const excludes = (rules?.excludes ?? '') + copied.map((file) => `/${asBytes(file)}\n`).join('')
+  makeWorkerRepository(worktree, folder, { base, index, excludes, modules, refs: refs ?? {} })
   if (wanted.throwaway) return true
   const merged: Record<string, string> = {}
   for (const file of conflicts.map(asBytes)) merged[file] = await conflictState(folder, file)
