@@ -18,7 +18,7 @@ import { offerFor } from '../../guidance/commands/offer.ts'
 import type { Workspace } from '../../workspace/contract.ts'
 import { remoteAddress } from '../../workspace/user/inspect.ts'
 import { freeName } from '../../workspace/user/kept-branches.ts'
-import { gitDirOf } from '../../workspace/user/user-rules.ts'
+import { gitDirOf } from '../../workspace/user/git-dir.ts'
 
 export interface Registry {
   workspace: Workspace

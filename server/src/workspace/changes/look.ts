@@ -12,7 +12,8 @@ import {
   unreadable,
   type UserRepository,
 } from '../user/user-repository.ts'
-import { gitDirOf, type UserRules } from '../user/user-rules.ts'
+import { gitDirOf } from '../user/git-dir.ts'
+import type { UserRules } from '../user/user-rules.ts'
 import { type BranchRecord, readRecord } from './record.ts'
 import { readReflog } from './reflog.ts'
 

@@ -10,7 +10,7 @@ import { gitBytes } from '../git/git.ts'
 import { type Mirror, writeInMirror } from '../mirror/mirror.ts'
 import { remoteSettings } from './remote-settings.ts'
 import { copyHistory, inFetchOrder, type UserRepository } from './user-repository.ts'
-import { gitDirOf } from './user-rules.ts'
+import { gitDirOf } from './git-dir.ts'
 
 /** The latest ones. Each is an argument of one command. */
 const MOST_BRANCHES = 2000

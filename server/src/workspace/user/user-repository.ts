@@ -7,6 +7,7 @@ import { Problem } from '../../domain/problem.ts'
 import type { Project } from '../../domain/projects/project.ts'
 import { shellWords } from '../../domain/text/shell-words.ts'
 import { busyBranches, type Use } from './busy-branches.ts'
+import { gitDirOf } from './git-dir.ts'
 import { entryAt, unlessMissing } from '../../system/files.ts'
 import { git, type GitContext, tryGit, userVariables } from '../git/git.ts'
 import { inOrder } from '../../system/in-order.ts'
@@ -112,8 +113,10 @@ export async function copyHistory(
   )
 }
 
-async function commonDirOf(user: UserRepository): Promise<string> {
-  return path.resolve(user.cwd, await git(user, ['rev-parse', '--git-common-dir']))
+export async function commonDirOf(user: UserRepository): Promise<string> {
+  const gitDir = await gitDirOf(user.cwd)
+  if (gitDir) return gitDir
+  throw unreadable(user, 'no repository is there')
 }
 
 export async function branchesInUse(user: UserRepository): Promise<Map<string, Use>> {
@@ -141,10 +144,9 @@ export async function moveBranch(
 ): Promise<void> {
   const before = branches.get(branch)
   const ref = `refs/heads/${branch}`
-  const [commonDir] = await Promise.all([
-    commonDirOf(user),
-    commit && !isFetched && fetchFromMirror(user, mirror, commit),
-  ])
+  const commonDir = await commonDirOf(user)
+  const hasCommit = isFetched || branches.values().some((other) => other.commit === commit)
+  if (commit && !hasCommit) await fetchFromMirror(user, mirror, commit)
   await waitForLock(path.join(commonDir, `${ref}.lock`))
   // Asked last, because the fetch can take minutes.
   const use = (await busyBranches(commonDir)).get(branch)

@@ -1,12 +1,11 @@
 // What the user's git knows and no commit does: its private ignore rules, attributes and filters.
-import { readFile, stat } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Variables } from '../../domain/environment.ts'
-import { unlessMissing } from '../../system/files.ts'
 import { expandHome } from '../../system/paths.ts'
 import { BYTES, joined } from '../git/files.ts'
 import { fields, git, gitBytes, type GitContext, userVariables, withVariables } from '../git/git.ts'
-import { unreadable, type UserRepository } from './user-repository.ts'
+import { commonDirOf, type UserRepository } from './user-repository.ts'
 
 /** Git as the user runs it, in their checkout. */
 export interface UserRules extends GitContext {
@@ -19,20 +18,8 @@ export interface UserRules extends GitContext {
   namesFilters: boolean
 }
 
-/** The git folder of a checkout, a linked worktree or a submodule. Null when there is none. */
-export async function gitDirOf(checkout: string): Promise<string | null> {
-  const dotGit = path.join(checkout, '.git')
-  const entry = await unlessMissing(stat(dotGit))
-  if (!entry?.isFile()) return entry && dotGit
-  const own = path.resolve(checkout, (await textAt(dotGit, 'utf8')).replace(/^gitdir: /, '').trim())
-  const shared = path.resolve(own, (await textAt(path.join(own, 'commondir'), 'utf8')).trim())
-  return (await unlessMissing(stat(shared))) && shared
-}
-
 export async function rulesOf(user: UserRepository, variables: Variables): Promise<UserRules> {
-  const gitDir = await gitDirOf(user.cwd)
-  if (gitDir) return readRules(user.cwd, gitDir, variables)
-  throw unreadable(user, 'no repository is there')
+  return readRules(user.cwd, await commonDirOf(user), variables)
 }
 
 export async function readRules(checkout: string, gitDir: string, variables: Variables): Promise<UserRules> {
@@ -48,7 +35,7 @@ export async function readRules(checkout: string, gitDir: string, variables: Var
   const rulesIn = async (setting: string, usual: string, own: string): Promise<string> => {
     const global = config.get(setting) ?? path.join(env.XDG_CONFIG_HOME || `${home}/.config`, 'git', usual)
     const files = [path.resolve(checkout, expandHome(global, home)), `${gitDir}/info/${own}`]
-    return (await Promise.all(files.map((file) => textAt(file, BYTES)))).map((text) => `${text}\n`).join('')
+    return (await Promise.all(files.map((file) => textAt(file)))).map((text) => `${text}\n`).join('')
   }
   return {
     cwd: checkout,
@@ -86,6 +73,6 @@ export async function filtersOf(
 }
 
 /** Git passes over a file of rules that is no readable file. */
-async function textAt(file: string, encoding: BufferEncoding): Promise<string> {
-  return readFile(file, encoding).catch(() => '')
+async function textAt(file: string): Promise<string> {
+  return readFile(file, BYTES).catch(() => '')
 }
