@@ -53,6 +53,20 @@ test('each requirement is on the card and in the report, which opens with what i
   expect(sim.report.opening.proved[1].ko).toBe('변경이 없으면 검사가 실패합니다.')
 })
 
+test("the report compares the tests that ran with the run's start, and not with an earlier task", () => {
+  let before = 0
+  const prove = () => {
+    const result = proven()
+    Object.assign(result.proof.trials.tests_ran, { before, after: before + 4 })
+    before = 4
+    return result
+  }
+  const plan = () => ({ tasks: [task('a'), task('b', { needs: ['a'] })] })
+  expect(new Simulator({ plan, prove }).approve().posts('report')[0].content).toContain(
+    '8 tests ran, and 0 before.',
+  )
+})
+
 test('a requirement whose check passes without the change, and a count that falls, are not shown as proved', () => {
   const result = proven()
   result.proof.failing = ['grep Number sum.js']

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { addAbortListener, once } from 'node:events'
+import { mkdirSync } from 'node:fs'
 import type { Readable, Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Confinement } from '../domain/confinement.ts'
@@ -13,7 +14,7 @@ import { countTests } from '../proof/counts.ts'
 import { awakeTimer } from '../system/awake-timer.ts'
 import { freePort } from '../system/ports.ts'
 import { endProcesses, MARK } from '../system/processes.ts'
-import { makePrivateFolder, removePrivateFolder } from './folder.ts'
+import { makePrivateFolder, removePrivateFolder, tempIn } from './folder.ts'
 import { inOwnGroup } from './macos/own-group.ts'
 import { openRedirect } from './redirect.ts'
 import { shellWords } from '../domain/text/shell-words.ts'
@@ -84,9 +85,10 @@ async function openShell(
     const bash = ['bash', '-c', strictly(redirect.reword(command))]
     const [program = '', ...args] = process.platform === 'darwin' ? inOwnGroup('bash', bash) : bash
     if (asGiven) return { ...redirect, program, args }
-    const temp = makePrivateFolder()
-    const close = (): Promise<void> => redirect.close().finally(() => removePrivateFolder(temp))
-    return { program, args, env: { ...redirect.env, TMPDIR: temp }, close }
+    const folder = makePrivateFolder()
+    mkdirSync(tempIn(folder))
+    const close = (): Promise<void> => redirect.close().finally(() => removePrivateFolder(folder))
+    return { program, args, env: { ...redirect.env, TMPDIR: tempIn(folder) }, close }
   }
   const { openSandbox } = await import('./sandbox.ts')
   const sandbox = await openSandbox({ cwd, root, env, confinement })

@@ -104,6 +104,13 @@ function checksProof(run: Run): ReportProof {
 /** Where tasks differ, the first of these that any has speaks for the run. */
 const TELLING: ProofVerdict[] = ['untried', 'allowed', 'declared', 'still_pass', 'counted', 'untouched']
 
+/** A later task counts the tests of those that landed before it, so the first one says what the run began with. */
+function combined(trials: Trial[]): Trial {
+  const [most = trialOf('untried')] = trials.toSorted((a, b) => b.after - a.after)
+  const first = trials.find(({ command }) => command === most.command)
+  return first && most.verdict === 'counted' ? { ...most, before: first.before } : most
+}
+
 function trialsProof(run: Run, name: TrialName): ReportProof {
   const all = run.tasks.map(({ spec, proof }) => ({
     title: spec.title,
@@ -120,8 +127,7 @@ function trialsProof(run: Run, name: TrialName): ReportProof {
   return proofOf(run, name, result, (say) =>
     groups
       .map((group) => {
-        const trials = group.map(({ trial }) => trial).toSorted((a, b) => b.after - a.after)
-        const [trial = trialOf('untried')] = trials
+        const trial = combined(group.map((each) => each.trial))
         const text = trial.verdict === 'untried' ? proofWords(say).untried[name] : trialText(say, trial)
         return namesTasks
           ? proofWords(say).ofTasks(
