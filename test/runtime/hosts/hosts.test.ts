@@ -150,7 +150,7 @@ test("a killed host's project goes on elsewhere from its last merged commit, and
 })
 
 test('nothing is pushed unless the chairman allows it for that project and remote', async () => {
-  const { laptop, mac } = await startHosts({})
+  const { attic, laptop, mac } = await startHosts({})
   const { origin } = await addProject(mac, 'shop', { remote: true })
   async function complete() {
     const run = await laptop.order('A file', { project: 'shop' })
@@ -184,7 +184,8 @@ test('nothing is pushed unless the chairman allows it for that project and remot
   await until(async () => (await cards(laptop)).length === 1)
   expect(await git(origin, 'count-objects')).toMatch(/^0 objects/)
 
-  await laptop.stop()
+  // One that is running would join again.
+  await Promise.all([attic.stop(), laptop.stop()])
   await mac.sql(`delete from hosts where name <> 'mac'`)
   await until(async () => (await cards(mac)).length === 0)
 })
