@@ -1,3 +1,4 @@
+import { IDLE_MS } from '../../server/src/runner/launcher.ts'
 import type { Company } from '../rig/company.ts'
 import {
   belongsTo,
@@ -20,14 +21,14 @@ export async function stopAndFindLeftovers(company: Company): Promise<string[]> 
     const expected = [company.pid(), spare?.pid, ...familyOf([postgresPid(company.home)], all)]
     return all.filter(({ pid }) => !expected.includes(pid))
   }
-  const idle = await lasting(unexpected)
+  const idle = await lasting(unexpected, IDLE_MS + 2000)
   await company.stop()
-  const stopped = await lasting(present)
+  const stopped = await lasting(present, 5000)
   for (const { pid } of stopped) killOutright(pid)
   return [...new Set([...idle, ...stopped].map(({ pid, command }) => `${pid} ${command}`))]
 }
 
-/** The clean-up's git may still run for a moment. */
-function lasting(find: () => Process[]): Promise<Process[]> {
-  return until(() => find().length === 0 && [], { timeoutMs: 5000, everyMs: 200 }).catch(find)
+/** Idle runners stay for a while, and the clean-up's git may still run for a moment. */
+function lasting(find: () => Process[], timeoutMs: number): Promise<Process[]> {
+  return until(() => find().length === 0 && [], { timeoutMs, everyMs: 200 }).catch(find)
 }

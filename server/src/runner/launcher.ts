@@ -14,7 +14,7 @@ const PROGRAM = path.join(import.meta.dirname, `runner${path.extname(import.meta
 const NODE_OPTIONS = ['--max-semi-space-size=1', '--v8-pool-size=1']
 
 /** After this long without work, a runner is let go unless it is the only free one. */
-const IDLE_MS = 10_000
+export const IDLE_MS = 10_000
 
 /** A spare is started once no runner has been free for this long, so that it does not slow a short call. */
 const SPARE_AFTER_MS = 250
