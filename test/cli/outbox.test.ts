@@ -44,7 +44,7 @@ test('the outbox is private, and the home that it makes is left open to Postgres
   const { home } = await withoutServer()
   await writeToOutbox(home, order('a'))
   expect(statSync(home.outbox).mode & 0o777).toBe(0o700)
-  expect(statSync(home.root).mode & 0o777).toBe(0o777 & ~process.umask())
+  expect(statSync(home.root).mode & 0o777).toBe(0o711 & ~process.umask())
 })
 
 test.each([
