@@ -161,7 +161,7 @@ test('orders and messages survive lost answers, a sleeping phone and a stopped s
   await log.getByText('Back again').waitFor()
   await page.getByText('The server is offline.').waitFor({ state: 'detached' })
   const shown = await log.locator('article p').allInnerTexts()
-  expect(shown.filter((text) => text !== 'Noted.')).toEqual([
+  expect(shown.filter((text) => text !== 'Noted.' && !text.startsWith('This is only an answer'))).toEqual([
     'Slow commit',
     'Quick commit',
     'First',

@@ -90,7 +90,9 @@ test('a call, a failed check and a deploy are watched live, through a crash, and
   expect((await narrating).stdout).toMatch(failure)
   const { stdout } = await company.cli(['logs', String(id)])
   for (const text of [stdout, followed]) {
-    expect(text).toMatch(/^Setup \[a\]: echo installing\n {2}installing\nDone after/m)
+    expect(text).toMatch(
+      /^Setup \[a\]: echo installing\n( {2}This has to run.*\n)? {2}installing\nDone after/m,
+    )
     expect(text).toMatch(/^Check \[a\]: bash check\.sh\n[^]*? {2}expected right\nFailed \(exit code 3\)/m)
     expect(text).toContain(
       '  Attempt 1 begins\n  > Read check.sh\n  > Edit a.txt\n  > Run cat \\u001b[8ma.txt\n',

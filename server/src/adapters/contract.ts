@@ -51,7 +51,7 @@ export interface CallRequest {
   cwd: string
   /** The worktree, where `cwd` is a folder in it. Tools reach all of it. */
   root?: string | undefined
-  /** Added to the adapter's environment: the project's package caches, for example. */
+  /** Added to the adapter's environment: the checkout's package caches, for example. */
   env: Variables
   /** For the call's shell commands. Null runs them with no sandbox. */
   confinement: Confinement | null
