@@ -44,7 +44,7 @@ const STEPS = {
   async work({ run, step, edits }) {
     const [repository, task] = [repositoryOf(workspace, run), run.tasks.find(({ key }) => key === step.task)]
     applyEdits((await openTaskWorktree(repository, run, task)).path, edits)
-    return commitTask(repository, run, task)
+    return commitTask(repository, run, task, {})
   },
   catch_up: ({ run, step }) => catchUp(parts, run, step.commit),
   deliver: ({ run }) => deliver(parts, run),
