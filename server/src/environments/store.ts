@@ -14,7 +14,7 @@ const RECORD = 'environment.json'
 export const SPARE = 'spare-'
 const DAY_MS = 86_400_000
 
-/** Marks an environment that a failing check does not have made again: checks have passed with it, or it is the second. */
+/** With this file, a failing check causes no new install. It is written once checks pass, or after a second install. */
 const TRUSTED = 'trusted'
 const MOST_OF_A_PROJECT = 6
 const LEFT_FREE_BYTES = 2e9

@@ -1,5 +1,5 @@
 // The package caches that a project's next install starts with, so that it downloads only what is new.
-// They are kept as an environment that no checkout's files decide, so the same limits apply to them.
+// They are stored like an environment, with no inputs, so that the same disk limit covers them.
 import { hash } from 'node:crypto'
 import { cachedEntries } from './cached.ts'
 import type { EnvironmentSpec, Inputs } from './contract.ts'
@@ -7,7 +7,7 @@ import { copyOut } from './copy.ts'
 import { scanWritten } from './scan.ts'
 import { discard, hasRoom, keepEnvironment, type Kept, listEnvironments } from './store.ts'
 
-/** From their first install. Each later one adds to them, and none removes a version that is no longer used. */
+/** Counted from the first install. Later installs only add to the caches, so without an end they would keep growing. */
 const LIFE_MS = 30 * 86_400_000
 
 const NO_INPUTS: Inputs = {

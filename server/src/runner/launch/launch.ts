@@ -8,7 +8,6 @@ import type { CheckResult } from '../../domain/runs/check.ts'
 import { type Sighting, sighting } from '../../domain/runs/launch.ts'
 import { shellWords } from '../../domain/text/shell-words.ts'
 import { type Attended, type CommandOptions, runCommand } from '../../sandbox/command.ts'
-import { makePrivateFolder, removePrivateFolder } from '../../sandbox/folder.ts'
 import { portsOf } from '../../system/listening.ts'
 import { MARK, processesUnder } from '../../system/processes.ts'
 import type { Launching } from '../contract.ts'
@@ -37,14 +36,9 @@ export async function launch(
   signal: AbortSignal,
 ): Promise<Sighting> {
   const own = `${mark}-${randomUUID()}`
-  // A sandbox has a temporary folder of its own.
-  await using undo = new AsyncDisposableStack()
-  const temp = options.confinement
-    ? '"$TMPDIR"'
-    : shellWords([undo.adopt(makePrivateFolder(), removePrivateFolder)])
   let seen: Sighting | undefined
   const result = await runCommand(
-    scriptOf(launching, options, own, temp),
+    scriptOf(launching, options, own),
     {
       ...options,
       env: { ...options.env, BROWSER: 'none' },
@@ -69,12 +63,11 @@ function scriptOf(
   { command, browser, file }: Launching,
   { confinement }: CommandOptions,
   mark: string,
-  temp: string,
 ): string {
   // Chromium's own sandbox works neither inside another one, nor for root.
   const flags = confinement || process.getuid?.() === 0 ? [...BROWSER_FLAGS, '--no-sandbox'] : BROWSER_FLAGS
-  const folders = ['HOME', 'TMPDIR', 'XDG_CACHE_HOME'].map((name) => `${name}=${temp}`).join(' ')
-  const open = `${folders} ${shellWords([browser ?? '', ...flags])} --user-data-dir=${temp}/browser`
+  const folders = ['HOME', 'XDG_CACHE_HOME'].map((name) => `${name}="$TMPDIR"`).join(' ')
+  const open = `${folders} ${shellWords([browser ?? '', ...flags])} --user-data-dir="$TMPDIR"/browser`
   return [
     browser ? `(read -r _ <&3 && ${open}; printf '\\0' >&4) >/dev/null 2>&1 &` : '',
     'exec 3<&- 4>&-',

@@ -182,7 +182,7 @@ async function judgeCounts(
   seen: Trial,
 ): Promise<{ trial: Trial; files: SortedFile[] }> {
   const { subject, files } = proving
-  // Leave to change a test is no leave to decide how the others come out.
+  // A task that may change one test still may not tamper with the results of others.
   const strict = files.map((file) =>
     file.role === 'test' ? { ...file, isAllowed: subject.approved.includes(file.id) } : file,
   )

@@ -11,7 +11,7 @@ const HOUR_MS = 3_600_000
 /** How long other runs may use a pass. No key tells what a service, a host or a path outside the repository holds. */
 const SHARED_MS = { usual: 7 * 24 * HOUR_MS, reachingOut: HOUR_MS }
 
-/** How long its own run takes a failure that it expected for the tree's, and not the machine's. */
+/** How long a run reuses a failure that it expected. After that the check runs again, in case the machine caused it. */
 const FAILURE_MS = HOUR_MS
 
 export interface Asking {

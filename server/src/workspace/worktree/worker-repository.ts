@@ -1,4 +1,4 @@
-// A worktree's own .git, for the worker alone: the server writes it once and never reads it.
+// A worktree's own .git, for the worker alone. The server writes it once, and trusts nothing in it after a command has run.
 import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { DEPENDENCY_PATTERNS } from '../git/excluded.ts'
